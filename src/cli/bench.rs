@@ -1,0 +1,42 @@
+//! `ninefold bench`
+
+use std::io::{self, Write};
+
+use anyhow::Result;
+
+use super::flags::{EngineFlags, LimitFlags};
+use crate::{Limits, Position, Report, Rules};
+
+/// The positions come from every sixth ply of this game, under each of the two rule sets.
+const GAME: &str = "e7 e2 d4 c1 h1 f3 h8 f5 g4 c2 h5 e5 e6 d7 b2 d5 b6 f7 i2 g5 b4 d1 b1 a1";
+
+/// Time a fixed one-thread search, whose node count is the same on every machine
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  ninefold bench")]
+pub(super) struct Args {
+    #[command(flatten)]
+    limits: LimitFlags,
+    #[command(flatten)]
+    engine: EngineFlags,
+}
+
+impl Args {
+    pub fn run(mut self) -> Result<()> {
+        self.engine.seed.get_or_insert(0);
+        let mut engine = self.engine.engine(1)?;
+        let limits = self.limits.or(Limits::default().depth(16).nodes(3_000_000));
+        let moves: Vec<&str> = GAME.split(' ').collect();
+        let (mut total, mut out) = (Report::default(), io::stdout());
+        for rules in [Rules::Standard, Rules::Codingame] {
+            for ply in (0..=moves.len()).step_by(6) {
+                let position = Position::parse(&moves[..ply].join(" "), rules)?;
+                engine.new_game();
+                let report = engine.search(&position, &limits)?;
+                writeln!(out, "{:9} {rules:9} {position}", report.nodes())?;
+                total.nodes += report.nodes();
+                total.time += report.time();
+            }
+        }
+        Ok(writeln!(out, "{} nodes {} nps", total.nodes(), total.nodes_per_second())?)
+    }
+}

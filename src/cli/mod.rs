@@ -1,0 +1,77 @@
+//! The command line: a file for each command. Only this module prints, or knows of clap.
+
+mod analyse;
+mod bench;
+mod flags;
+mod input;
+mod perft;
+mod selfplay;
+mod serve;
+mod show;
+mod terminal;
+
+use std::{
+    io::{self, Write},
+    process::ExitCode,
+};
+
+use clap::{Parser, Subcommand};
+
+/// An Ultimate Tic-Tac-Toe engine. With no command, it speaks UGI on stdin and stdout.
+#[derive(Parser)]
+#[command(name = "ninefold", version, after_help = "Example:\n  ninefold analyse e5 d6")]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    #[command(visible_alias = "analyze")]
+    Analyse(analyse::Args),
+    Show(show::Args),
+    Codingame(serve::Args),
+    Perft(perft::Args),
+    Bench(bench::Args),
+    Selfplay(selfplay::Args),
+}
+
+/// A failure whose causes have already been printed.
+#[derive(Debug, thiserror::Error)]
+#[error("some of the input could not be used")]
+struct Reported;
+
+/// Runs the `ninefold` command. It is public for the binary's sake, and no part of the library.
+pub fn main() -> ExitCode {
+    env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("warn"))
+        .format(|out, record| match record.level() {
+            log::Level::Warn => writeln!(out, "warning: {}", record.args()),
+            level => writeln!(out, "{}: {}", level.as_str().to_lowercase(), record.args()),
+        })
+        .init();
+    let result = match Cli::parse().command {
+        None => serve::either_protocol(),
+        Some(Command::Analyse(args)) => args.run(),
+        Some(Command::Show(args)) => args.run(),
+        Some(Command::Codingame(args)) => args.run(),
+        Some(Command::Perft(args)) => args.run(),
+        Some(Command::Bench(args)) => args.run(),
+        Some(Command::Selfplay(args)) => args.run(),
+    };
+    let Err(error) = result else { return ExitCode::SUCCESS };
+    if error.downcast_ref::<io::Error>().is_some_and(|e| e.kind() == io::ErrorKind::BrokenPipe) {
+        return ExitCode::SUCCESS;
+    }
+    if let Some(usage) = error.downcast_ref::<clap::Error>() {
+        usage.exit();
+    }
+    if !error.is::<Reported>() {
+        terminal::complain(&error);
+    }
+    ExitCode::FAILURE
+}
+
+/// A mistake in the arguments that clap could not see. It ends the program with status 2.
+fn usage(message: impl std::fmt::Display) -> anyhow::Error {
+    clap::Error::raw(clap::error::ErrorKind::InvalidValue, format!("{message}\n")).into()
+}

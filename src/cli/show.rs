@@ -1,0 +1,89 @@
+//! `ninefold show`
+
+use std::{
+    io::{BufWriter, Write},
+    ops::ControlFlow,
+};
+
+use anyhow::{Result, bail};
+use serde_json::{Value, json};
+
+use super::input::Input;
+use crate::{Mark, Outcome, Position, Rules, Square, notation::foreign, render::text};
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Form {
+    /// The rows from the top, the side to move, the move number and the last move
+    Fen,
+    /// The 93 digits of uttt.ai
+    Utttai,
+    /// The notation of nelhage/ultimattt
+    Ultimattt,
+    /// The three 81-bit bitboards and the three 9-bit masks of the big board
+    Bitboards,
+}
+
+/// Draw a position, or convert it to another notation
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  ninefold show 1. e5 d6 2. b8 --as utttai")]
+pub(super) struct Args {
+    #[command(flatten)]
+    input: Input,
+    /// Write the position in this form, instead of drawing it
+    #[arg(long = "as", value_name = "FORM")]
+    form: Option<Form>,
+    /// Print one JSON object for each position, and nothing else
+    #[arg(long, conflicts_with = "form")]
+    json: bool,
+}
+
+impl Args {
+    pub fn run(self) -> Result<()> {
+        // A script that feeds stdin waits for each answer, so only a real file is worth buffering.
+        let is_buffered = self.input.file().is_some_and(|path| path.is_file());
+        let mut out = BufWriter::new(anstream::stdout());
+        let result = self.input.for_each(|game| {
+            writeln!(out, "{}", self.describe(game.position())?)?;
+            if !is_buffered {
+                out.flush()?;
+            }
+            Ok(ControlFlow::Continue(()))
+        });
+        out.flush()?;
+        result
+    }
+
+    fn describe(&self, position: &Position) -> Result<String> {
+        Ok(match self.form {
+            None if self.json => to_json(position).to_string(),
+            None => format!("{}\n{position}", text::board(position)),
+            Some(Form::Fen) => position.to_string(),
+            Some(Form::Bitboards) => bitboards(position),
+            Some(_) if position.rules() == Rules::Classic => {
+                bail!("that notation has no classic positions")
+            }
+            Some(Form::Utttai) => foreign::utttai(position),
+            Some(Form::Ultimattt) => foreign::ultimattt(position),
+        })
+    }
+}
+
+fn bitboards(position: &Position) -> String {
+    let [x, o] = Mark::BOTH.map(|mark| position.marks(mark).bits());
+    let [won_x, won_o] = Mark::BOTH.map(|mark| position.won_boards(mark));
+    let boards = [("x", x), ("o", o), ("occupied", x | o)]
+        .map(|(name, bits)| format!("{name:9}{bits:#023x}"));
+    let masks = [("won_x", won_x), ("won_o", won_o), ("closed", position.closed_boards())];
+    [boards, masks.map(|(name, mask)| format!("{name:9}{mask:#011b}"))].concat().join("\n")
+}
+
+fn to_json(position: &Position) -> Value {
+    let legal = Square::all().filter(|&square| position.is_legal(square));
+    json!({
+        "fen": position.to_string(),
+        "rules": position.rules().name(),
+        "result": position.outcome().map_or("none", Outcome::name),
+        "side": position.side_to_move().letter(),
+        "legal_moves": legal.map(|square| square.to_string()).collect::<Value>(),
+    })
+}

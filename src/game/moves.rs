@@ -1,0 +1,98 @@
+//! Which moves are legal, and which of them win something.
+
+use super::{Board, Mark, Outcome, Position, Rules, Square, grid};
+
+/// Why a move cannot be played.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error(transparent)]
+pub struct IllegalMove(Reason);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+enum Reason {
+    #[error("{0} comes after the end of the game: {1}")]
+    GameOver(Square, Outcome),
+    #[error("{0} is off the board: classic has the squares a1 to c3")]
+    OffBoard(Square),
+    #[error("{0} is already taken by {1}")]
+    Taken(Square, Mark),
+    #[error("{0} is not in the {1} board, where {2} must play")]
+    WrongBoard(Square, Board, Mark),
+    #[error("{0} is in the {board} board, which is closed", board = .0.board())]
+    Closed(Square),
+}
+
+impl Position {
+    /// The position after `square`, or the reason why that move is illegal.
+    pub fn play(&self, square: Square) -> Result<Self, IllegalMove> {
+        if self.is_legal(square) {
+            return Ok(self.after(square));
+        }
+        Err(IllegalMove(match (self.outcome(), self.mark_at(square), self.forced_board()) {
+            (Some(outcome), ..) => Reason::GameOver(square, outcome),
+            (_, Some(mark), _) => Reason::Taken(square, mark),
+            _ if self.rules == Rules::Classic => Reason::OffBoard(square),
+            (.., Some(board)) => Reason::WrongBoard(square, board, self.side),
+            _ => Reason::Closed(square),
+        }))
+    }
+
+    /// Whether the side to move may play `square`.
+    #[inline]
+    pub fn is_legal(&self, square: Square) -> bool {
+        let board = square.board();
+        self.playable & board.bit() != 0 && self.empty_cells(board) & square.cell_bit() != 0
+    }
+
+    /// The legal moves, board by board. There are none once the game is over.
+    #[inline]
+    pub fn legal_moves(&self) -> impl Iterator<Item = Square> + use<> {
+        let position = *self;
+        Board::each_of(self.playable).flat_map(move |board| {
+            grid::cells(position.empty_cells(board)).map(move |cell| board.square(cell))
+        })
+    }
+
+    #[inline]
+    pub(crate) fn move_count(&self) -> usize {
+        let in_board = |board| usize::from(grid::count(self.empty_cells(board)));
+        self.forced_board()
+            .map_or(usize::from(self.open_squares) * usize::from(!self.is_over()), in_board)
+    }
+
+    /// The empty cells of the open `board` at which `mark` would win it.
+    #[inline]
+    pub(crate) fn capturing_cells(&self, mark: Mark, board: Board) -> u16 {
+        grid::completing(self.cells(mark, board)) & self.empty_cells(board)
+    }
+
+    /// Whether the legal move `square` wins its small board.
+    #[inline]
+    pub(crate) fn is_capture(&self, square: Square) -> bool {
+        grid::completing(self.cells(self.side, square.board())) & square.cell_bit() != 0
+    }
+
+    /// A move that completes a line of boards, if there is one.
+    #[inline]
+    pub(crate) fn winning_move(&self) -> Option<Square> {
+        let decisive = grid::completing(self.won_boards(self.side)) & self.playable;
+        Board::each_of(decisive).find_map(|board| {
+            grid::cells(self.capturing_cells(self.side, board))
+                .next()
+                .map(|cell| board.square(cell))
+        })
+    }
+
+    /// False only if `mark` cannot win however the game goes on, judging by closed boards alone.
+    #[inline]
+    pub(crate) fn may_win(&self, mark: Mark) -> bool {
+        self.could_win_with(mark, grid::FULL & !self.closed)
+    }
+
+    /// Whether `mark` would win if it took all of the open `boards`, and its opponent no more.
+    #[inline]
+    pub(crate) fn could_win_with(&self, mark: Mark, boards: u16) -> bool {
+        let most = self.won_boards(mark) | boards;
+        grid::has_line(most)
+            || self.rules.counts_boards() && grid::count(most) > grid::count(self.won_boards(!mark))
+    }
+}

@@ -1,0 +1,205 @@
+//! The state of a game, and how a move changes it.
+
+use std::cmp::Ordering;
+
+use super::{Bitboard, Board, Mark, Outcome, Rules, Square, grid, key};
+
+/// A position: a small value that is copied to make a move, and never undone.
+///
+/// ```
+/// use ninefold::{Mark, Position, Rules};
+///
+/// let position = Position::new(Rules::Standard).play("e5".parse()?)?;
+/// assert_eq!(position.side_to_move(), Mark::O);
+/// assert_eq!(position.legal_moves().count(), 8);
+/// assert_eq!(position.to_string(), "9/9/9/9/4x4/9/9/9/9 o 1 e5");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Position {
+    /// Each player's bitboard, cut into one 9-bit mask for each small board.
+    pub(super) cells: [[u16; 9]; 2],
+    pub(super) won: [u16; 2],
+    pub(super) closed: u16,
+    /// Empty when the game is over.
+    pub(super) playable: u16,
+    /// The sum of the boards' terms in [`key`].
+    pub(super) boards_key: u64,
+    pub(super) open_squares: u8,
+    pub(super) side: Mark,
+    pub(super) last_move: Option<Square>,
+    pub(super) rules: Rules,
+}
+
+impl Position {
+    /// The empty board, with X to move.
+    pub fn new(rules: Rules) -> Self {
+        Self::started_by(Mark::X, rules)
+    }
+
+    /// The rules that this position is played under.
+    #[inline]
+    pub const fn rules(&self) -> Rules {
+        self.rules
+    }
+
+    /// Whose turn it is.
+    #[inline]
+    pub const fn side_to_move(&self) -> Mark {
+        self.side
+    }
+
+    /// The move that led here, if it is known.
+    #[inline]
+    pub const fn last_move(&self) -> Option<Square> {
+        self.last_move
+    }
+
+    /// The squares that hold `mark`.
+    pub fn marks(&self, mark: Mark) -> Bitboard {
+        Board::all().fold(Bitboard::default(), |marks, board| {
+            marks | Bitboard::from_cells(board, self.cells(mark, board))
+        })
+    }
+
+    /// The squares that hold either mark.
+    pub fn occupied(&self) -> Bitboard {
+        self.marks(Mark::X) | self.marks(Mark::O)
+    }
+
+    /// The mark on `square`, if there is one.
+    pub fn mark_at(&self, square: Square) -> Option<Mark> {
+        let holds = |&mark: &Mark| self.cells(mark, square.board()) & square.cell_bit() != 0;
+        Mark::BOTH.into_iter().find(holds)
+    }
+
+    /// The boards that `mark` has won, as a 9-bit mask.
+    #[inline]
+    pub const fn won_boards(&self, mark: Mark) -> u16 {
+        self.won[mark.index()]
+    }
+
+    /// The boards that are won or full, as a 9-bit mask. Classic starts with eight closed.
+    #[inline]
+    pub const fn closed_boards(&self) -> u16 {
+        self.closed
+    }
+
+    /// The boards that the next move may be made in, as a 9-bit mask. Empty once the game is over.
+    #[inline]
+    pub const fn playable_boards(&self) -> u16 {
+        self.playable
+    }
+
+    /// How the game ended, or `None` while it goes on.
+    #[inline]
+    pub fn outcome(&self) -> Option<Outcome> {
+        if !self.is_over() {
+            return None;
+        }
+        if grid::has_line(self.won_boards(!self.side)) {
+            return Some(Outcome::Win(!self.side));
+        }
+        Some(match grid::count(self.won[0]).cmp(&grid::count(self.won[1])) {
+            Ordering::Greater if self.rules.counts_boards() => Outcome::Win(Mark::X),
+            Ordering::Less if self.rules.counts_boards() => Outcome::Win(Mark::O),
+            _ => Outcome::Draw,
+        })
+    }
+
+    /// A hash of all that matters to the rest of the game. It leaves out the last move and the
+    /// marks inside closed boards. Its value may differ from one release to the next.
+    #[inline]
+    pub fn key(&self) -> u64 {
+        key::finish(self.boards_key, self.playable, self.side, self.rules)
+    }
+
+    #[inline]
+    pub(crate) const fn is_over(&self) -> bool {
+        self.playable == 0
+    }
+
+    #[inline]
+    pub(crate) const fn cells(&self, mark: Mark, board: Board) -> u16 {
+        self.cells[mark.index()][board.index()]
+    }
+
+    #[inline]
+    pub(crate) const fn empty_cells(&self, board: Board) -> u16 {
+        grid::FULL & !(self.cells(Mark::X, board) | self.cells(Mark::O, board))
+    }
+
+    /// The empty squares in open boards: no game from here lasts more plies than this.
+    #[inline]
+    pub(crate) const fn open_squares(&self) -> u8 {
+        self.open_squares
+    }
+
+    /// The number of marks on the board.
+    pub(crate) fn ply(&self) -> usize {
+        self.cells.as_flattened().iter().map(|&cells| usize::from(grid::count(cells))).sum()
+    }
+
+    pub(crate) fn winner_of(&self, board: Board) -> Option<Mark> {
+        Mark::BOTH.into_iter().find(|&mark| self.won_boards(mark) & board.bit() != 0)
+    }
+
+    #[inline]
+    pub(crate) const fn is_closed(&self, board: Board) -> bool {
+        self.closed & board.bit() != 0
+    }
+
+    /// The board that the mover must play in, if only one is playable.
+    #[inline]
+    pub(crate) fn forced_board(&self) -> Option<Board> {
+        let single = self.playable & self.playable.wrapping_sub(1) == 0;
+        Board::each_of(self.playable).next().filter(|_| single)
+    }
+
+    /// The position after `square`, which must be a legal move.
+    #[inline(always)]
+    pub(crate) fn after(&self, square: Square) -> Self {
+        debug_assert!(self.is_legal(square), "{square} is illegal in {self:?}");
+        let (mover, board) = (self.side, square.board());
+        let own = self.cells(mover, board) | square.cell_bit();
+        let empty = self.empty_cells(board) ^ square.cell_bit();
+
+        let mut next = *self;
+        next.cells[mover.index()][board.index()] = own;
+        next.side = !mover;
+        next.last_move = Some(square);
+        next.open_squares -= 1;
+        if !grid::has_line(own) && empty != 0 {
+            next.boards_key = self.boards_key.wrapping_add(key::mark(mover, square));
+            next.playable = next.boards_reached_by(square);
+            return next;
+        }
+
+        let winner = grid::has_line(own).then_some(mover);
+        let was = key::open(board, self.cells(Mark::X, board), self.cells(Mark::O, board));
+        next.boards_key =
+            self.boards_key.wrapping_sub(was).wrapping_add(key::closed(board, winner));
+        next.open_squares -= grid::count(empty);
+        next.closed |= board.bit();
+        next.won[mover.index()] |= if winner.is_some() { board.bit() } else { 0 };
+        let has_won = grid::has_line(next.won_boards(mover));
+        next.playable = if has_won { 0 } else { next.boards_reached_by(square) };
+        next
+    }
+
+    /// The sending rule: the board that `square` names, or every open board if that one is closed.
+    #[inline]
+    pub(crate) const fn boards_reached_by(&self, square: Square) -> u16 {
+        if self.is_closed(square.sends_to()) {
+            grid::FULL & !self.closed
+        } else {
+            square.cell_bit()
+        }
+    }
+}
+
+impl Default for Position {
+    fn default() -> Self {
+        Self::new(Rules::default())
+    }
+}

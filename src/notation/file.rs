@@ -1,0 +1,204 @@
+//! The one reader for the text files that people bring: positions, openings and games.
+
+use std::{
+    fmt::Display,
+    fs::File,
+    io::{self, BufRead, BufReader, Read},
+    iter::Peekable,
+    path::Path,
+};
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
+use super::{Dialect, LineReader, MAX_LINE, TooLong, excerpt, pgn, tidy, words};
+use crate::game::Game;
+
+/// A fault in a file, with the file's name and the line if there is one.
+#[derive(Debug, thiserror::Error)]
+#[error("{place}: {cause}")]
+pub(crate) struct FileError {
+    place: String,
+    cause: String,
+}
+
+/// A file's name, for messages about it.
+#[derive(Clone)]
+pub(crate) struct FileName(String);
+
+impl FileName {
+    pub fn error(&self, cause: impl Display) -> FileError {
+        FileError { place: self.0.clone(), cause: cause.to_string() }
+    }
+
+    pub fn error_at(&self, line: usize, cause: impl Display) -> FileError {
+        FileError { place: format!("{}, line {line}", self.0), cause: cause.to_string() }
+    }
+}
+
+/// The numbered lines of a UTF-8 or UTF-16 file, trimmed, without blank lines and `#` lines.
+pub(crate) struct TextFile {
+    pub name: FileName,
+    /// `None` after a fault that nothing can follow.
+    lines: Option<LineReader<Box<dyn BufRead + Send>>>,
+    number: usize,
+}
+
+impl TextFile {
+    /// Opens `path`, or standard input if that is `-`.
+    pub fn open(path: &Path) -> Result<Self, FileError> {
+        let is_stdin = path == Path::new("-");
+        let name =
+            FileName(if is_stdin { "standard input".into() } else { path.display().to_string() });
+        let source: Box<dyn Read + Send> = match is_stdin {
+            true => Box::new(io::stdin()),
+            false => Box::new(File::open(path).map_err(|error| name.error(error))?),
+        };
+        let mut source = BufReader::new(source);
+        match source.fill_buf().map_err(|error| name.error(error))? {
+            [0x1f, 0x8b, ..] => return Err(name.error("this is a gzip file; unpack it first")),
+            [b'P', b'K', 3, 4, ..] => {
+                return Err(name.error("this is a zip file or a spreadsheet, not text"));
+            }
+            _ => {}
+        }
+        let decoded = DecodeReaderBytesBuilder::new().utf8_passthru(true).build(source);
+        Ok(Self {
+            name,
+            lines: Some(LineReader::new(Box::new(BufReader::new(decoded)))),
+            number: 0,
+        })
+    }
+}
+
+impl Iterator for TextFile {
+    type Item = Result<(usize, String), FileError>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        loop {
+            self.number += 1;
+            let fatal = match self.lines.as_mut()?.next()? {
+                Err(error) => error.to_string(),
+                Ok(Err(TooLong)) => return Some(Err(self.name.error_at(self.number, TooLong))),
+                Ok(Ok(line)) if line.contains(|c| matches!(c, '\0'..='\x08')) => {
+                    "this is a binary file, or UTF-16 without a byte-order mark".into()
+                }
+                Ok(Ok(line)) => match line.trim_matches(|c: char| c.is_whitespace() || c == '\x1a')
+                {
+                    line if line.is_empty() || line.starts_with('#') => continue,
+                    line => return Some(Ok((self.number, line.into()))),
+                },
+            };
+            self.lines = None;
+            return Some(Err(self.name.error_at(self.number, fatal)));
+        }
+    }
+}
+
+/// The games in a file, as a stream: one to a line in any form, or in PGN over several.
+pub(crate) struct GameReader {
+    name: FileName,
+    lines: Peekable<TextFile>,
+    dialect: Dialect,
+    may_have_title: bool,
+    is_empty: bool,
+}
+
+impl GameReader {
+    pub fn new(file: TextFile, dialect: Dialect) -> Self {
+        Self {
+            name: file.name.clone(),
+            lines: file.peekable(),
+            dialect,
+            may_have_title: true,
+            is_empty: true,
+        }
+    }
+
+    /// The next line, if it is sound and `wanted`.
+    fn line_if(&mut self, wanted: impl Fn(&str) -> bool) -> Option<String> {
+        let line = self.lines.next_if(|line| line.as_ref().is_ok_and(|(_, line)| wanted(line)));
+        line?.ok().map(|(_, line)| line)
+    }
+
+    /// Adds to a first tag the rest of its game: up to the result, or the next game's tags.
+    fn gather_pgn(&mut self, mut text: String) -> Result<String, TooLong> {
+        let ends_game =
+            |text: &str| text.split_whitespace().next_back().is_some_and(pgn::is_result);
+        let mut in_tags = text.ends_with(']');
+        while !ends_game(&text) {
+            let Some(line) = self.line_if(|line| in_tags || !pgn::starts_with_tag(line)) else {
+                break;
+            };
+            in_tags &= pgn::starts_with_tag(&line);
+            text.extend(["\n", &line]);
+            if text.len() > MAX_LINE {
+                return Err(TooLong);
+            }
+        }
+        Ok(text)
+    }
+
+    fn next_game(&mut self) -> Option<Result<Game, FileError>> {
+        loop {
+            let (number, mut text) = match self.lines.next()? {
+                Ok(line) => line,
+                Err(error) => return Some(Err(error)),
+            };
+            if pgn::starts_with_tag(&text) {
+                match self.gather_pgn(text) {
+                    Ok(game) => text = game,
+                    Err(error) => return Some(Err(self.name.error_at(number, error))),
+                }
+            } else {
+                text.truncate(comment_start(&text));
+                if words(&tidy(&text)).next().is_none() {
+                    continue;
+                }
+            }
+            let game = self.dialect.read(&text);
+            if std::mem::take(&mut self.may_have_title) && game.is_err() && is_title(&text) {
+                log::warn!(
+                    "{}",
+                    self.name.error_at(number, format!("skipped the title {}", excerpt(&text)))
+                );
+                continue;
+            }
+            return Some(game.map_err(|error| self.name.error_at(number, error)));
+        }
+    }
+}
+
+impl Iterator for GameReader {
+    type Item = Result<Game, FileError>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let game = self.next_game();
+        let was_empty = std::mem::take(&mut self.is_empty);
+        game.or_else(|| was_empty.then(|| Err(self.name.error("there are no positions in it"))))
+    }
+}
+
+/// A comment begins at a `#` after a space. Elsewhere that letter is ultimattt's drawn board.
+fn comment_start(line: &str) -> usize {
+    let mut hashes = line.match_indices('#').map(|(index, _)| index);
+    hashes.find(|&index| line[..index].ends_with(char::is_whitespace)).unwrap_or(line.len())
+}
+
+/// Whether `line` has words, and none that could be meant as a move or a position.
+fn is_title(line: &str) -> bool {
+    let looks_played = |word: &str| {
+        let word = word
+            .trim_matches(|c: char| c.is_ascii_punctuation())
+            .rsplit('.')
+            .next()
+            .unwrap_or(word);
+        matches!(word.as_bytes(), [b'a'..=b'i' | b'x' | b'o', b'0'..=b'9', ..])
+            || word.matches('/').count() > 2
+            || super::foreign::is_utttai_state(word)
+            || word == "startpos"
+    };
+    let line = tidy(line);
+    line.contains(char::is_alphabetic)
+        && !line.contains(['=', '[', '{'])
+        && !words(&line).any(looks_played)
+}

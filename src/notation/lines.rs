@@ -1,0 +1,68 @@
+//! Lines of text from a stream, in bounded memory.
+
+use std::io::{self, BufRead};
+
+/// The longest line that is read, in bytes.
+pub(crate) const MAX_LINE: usize = 1 << 20;
+
+/// A line that was longer than [`MAX_LINE`], and has been passed over.
+#[derive(Clone, Copy, Debug, thiserror::Error)]
+#[error("the line is longer than 1 MB")]
+pub(crate) struct TooLong;
+
+/// Yields lines without their ends, which may be LF, CRLF or CR. A byte-order mark is dropped, and
+/// a line that is not UTF-8 is read as Windows-1252.
+pub(crate) struct LineReader<R> {
+    source: R,
+    after_return: bool,
+}
+
+impl<R: BufRead> LineReader<R> {
+    pub const fn new(source: R) -> Self {
+        Self { source, after_return: false }
+    }
+
+    fn read(&mut self) -> io::Result<Option<Result<String, TooLong>>> {
+        let mut line = Ok(Vec::new());
+        loop {
+            let buffer = match self.source.fill_buf() {
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
+                Ok([]) if line.as_ref().is_ok_and(Vec::is_empty) => return Ok(None),
+                Ok([]) => break,
+                other => other?,
+            };
+            if std::mem::take(&mut self.after_return) && buffer[0] == b'\n' {
+                self.source.consume(1);
+                continue;
+            }
+            let end = buffer.iter().position(|&byte| byte == b'\n' || byte == b'\r');
+            let part = &buffer[..end.unwrap_or(buffer.len())];
+            match &mut line {
+                Ok(bytes) if bytes.len() + part.len() <= MAX_LINE => bytes.extend_from_slice(part),
+                _ => line = Err(TooLong),
+            }
+            self.after_return = end.is_some_and(|end| buffer[end] == b'\r');
+            let used = part.len() + usize::from(end.is_some());
+            self.source.consume(used);
+            if end.is_some() {
+                break;
+            }
+        }
+        Ok(Some(line.map(decode)))
+    }
+}
+
+fn decode(bytes: Vec<u8>) -> String {
+    let text = String::from_utf8(bytes).unwrap_or_else(|error| {
+        encoding_rs::WINDOWS_1252.decode_without_bom_handling(error.as_bytes()).0.into_owned()
+    });
+    text.strip_prefix('\u{feff}').map(str::to_owned).unwrap_or(text)
+}
+
+impl<R: BufRead> Iterator for LineReader<R> {
+    type Item = io::Result<Result<String, TooLong>>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        self.read().transpose()
+    }
+}

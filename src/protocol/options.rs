@@ -1,0 +1,121 @@
+//! The table of options, which feeds both the handshake and `setoption`.
+
+use std::time::Duration;
+
+use super::Response;
+use crate::{Engine, EngineError, Rules, Search, notation::excerpt, search::level};
+
+/// All that options can change.
+#[derive(Debug, Default)]
+pub(crate) struct Settings {
+    pub engine: Engine,
+    pub rules: Rules,
+}
+
+type Setter<T> = fn(&mut Settings, T) -> Result<(), EngineError>;
+
+enum Kind {
+    Spin {
+        default: i64,
+        min: i64,
+        max: i64,
+        set: Setter<i64>,
+    },
+    /// The first choice is the default. The setter is given the index of the one chosen.
+    Combo {
+        choices: &'static [&'static str],
+        set: fn(&mut Settings, usize),
+    },
+    /// Off by default.
+    Check(fn(&mut Settings, bool)),
+}
+
+const fn spin(default: usize, max: usize, set: Setter<i64>) -> Kind {
+    Kind::Spin { default: default as i64, min: 1, max: max as i64, set }
+}
+
+static OPTIONS: &[(&str, Kind)] = &[
+    (
+        "Rules",
+        Kind::Combo {
+            choices: &[Rules::ALL[0].name(), Rules::ALL[1].name(), Rules::ALL[2].name()],
+            set: |s, choice| s.rules = Rules::ALL[choice],
+        },
+    ),
+    (
+        "Search",
+        Kind::Combo {
+            choices: &[Search::ALL[0].name(), Search::ALL[1].name()],
+            set: |s, choice| s.engine.set_search(Search::ALL[choice]),
+        },
+    ),
+    ("Threads", spin(1, Engine::MAX_THREADS, |s, n| s.engine.set_threads(n as usize))),
+    ("Hash", spin(Engine::DEFAULT_HASH, Engine::MAX_HASH, |s, n| s.engine.set_hash(n as usize))),
+    ("MultiPV", spin(1, Engine::MAX_LINES, |s, n| s.engine.set_lines(n as usize))),
+    (
+        "MoveOverhead",
+        Kind::Spin {
+            default: Engine::DEFAULT_OVERHEAD.as_millis() as i64,
+            min: 0,
+            max: 60_000,
+            set: |s, ms| {
+                s.engine.set_move_overhead(Duration::from_millis(ms as u64));
+                Ok(())
+            },
+        },
+    ),
+    ("Level", spin(level::FULL, level::FULL, |s, n| s.engine.set_level(n as usize))),
+    (
+        "Seed",
+        Kind::Spin {
+            default: -1,
+            min: -1,
+            max: i64::MAX,
+            set: |s, seed| {
+                s.engine.set_seed(seed.try_into().ok());
+                Ok(())
+            },
+        },
+    ),
+    ("Playouts", Kind::Check(|s, on| s.engine.set_playouts(on))),
+];
+
+/// The `option` lines of the handshake.
+pub(super) fn offered() -> impl Iterator<Item = Response> {
+    OPTIONS.iter().map(|(name, kind)| {
+        let kind = match kind {
+            Kind::Spin { default, min, max, .. } => {
+                format!("spin default {default} min {min} max {max}")
+            }
+            Kind::Combo { choices, .. } => {
+                format!("combo default {} var {}", choices[0], choices.join(" var "))
+            }
+            Kind::Check(_) => "check default false".into(),
+        };
+        Response::Option { name: (*name).into(), kind }
+    })
+}
+
+impl Settings {
+    /// Sets an option. After an error its old value stays.
+    pub fn set(&mut self, name: &str, value: &str) -> Result<(), String> {
+        let plain = name.replace(' ', "");
+        let found = OPTIONS.iter().find(|(known, _)| known.eq_ignore_ascii_case(&plain));
+        let (name, kind) = found.ok_or_else(|| format!("there is no option {}", excerpt(name)))?;
+        let refuse = |wanted: String| format!("{name} must be {wanted}, not {}", excerpt(value));
+        let choose = |choices: &[&str]| {
+            let choice = choices.iter().position(|choice| choice.eq_ignore_ascii_case(value));
+            choice.ok_or_else(|| refuse(choices.join(" or ")))
+        };
+        match *kind {
+            Kind::Spin { min, max, set, .. } => {
+                let number = value.parse().ok().filter(|number| (min..=max).contains(number));
+                let number = number.ok_or_else(|| refuse(format!("from {min} to {max}")))?;
+                set(self, number).map_err(|error| format!("{name}: {error}"))?;
+            }
+            Kind::Combo { choices, set } => set(self, choose(choices)?),
+            Kind::Check(set) => set(self, choose(&["false", "true"])? == 1),
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,174 @@
+//! Carrying out UGI commands, one after another.
+
+use std::{
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering::Relaxed},
+        mpsc::{Receiver, SyncSender},
+    },
+    thread,
+    time::Duration,
+};
+
+use super::{
+    Command, Go, Response,
+    command::Query,
+    options::{self, Settings},
+    server::Event,
+};
+use crate::{Mark, Outcome, ParseError, Position, Report, render};
+
+const HELP: &str = "\
+ugi                        list the options
+setoption name N value V   set one
+isready                    wait until set-up is done
+uginewgame                 forget earlier searches
+position startpos|fen FEN [moves e5 d6 ...]
+go [movetime MS] [depth N] [nodes N] [infinite] [searchmoves e5 ...]
+   [p1time MS p2time MS p1inc MS p2inc MS movestogo N]
+go perft N                 count move paths
+query p1turn|gameover|result
+stop, quit, d (draw the board), help
+For analysis, play and matches, leave with quit and run: ninefold --help";
+
+/// Progress in a search's first moments would cost more to print than it took to find.
+const QUIET_START: Duration = Duration::from_millis(5);
+
+pub(super) struct Job {
+    pub command: Result<Command, String>,
+    pub stop: Arc<AtomicBool>,
+}
+
+pub(super) struct Worker {
+    settings: Settings,
+    /// After a bad `position` there is none, so that no move is given for the one before.
+    position: Result<Position, ParseError>,
+    events: SyncSender<Event>,
+}
+
+impl Worker {
+    pub fn new(events: SyncSender<Event>) -> Self {
+        Self { settings: Settings::default(), position: Ok(Position::default()), events }
+    }
+
+    pub fn run(mut self, jobs: &Receiver<Job>) {
+        for Job { command, stop } in jobs {
+            let responses = command.and_then(|command| self.carry_out(command, &stop));
+            let responses = responses.unwrap_or_else(|error| vec![Response::Error(error)]);
+            if self.events.send(Event::Done(responses)).is_err() {
+                return;
+            }
+        }
+    }
+
+    fn position(&self) -> Result<Position, String> {
+        self.position
+            .clone()
+            .map_err(|error| format!("there is no position, as the last was refused: {error}"))
+    }
+
+    fn carry_out(&mut self, command: Command, stop: &AtomicBool) -> Result<Vec<Response>, String> {
+        let mut responses = Vec::new();
+        match command {
+            Command::Hello(protocol) => {
+                let id = concat!(
+                    "id name Ninefold ",
+                    env!("CARGO_PKG_VERSION"),
+                    "\nid author the Ninefold developers"
+                );
+                responses.push(Response::Text(id.into()));
+                responses.extend(options::offered().chain([Response::HelloOk(protocol)]));
+            }
+            Command::IsReady => {
+                let failure = self.settings.engine.prepare().err();
+                responses.extend(failure.map(|error| Response::Error(error.to_string())));
+                responses.push(Response::ReadyOk);
+            }
+            Command::SetOption { name, value } => {
+                self.settings.set(&name, &value)?;
+                let rules = self.settings.rules;
+                if let Ok(position) = &mut self.position {
+                    *position = position.with_rules(rules).unwrap_or_else(|| Position::new(rules));
+                }
+            }
+            Command::NewGame => self.settings.engine.new_game(),
+            Command::Position(text) => {
+                self.position = Position::parse(&text, self.settings.rules);
+                self.position.as_ref().map_err(ParseError::to_string)?;
+            }
+            Command::Go(go) => responses = self.go(&go, stop),
+            Command::Perft(depth) => {
+                let counts = self.position()?.divide(depth, stop).ok_or("perft was stopped")?;
+                responses.push(Response::Text(render::text::perft(&counts, depth)));
+            }
+            Command::Query(query) => responses.push(Response::Answer(self.answer(query))),
+            Command::Draw => {
+                let position = self.position()?;
+                let board =
+                    anstream::adapter::strip_str(&render::text::board(&position)).to_string();
+                responses.push(Response::Text(format!("{board}\nFEN: {position}")));
+            }
+            Command::Help => responses.push(Response::Text(HELP.into())),
+            Command::Stop | Command::Quit => {}
+        }
+        Ok(responses)
+    }
+
+    fn go(&mut self, go: &Go, stop: &AtomicBool) -> Vec<Response> {
+        let say = |response| drop(self.events.send(Event::Say(response)));
+        let mut shown = None;
+        let report = self.position().and_then(|position| {
+            for error in go.moves.iter().filter_map(|&square| position.play(square).err()) {
+                say(Response::Error(format!("searchmoves: {error}")));
+            }
+            let progress = |report: &Report| {
+                if report.time() >= QUIET_START || go.is_endless() || go.depth.is_some() {
+                    say(Response::Info(shown.insert(report.clone()).clone()));
+                }
+            };
+            let limits = go.limits(position.side_to_move());
+            let report = self.settings.engine.search_with(&position, &limits, stop, progress);
+            report.map_err(|error| error.to_string())
+        });
+
+        let best = report.as_ref().ok().and_then(Report::best_move);
+        let is_news = |report: &Report| {
+            shown
+                .as_ref()
+                .is_none_or(|old| (old.nodes(), old.lines()) != (report.nodes(), report.lines()))
+        };
+        let mut responses = match report {
+            Ok(report) if best.is_some() && is_news(&report) => vec![Response::Info(report)],
+            Ok(_) => Vec::new(),
+            Err(error) => vec![Response::Error(error)],
+        };
+        if go.is_endless() {
+            responses.drain(..).for_each(say);
+            while !stop.load(Relaxed) {
+                thread::park();
+            }
+        }
+        responses.push(Response::BestMove(best.map_or("0000".into(), |square| square.to_string())));
+        responses
+    }
+
+    /// A refused position is a finished game, lost by whoever made the bad move. Runners that
+    /// leave the rules to the engines would otherwise ask for moves for ever.
+    fn answer(&self, query: Query) -> &'static str {
+        let (mover, outcome) = match &self.position {
+            Ok(position) => (Some(position.side_to_move()), position.outcome()),
+            Err(error) => {
+                (error.culprit().map(|mark| !mark), error.culprit().map(|mark| Outcome::Win(!mark)))
+            }
+        };
+        let truth = |holds: bool| if holds { "true" } else { "false" };
+        match (query, outcome) {
+            (Query::P1Turn, _) => truth(mover != Some(Mark::O)),
+            (Query::GameOver, _) => truth(outcome.is_some() || self.position.is_err()),
+            (Query::Result, Some(Outcome::Win(Mark::X))) => "p1win",
+            (Query::Result, Some(Outcome::Win(Mark::O))) => "p2win",
+            (Query::Result, Some(Outcome::Draw)) => "draw",
+            (Query::Result, None) => "none",
+        }
+    }
+}

@@ -1,0 +1,3 @@
+//! Boards and findings, drawn for people. Nothing here prints.
+
+pub(crate) mod text;

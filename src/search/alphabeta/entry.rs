@@ -1,0 +1,91 @@
+//! What alpha-beta remembers about a position, packed into one word of the shared table.
+
+use std::io;
+
+use super::value::{self, PROVEN};
+use crate::{game::Square, search::Table};
+
+/// The result of searching one position.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Entry {
+    pub value: i32,
+    /// The true value is no less than `value`.
+    pub is_lower: bool,
+    /// The true value is no more than `value`.
+    pub is_upper: bool,
+    pub depth: i32,
+    pub eval: i32,
+    pub best: Option<Square>,
+}
+
+impl Entry {
+    /// Whether this is a proven win or loss, which holds at any depth.
+    pub const fn is_proof(&self) -> bool {
+        self.is_lower && self.value >= PROVEN || self.is_upper && self.value <= -PROVEN
+    }
+
+    /// Whether this settles a search to `depth` with the window `beta - 1..beta`.
+    pub const fn settles(&self, depth: i32, beta: i32) -> bool {
+        (self.depth >= depth || self.is_proof())
+            && if self.value >= beta { self.is_lower } else { self.is_upper }
+    }
+
+    /// The better guess at the position's value: this entry's, or else `eval`.
+    pub const fn refine(&self, eval: i32) -> i32 {
+        let tighter = if self.value > eval { self.is_lower } else { self.is_upper };
+        if tighter && !value::is_decisive(self.value) { self.value } else { eval }
+    }
+}
+
+/// The transposition table.
+pub(super) struct Entries {
+    table: Table,
+    /// Counts searches, so that entries from earlier moves give way.
+    age: u8,
+}
+
+impl Entries {
+    pub fn new(bytes: usize) -> io::Result<Self> {
+        Ok(Self { table: Table::new(bytes)?, age: 0 })
+    }
+
+    pub fn clear(&mut self) {
+        self.table.clear();
+        self.age = 0;
+    }
+
+    pub fn begin_search(&mut self) {
+        self.age = self.age.wrapping_add(1);
+    }
+
+    #[inline]
+    pub fn prefetch(&self, key: u64) {
+        self.table.prefetch(key);
+    }
+
+    #[inline]
+    pub fn get(&self, key: u64, ply: usize) -> Option<Entry> {
+        let word = self.table.get(key)?;
+        Some(Entry {
+            depth: i32::from(word as u8),
+            best: Square::from_slot((word >> 16) as u8),
+            is_lower: word & 1 << 24 != 0,
+            is_upper: word & 1 << 25 != 0,
+            value: value::nearer(i32::from((word >> 32) as i16), -(ply as i32)),
+            eval: i32::from((word >> 48) as i16),
+        })
+    }
+
+    #[inline]
+    pub fn insert(&self, key: u64, ply: usize, entry: Entry) {
+        let word = entry.depth as u64
+            | u64::from(self.age) << 8
+            | entry.best.map_or(0xff, |square| square.slot() as u64) << 16
+            | u64::from(entry.is_lower) << 24
+            | u64::from(entry.is_upper) << 25
+            | u64::from(value::nearer(entry.value, ply as i32) as u16) << 32
+            | u64::from(entry.eval as u16) << 48;
+        let staleness = |old: u64| i32::from(self.age.wrapping_sub((old >> 8) as u8));
+        self.table.insert(key, word, |old| i32::from(old as u8) - 4 * staleness(old));
+    }
+}

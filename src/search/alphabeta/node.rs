@@ -1,0 +1,218 @@
+//! The search below the root: principal variation search with pruning and reductions.
+//!
+//! Two rules keep proofs sound. A move that is skipped counts as an estimate, so no node is lost
+//! until every move has been refuted. And a node with as much depth as it has open squares is
+//! *exhaustive*: nothing below it is pruned or reduced, so its zero is a draw.
+
+use std::sync::LazyLock;
+
+use arrayvec::ArrayVec;
+
+use super::{
+    entry::{Entries, Entry},
+    ordering::{History, MovePicker},
+    value::{self, INFINITE, WIN},
+};
+use crate::{
+    eval::Accumulator,
+    game::{Board, MAX_MOVES, Position, Square, grid},
+    search::{Task, budget::Meter, tuning},
+};
+
+pub(super) type Moves = ArrayVec<Square, MAX_MOVES>;
+
+/// Plies to take off a late move, by depth and by how many moves came before it.
+static REDUCTIONS: LazyLock<[[u8; 16]; 32]> = LazyLock::new(|| {
+    let ln = |n: usize| libm::logf(n.max(1) as f32);
+    let (base, slope) = (tuning::reduction_base() as f32, tuning::reduction_slope() as f32);
+    std::array::from_fn(|depth| {
+        std::array::from_fn(|tried| ((base + slope * ln(depth) * ln(tried + 1)) / 100.0) as u8)
+    })
+});
+
+/// One thread's search.
+pub(super) struct Worker<'a> {
+    pub task: &'a Task<'a>,
+    pub meter: Meter<'a>,
+    entries: &'a Entries,
+    history: &'a mut History,
+    reductions: &'static [[u8; 16]; 32],
+    /// The best line from each ply of the current principal variation.
+    pub lines: [Moves; MAX_MOVES + 2],
+}
+
+/// A position on the current path.
+pub(super) struct Node<'a> {
+    pub position: &'a Position,
+    pub accumulator: &'a Accumulator,
+    pub ply: usize,
+}
+
+impl<'a> Worker<'a> {
+    pub fn new(task: &'a Task<'a>, entries: &'a Entries, history: &'a mut History) -> Self {
+        let lines = std::array::from_fn(|_| Moves::new());
+        Self { task, meter: task.budget.meter(), entries, history, reductions: &REDUCTIONS, lines }
+    }
+
+    /// The value of `square` to the mover at `node`, given that `tried` moves came before it.
+    /// All but the first must beat `alpha` in a cheap search to earn a full one.
+    #[inline(always)]
+    pub fn try_move<const PV: bool>(
+        &mut self,
+        node: &Node,
+        square: Square,
+        tried: usize,
+        depth: i32,
+        (alpha, beta): (i32, i32),
+    ) -> i32 {
+        let child = node.position.after(square);
+        if !PV || tried > 0 {
+            let exhaustive = depth >= i32::from(node.position.open_squares());
+            let mut reduction = 0;
+            if tried > 0 && depth > 2 && !exhaustive {
+                let late = self.reductions[(depth as usize).min(31)][tried.min(15)];
+                let forcing = node.position.is_capture(square);
+                reduction =
+                    (i32::from(late) - i32::from(PV) - i32::from(forcing)).clamp(0, depth - 2);
+            }
+            let mut value =
+                -self.visit::<false>(node, &child, depth - 1 - reduction, -alpha - 1, -alpha);
+            if value > alpha && reduction > 0 {
+                value = -self.visit::<false>(node, &child, depth - 1, -alpha - 1, -alpha);
+            }
+            if !PV || value <= alpha {
+                return value;
+            }
+        }
+        -self.visit::<true>(node, &child, depth - 1, -beta, -alpha)
+    }
+
+    /// The value of `position`, a child of `parent`, to its own mover.
+    #[inline(always)]
+    fn visit<const PV: bool>(
+        &mut self,
+        parent: &Node,
+        position: &Position,
+        depth: i32,
+        alpha: i32,
+        beta: i32,
+    ) -> i32 {
+        let (ply, side) = (parent.ply + 1, position.side_to_move());
+        self.meter.tick();
+        if PV {
+            self.lines[ply].clear();
+        }
+        if let Some(outcome) = position.outcome() {
+            return value::of_outcome(outcome, side, ply);
+        }
+        if let Some(square) = position.winning_move() {
+            if PV {
+                self.lines[ply].push(square);
+            }
+            return WIN - ply as i32 - 1;
+        }
+        // A side that cannot win has at most a draw.
+        if (alpha >= 0 || !position.may_win(!side)) && (beta <= 0 || !position.may_win(side)) {
+            return 0;
+        }
+        if depth <= 0 {
+            return self.quiesce(parent, position, alpha, beta);
+        }
+        self.search::<PV>(parent, position, depth.min(position.open_squares().into()), alpha, beta)
+    }
+
+    fn search<const PV: bool>(
+        &mut self,
+        parent: &Node,
+        position: &Position,
+        mut depth: i32,
+        mut alpha: i32,
+        beta: i32,
+    ) -> i32 {
+        let (ply, key) = (parent.ply + 1, position.key());
+        self.entries.prefetch(key);
+        let accumulator = &self.task.evaluator.advance(parent.accumulator, position);
+        let node = Node { position, accumulator, ply };
+        let exhaustive = depth == i32::from(position.open_squares());
+
+        let entry = self.entries.get(key, ply);
+        match entry {
+            Some(entry) if !PV && entry.settles(depth, beta) => return entry.value,
+            // Follow a known proof to its end, so that the line shows it.
+            Some(entry) if PV && entry.is_proof() => {
+                depth = depth.max(3).min(position.open_squares().into())
+            }
+            _ => {}
+        }
+        let eval =
+            entry.map_or_else(|| self.task.evaluator.evaluate(accumulator, position), |e| e.eval);
+        let estimate = entry.map_or(eval, |entry| entry.refine(eval));
+
+        let may_prune = !PV && !exhaustive && !value::is_decisive(beta);
+        if may_prune
+            && estimate - tuning::reverse_futility_base() - tuning::reverse_futility_slope() * depth
+                >= beta
+        {
+            return estimate;
+        }
+        let hope = estimate + tuning::futility_base() + tuning::futility_slope() * depth;
+
+        let (mut best_value, mut best) = (-INFINITE, None);
+        let mut picker = MovePicker::new(position, entry.and_then(|entry| entry.best));
+        let mut tried = Moves::new();
+        while let Some(square) = picker.next(position, self.history) {
+            if may_prune && hope <= alpha && !tried.is_empty() && !position.is_capture(square) {
+                best_value = best_value.max(estimate);
+                continue;
+            }
+            let value = self.try_move::<PV>(&node, square, tried.len(), depth, (alpha, beta));
+            if self.meter.is_spent() {
+                return 0;
+            }
+            best_value = best_value.max(value);
+            if value > alpha {
+                (alpha, best) = (value, Some(square));
+                if PV {
+                    self.extend_line(ply, square);
+                }
+                if value >= beta {
+                    self.history.record_cutoff(position, square, &tried, depth);
+                    break;
+                }
+            }
+            tried.push(square);
+        }
+
+        let (is_lower, is_upper) = (best.is_some(), best_value < beta);
+        let best = best.or(entry.and_then(|entry| entry.best));
+        self.entries.insert(
+            key,
+            ply,
+            Entry { value: best_value, is_lower, is_upper, depth, eval, best },
+        );
+        best_value
+    }
+
+    /// Plays out board-winning moves, so that no position is judged in the middle of an exchange.
+    fn quiesce(&mut self, parent: &Node, position: &Position, alpha: i32, beta: i32) -> i32 {
+        let accumulator = &self.task.evaluator.advance(parent.accumulator, position);
+        let node = Node { position, accumulator, ply: parent.ply + 1 };
+        let mut best = self.task.evaluator.evaluate(accumulator, position);
+        for board in Board::each_of(position.playable_boards()) {
+            for cell in grid::cells(position.capturing_cells(position.side_to_move(), board)) {
+                if best >= beta {
+                    return best;
+                }
+                let child = position.after(board.square(cell));
+                best = best.max(-self.visit::<false>(&node, &child, 0, -beta, -alpha.max(best)));
+            }
+        }
+        best
+    }
+
+    /// Makes the line at `ply` be `square`, and then the line that its child found.
+    pub fn extend_line(&mut self, ply: usize, square: Square) {
+        self.lines[ply] =
+            std::iter::once(square).chain(self.lines[ply + 1].iter().copied()).collect();
+    }
+}

@@ -1,0 +1,112 @@
+//! The order in which a node tries its moves.
+
+use arrayvec::ArrayVec;
+
+use crate::{
+    game::{Board, MAX_MOVES, Position, Square, grid},
+    search::tuning,
+};
+
+const HISTORY_LIMIT: i32 = 8192;
+
+/// Which moves have caused cutoffs lately: by mover and square, and as replies to a square.
+pub(super) struct History {
+    by_square: [[i16; Square::SLOTS]; 2],
+    by_reply: Box<[[[i16; 16]; Square::SLOTS]; 2]>,
+}
+
+impl Default for History {
+    fn default() -> Self {
+        Self { by_square: [[0; Square::SLOTS]; 2], by_reply: bytemuck::zeroed_box() }
+    }
+}
+
+impl History {
+    #[inline]
+    fn get(&self, position: &Position, square: Square) -> i32 {
+        let (side, last) =
+            (position.side_to_move().index(), position.last_move().map_or(0, Square::slot));
+        i32::from(self.by_square[side][square.slot()])
+            + i32::from(self.by_reply[side][last][usize::from(square.cell())])
+    }
+
+    /// Rewards the move that caused a cutoff, at the cost of those `tried` before it.
+    pub fn record_cutoff(
+        &mut self,
+        position: &Position,
+        best: Square,
+        tried: &[Square],
+        depth: i32,
+    ) {
+        let (side, last) =
+            (position.side_to_move().index(), position.last_move().map_or(0, Square::slot));
+        let bonus = (120 * depth).min(1200);
+        for (&square, change) in tried.iter().map(|square| (square, -bonus)).chain([(&best, bonus)])
+        {
+            let by_reply = &mut self.by_reply[side][last][usize::from(square.cell())];
+            for count in [&mut self.by_square[side][square.slot()], by_reply] {
+                *count += (change - i32::from(*count) * bonus / HISTORY_LIMIT) as i16;
+            }
+        }
+    }
+}
+
+/// Hands out a node's moves, best first. The rest are ranked only if the table's move fails.
+pub(super) struct MovePicker {
+    table_move: Option<Square>,
+    stage: Stage,
+    /// Each is a rank above a square's slot, so that the largest integer is the next move.
+    ranked: ArrayVec<i32, MAX_MOVES>,
+}
+
+#[derive(PartialEq)]
+enum Stage {
+    TableMove,
+    Rank,
+    Rest,
+}
+
+impl MovePicker {
+    #[inline]
+    pub fn new(position: &Position, table_move: Option<Square>) -> Self {
+        let table_move = table_move.filter(|&square| position.is_legal(square));
+        let stage = if table_move.is_some() { Stage::TableMove } else { Stage::Rank };
+        Self { table_move, stage, ranked: ArrayVec::new() }
+    }
+
+    #[inline]
+    pub fn next(&mut self, position: &Position, history: &History) -> Option<Square> {
+        if self.stage == Stage::TableMove {
+            self.stage = Stage::Rank;
+            return self.table_move;
+        }
+        if self.stage == Stage::Rank {
+            self.stage = Stage::Rest;
+            self.rank(position, history);
+        }
+        let (index, _) = self.ranked.iter().enumerate().max_by_key(|&(_, &rank)| rank)?;
+        Square::from_slot(self.ranked.swap_remove(index) as u8)
+    }
+
+    fn rank(&mut self, position: &Position, history: &History) {
+        let side = position.side_to_move();
+        for board in Board::each_of(position.playable_boards()) {
+            let captures = position.capturing_cells(side, board);
+            for cell in grid::cells(position.empty_cells(board)) {
+                let square = board.square(cell);
+                if Some(square) == self.table_move {
+                    continue;
+                }
+                let penalty = if position.is_closed(square.sends_to()) {
+                    tuning::free_move_penalty()
+                } else {
+                    tuning::gift_penalty()
+                        * i32::from(position.capturing_cells(!side, square.sends_to()) != 0)
+                };
+                let bonus = tuning::capture_bonus() * i32::from(captures >> cell & 1);
+                let rank = history.get(position, square) + bonus - penalty;
+                self.ranked.push(rank << 8 | square.slot() as i32);
+            }
+        }
+    }
+}

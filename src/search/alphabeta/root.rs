@@ -1,0 +1,151 @@
+//! The root: iterative deepening, aspiration windows and several lines.
+
+use std::cmp::Reverse;
+
+use super::{
+    node::{Moves, Node, Worker},
+    value::{self, INFINITE},
+};
+use crate::{
+    game::Square,
+    search::{Report, Score, tuning},
+};
+
+/// A move at the root, and the latest that is known about it.
+struct Candidate {
+    square: Square,
+    value: i32,
+    /// Whether `value` is exact and comes from a search to the end of the game.
+    exhaustive: bool,
+    line: Moves,
+    /// This thread's nodes under the move, over all depths.
+    nodes: u64,
+}
+
+impl Candidate {
+    fn score(&self) -> Score {
+        value::to_score(self.value, self.exhaustive)
+    }
+}
+
+impl Worker<'_> {
+    /// Searches one ply deeper at a time, until the budget is spent or the lines are proven.
+    pub(super) fn deepen(&mut self, thread: usize, progress: &mut dyn FnMut(&Report)) -> Report {
+        let task = self.task;
+        let accumulator = &task.evaluator.accumulate(&task.position);
+        let root = Node { position: &task.position, accumulator, ply: 0 };
+        let mut candidates = self.glance(&root);
+        let report = |depth: i32, candidates: &[Candidate]| {
+            let lines = candidates[..task.lines].iter().map(|c| (c.score(), c.line.to_vec()));
+            task.report(depth as u32, lines)
+        };
+
+        let mut depth = 1;
+        loop {
+            self.meter.check();
+            progress(&report(depth, &candidates));
+            let proven = candidates[..task.lines].iter().all(|c| c.score().is_proven());
+            if proven
+                || thread == 0 && task.budget.is_enough(depth as u32, self.effort(&candidates))
+            {
+                break;
+            }
+            // Half of the helpers skip every other depth, so that the threads do different work.
+            let next = depth + if thread % 2 == 1 { 2 } else { 1 };
+            let complete =
+                (0..task.lines).all(|line| self.find_best(&root, &mut candidates[line..], next));
+            candidates[..task.lines].sort_by_key(|candidate| Reverse(candidate.value));
+            if !complete {
+                break;
+            }
+            depth = next;
+        }
+        report(depth, &candidates)
+    }
+
+    /// Depth 1, which no limit cuts short: every move with its value, best first.
+    fn glance(&mut self, root: &Node) -> Vec<Candidate> {
+        let moves = self.task.moves;
+        let rate = |&square| {
+            let value = self.try_move::<true>(root, square, 0, 1, (-INFINITE, INFINITE));
+            self.extend_line(0, square);
+            let exhaustive = root.position.open_squares() == 1;
+            Candidate { square, value, exhaustive, line: self.lines[0].clone(), nodes: 0 }
+        };
+        let mut candidates: Vec<Candidate> = moves.iter().map(rate).collect();
+        candidates.sort_by_key(|candidate| Reverse(candidate.value));
+        candidates
+    }
+
+    /// How much of the usual time to spend: less, the more the best move has drawn the work.
+    fn effort(&self, candidates: &[Candidate]) -> f64 {
+        if candidates.len() == 1 {
+            return 0.0;
+        }
+        1.3 - candidates[0].nodes as f64 / self.meter.count() as f64
+    }
+
+    /// Brings the best of `candidates` to the front. False if the budget ran out first.
+    fn find_best(&mut self, root: &Node, candidates: &mut [Candidate], depth: i32) -> bool {
+        let mut margin = tuning::aspiration();
+        let guess = candidates[0].value;
+        let (mut alpha, mut beta) = (widen(guess, -margin), widen(guess, margin));
+        loop {
+            let Some(value) = self.search_root(root, candidates, depth, alpha, beta) else {
+                return false;
+            };
+            margin *= 2;
+            if value <= alpha {
+                alpha = widen(value, -margin);
+            } else if value >= beta {
+                beta = widen(value, margin);
+            } else {
+                return true;
+            }
+        }
+    }
+
+    /// One pass over `candidates`. A move is promoted only by a search of it that was completed.
+    fn search_root(
+        &mut self,
+        root: &Node,
+        candidates: &mut [Candidate],
+        depth: i32,
+        mut alpha: i32,
+        beta: i32,
+    ) -> Option<i32> {
+        let mut best_value = -INFINITE;
+        for tried in 0..candidates.len() {
+            let candidate = &mut candidates[tried];
+            let before = self.meter.count();
+            let value = self.try_move::<true>(root, candidate.square, tried, depth, (alpha, beta));
+            candidate.nodes += self.meter.count() - before;
+            if self.meter.is_spent() {
+                return None;
+            }
+            best_value = best_value.max(value);
+            // "At least this slow a loss" is no proof of one, so it is not recorded.
+            if value > alpha && (value < beta || value > -value::PROVEN) {
+                self.extend_line(0, candidate.square);
+                candidate.line.clone_from(&self.lines[0]);
+                candidate.value = value;
+                candidate.exhaustive = value < beta && depth >= root.position.open_squares().into();
+                candidates[..=tried].rotate_right(1);
+            }
+            alpha = alpha.max(value);
+            if alpha >= beta {
+                break;
+            }
+        }
+        Some(best_value)
+    }
+}
+
+/// One edge of an aspiration window. Near a proof it opens all the way.
+fn widen(value: i32, margin: i32) -> i32 {
+    if value::is_decisive(value) || margin.abs() > 1000 {
+        margin.signum() * INFINITE
+    } else {
+        value + margin
+    }
+}

@@ -1,0 +1,165 @@
+//! Turning limits into deadlines, and telling each thread when they have passed.
+
+use std::{
+    sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
+    time::{Duration, Instant},
+};
+
+use super::{Clock, Limits, tuning};
+use crate::game::Position;
+
+/// Nodes between looks at the clock: some tens of microseconds.
+const CHECK_INTERVAL: u64 = 512;
+
+/// What one search may spend, shared by its threads.
+pub(crate) struct Budget<'a> {
+    start: Instant,
+    /// The time that a move usually gets on a clock. A searcher may stretch or shrink it.
+    soft: Option<Duration>,
+    /// The time at which the search ends wherever it is.
+    hard: Option<Duration>,
+    max_depth: u32,
+    max_nodes: u64,
+    stop: &'a AtomicBool,
+    finished: AtomicBool,
+    nodes: AtomicU64,
+}
+
+impl<'a> Budget<'a> {
+    /// Starts the clock. `overhead` is what each move costs outside the search.
+    pub fn new(
+        limits: &Limits,
+        position: &Position,
+        overhead: Duration,
+        stop: &'a AtomicBool,
+    ) -> Self {
+        let (soft, hard) = limits.clock.map(|clock| allot(clock, position, overhead)).unzip();
+        Self {
+            start: Instant::now(),
+            soft,
+            hard: hard.into_iter().chain(limits.time).min(),
+            max_depth: limits.depth.unwrap_or(u32::MAX),
+            max_nodes: limits.nodes.unwrap_or(u64::MAX),
+            stop,
+            finished: AtomicBool::new(false),
+            nodes: AtomicU64::new(0),
+        }
+    }
+
+    pub fn elapsed(&self) -> Duration {
+        self.start.elapsed()
+    }
+
+    /// The nodes that all meters have handed in.
+    pub fn nodes(&self) -> u64 {
+        self.nodes.load(Relaxed)
+    }
+
+    /// Whether a searcher that has completed `depth` should end by choice, given that the position
+    /// deserves `effort` times the usual share of the clock.
+    pub fn is_enough(&self, depth: u32, effort: f64) -> bool {
+        let spent = |soft: Duration| self.elapsed().as_secs_f64() >= soft.as_secs_f64() * effort;
+        depth >= self.max_depth || self.soft.is_some_and(spent)
+    }
+
+    /// Ends the search for every thread.
+    pub fn finish(&self) {
+        self.finished.store(true, Relaxed);
+    }
+
+    /// Whether the search must end now.
+    pub fn is_spent(&self) -> bool {
+        self.finished.load(Relaxed)
+            || self.stop.load(Relaxed)
+            || self.nodes() >= self.max_nodes
+            || self.hard.is_some_and(|hard| self.elapsed() >= hard)
+    }
+
+    pub fn meter(&self) -> Meter<'_> {
+        let mut meter = Meter { budget: self, count: 0, handed_in: 0, next_check: 0, spent: false };
+        meter.check();
+        meter
+    }
+}
+
+/// One thread's node counter, which looks at the shared budget now and then.
+pub(crate) struct Meter<'a> {
+    budget: &'a Budget<'a>,
+    count: u64,
+    handed_in: u64,
+    next_check: u64,
+    spent: bool,
+}
+
+impl Meter<'_> {
+    /// Counts one node.
+    #[inline]
+    pub fn tick(&mut self) {
+        self.count += 1;
+        if self.count >= self.next_check {
+            self.check();
+        }
+    }
+
+    /// This thread's nodes.
+    pub fn count(&self) -> u64 {
+        self.count
+    }
+
+    /// Whether the budget was spent at the last look.
+    #[inline]
+    pub fn is_spent(&self) -> bool {
+        self.spent
+    }
+
+    /// Hands in the nodes counted so far, and looks at the budget.
+    #[cold]
+    pub fn check(&mut self) {
+        self.budget.nodes.fetch_add(self.count - self.handed_in, Relaxed);
+        self.handed_in = self.count;
+        self.spent = self.budget.is_spent();
+        let left = self.budget.max_nodes.saturating_sub(self.budget.nodes());
+        self.next_check = self.count + left.clamp(1, CHECK_INTERVAL);
+    }
+}
+
+impl Drop for Meter<'_> {
+    fn drop(&mut self) {
+        self.check();
+    }
+}
+
+/// The soft and the hard bound for one move. Neither reaches into the increment not yet earned.
+fn allot(clock: Clock, position: &Position, overhead: Duration) -> (Duration, Duration) {
+    // Games are proven some way before they end, and time left over by then is wasted.
+    let plies_in_doubt = tuning::horizon_ply() - position.ply() as i32;
+    let expected = (plies_in_doubt / 2).max(tuning::min_moves_left()) as u32;
+    let moves = clock.moves_to_go.map_or(expected, |moves| moves.clamp(1, expected));
+
+    let usable = clock.remaining.saturating_sub(overhead);
+    let ceiling = if moves == 1 { usable / 10 * 9 } else { usable / 2 };
+    let soft = (usable / moves).saturating_add(clock.increment / 4 * 3).min(ceiling);
+    (soft, soft.saturating_mul(3).min(ceiling))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn bounds(remaining: u64, increment: u64) -> (Duration, Duration) {
+        let clock = Clock::new(Duration::from_millis(remaining), Duration::from_millis(increment));
+        allot(clock, &Position::default(), Duration::from_millis(10))
+    }
+
+    #[test]
+    fn the_increment_is_not_spent_before_it_is_earned() {
+        assert!(bounds(30, 60_000).1 <= Duration::from_millis(20));
+        assert_eq!(bounds(5, 60_000).1, Duration::ZERO);
+    }
+
+    #[test]
+    fn an_increment_buys_time_and_soft_comes_before_hard() {
+        let ((plain, _), (soft, hard)) = (bounds(10_000, 0), bounds(10_000, 100));
+        assert!(Duration::ZERO < plain && plain < soft && soft < hard);
+    }
+}

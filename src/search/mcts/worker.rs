@@ -1,0 +1,249 @@
+//! One thread's work on the tree: select, expand, back up.
+//!
+//! Visits are handed down in batches. A well-visited child gets many at once, and shares them among
+//! its own children in the same way. The top of the tree is then seldom touched, which saves most
+//! of the descent and keeps threads off each other's cache lines.
+
+use std::ops::AddAssign;
+
+use arrayvec::ArrayVec;
+use fastrand::Rng;
+
+use super::{
+    node::{Node, Proof},
+    summary,
+    tree::{Full, Reservation, Tree},
+};
+use crate::{
+    eval::{Accumulator, expected_points},
+    game::{MAX_MOVES, Outcome, Position},
+    search::{Task, budget::Meter, tuning},
+};
+
+/// The most visits that one descent from the root hands down.
+const MAX_BATCH: u32 = 256;
+/// Exploration when values come from single random games, and so are mostly noise.
+const PLAYOUT_EXPLORATION: f32 = 2.0;
+
+/// A number of paths from the root to a leaf, and their total length.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Paths {
+    count: u64,
+    plies: u64,
+}
+
+impl Paths {
+    pub fn mean_depth(self) -> u32 {
+        (self.plies / self.count.max(1)).max(1) as u32
+    }
+}
+
+impl AddAssign for Paths {
+    fn add_assign(&mut self, other: Self) {
+        self.count += other.count;
+        self.plies += other.plies;
+    }
+}
+
+pub(super) struct Worker<'a> {
+    task: &'a Task<'a>,
+    tree: &'a Tree,
+    meter: Meter<'a>,
+    reservation: Reservation,
+    accumulator: Accumulator,
+    /// The source of random games, if they are what scores new nodes.
+    playouts: Option<Rng>,
+    paths: Paths,
+}
+
+impl<'a> Worker<'a> {
+    pub fn new(task: &'a Task<'a>, tree: &'a Tree, playouts: bool, thread: usize) -> Self {
+        let seed = task.seed ^ task.position.key() ^ task.budget.nodes() ^ (thread as u64) << 48;
+        Self {
+            task,
+            tree,
+            meter: task.budget.meter(),
+            reservation: Reservation::default(),
+            accumulator: task.evaluator.accumulate(&task.position),
+            playouts: playouts.then(|| Rng::with_seed(seed)),
+            paths: Paths::default(),
+        }
+    }
+
+    /// Makes sure that the root has children, so that there is a move whatever the limits are.
+    pub fn open_root(&mut self) {
+        let (root, position) = (self.tree.root(), &self.task.position);
+        if self
+            .tree
+            .visit_children(root, position, &mut self.reservation)
+            .is_ok_and(<[Node]>::is_empty)
+        {
+            let accumulator = self.accumulator.clone();
+            let opened = self.expand(root, position, &accumulator);
+            debug_assert!(opened.is_ok(), "the tree makes room for one thread before it starts");
+        }
+    }
+
+    /// Makes one batch of visits. `None` if the budget is spent, the lines are proven or the
+    /// tree needs to make room.
+    pub fn grow(&mut self) -> Option<Paths> {
+        self.meter.check();
+        if self.meter.is_spent() || self.tree.is_full() {
+            return None;
+        }
+        let position = &self.task.position;
+        let children = self.tree.children(self.tree.root(), position);
+        let candidates = summary::undecided(self.task, children)?;
+        let total = children.iter().fold(0, |sum: u32, child| sum.saturating_add(child.visits()));
+        let mut child = self.select(candidates.iter().copied(), total)?;
+        // Each line that is reported gets a fair share of the work, however poor its move.
+        if self.task.lines > 1 {
+            let starved = |child: &&Node| child.visits() < total / (2 * self.task.lines as u32);
+            child = summary::ranked(self.task, children)
+                .into_iter()
+                .take(self.task.lines)
+                .filter(|c| c.proof().is_none())
+                .find(starved)
+                .unwrap_or(child);
+        }
+        let accumulator = self.accumulator.clone();
+        self.descend(child, position, &accumulator, MAX_BATCH, 1).ok()?;
+        // Halving every count keeps their ratios, so a search may run for days.
+        if total > 1 << 30 {
+            children.iter().for_each(|child| child.set_visits(child.visits().div_ceil(2)));
+        }
+        Some(std::mem::take(&mut self.paths))
+    }
+
+    /// The unproven child with the best mix of value and promise (PUCT).
+    #[inline]
+    fn select<'n>(&self, children: impl Iterator<Item = &'n Node>, total: u32) -> Option<&'n Node> {
+        let exploration =
+            if self.playouts.is_some() { PLAYOUT_EXPLORATION } else { tuning::exploration() };
+        let scale = exploration * (total as f32).sqrt();
+        let (mut best, mut best_urgency) = (None, -1.0);
+        for child in children {
+            let urgency = child.value() + scale * child.prior() / child.visits() as f32;
+            let better = (urgency > best_urgency) & (child.proof_rank() == 0);
+            best = std::hint::select_unpredictable(better, Some(child), best);
+            best_urgency = std::hint::select_unpredictable(better, urgency, best_urgency);
+        }
+        best
+    }
+
+    /// Gives `node`, a child of `parent`, a batch of at most `limit` visits. Returns how many.
+    fn descend(
+        &mut self,
+        node: &Node,
+        parent: &Position,
+        accumulator: &Accumulator,
+        limit: u32,
+        ply: u64,
+    ) -> Result<u32, Full> {
+        let mut visits = node.visits();
+        let batch = (visits >> tuning::batch_shift()).clamp(1, limit);
+        // Counting the visits first steers other threads elsewhere in the meantime.
+        node.set_visits(visits.saturating_add(batch));
+        let position = parent.after(node.square());
+        let accumulator = self.task.evaluator.advance(accumulator, &position);
+
+        let mut children = self.tree.visit_children(node, &position, &mut self.reservation)?;
+        if children.is_empty() {
+            children = self.expand(node, &position, &accumulator)?;
+            self.paths += Paths { count: 1, plies: ply + 1 };
+            self.back_up(node, children);
+            return Ok(batch);
+        }
+        let end = visits.saturating_add(batch);
+        while visits < end && !self.meter.is_spent() {
+            let Some(child) = self.select(children.iter(), visits) else { break };
+            visits += self.descend(child, &position, &accumulator, end - visits, ply + 1)?;
+            if matches!(child.proof(), Some(Proof::Win(_))) {
+                break;
+            }
+        }
+        self.back_up(node, children);
+        Ok(batch)
+    }
+
+    /// Gives `node` a child for every move, each with a value, and priors that follow the values.
+    fn expand(
+        &mut self,
+        node: &Node,
+        position: &Position,
+        accumulator: &Accumulator,
+    ) -> Result<&'a [Node], Full> {
+        let Self { task, tree, meter, reservation, playouts, .. } = self;
+        tree.attach(node, position.move_count(), reservation, |children| {
+            let mut scores = ArrayVec::<i32, MAX_MOVES>::new();
+            for (child, square) in children.iter().zip(position.legal_moves()) {
+                meter.tick();
+                let next = position.after(square);
+                let proof = proof_of_move_to(&next);
+                let (value, score) = match (proof, &mut *playouts) {
+                    (Some(proof), _) => (proof.points(), i32::MIN / 2),
+                    (None, Some(rng)) => (next.playout(rng).points(position.side_to_move()), 0),
+                    (None, None) => {
+                        let score = -task
+                            .evaluator
+                            .evaluate(&task.evaluator.advance(accumulator, &next), &next);
+                        (expected_points(score), score)
+                    }
+                };
+                child.reset(square, value, proof);
+                scores.push(score);
+            }
+            let top = scores.iter().copied().max().unwrap_or(0);
+            let weight =
+                |&score: &i32| libm::expf((score - top) as f32 / tuning::prior_temperature());
+            let weights: ArrayVec<f32, MAX_MOVES> = scores.iter().map(weight).collect();
+            let total: f32 = weights.iter().sum();
+            children
+                .iter()
+                .zip(weights)
+                .for_each(|(child, weight)| child.set_prior(weight / total));
+        })
+    }
+
+    /// Recomputes `node` from its children: a proof if they make one, or else a blend of their
+    /// best value and their mean.
+    #[inline]
+    fn back_up(&self, node: &Node, children: &[Node]) {
+        let (mut best, mut sum, mut weight) = (0.0_f32, 0.0, 0.0);
+        let (mut best_proof, mut all_proven) = (0, true);
+        for child in children {
+            let (value, rank) = (child.value(), child.proof_rank());
+            let visits = std::hint::select_unpredictable(rank == 0, child.visits(), 0) as f32;
+            best = if value > best { value } else { best };
+            sum += value * visits;
+            weight += visits;
+            best_proof = best_proof.max(rank);
+            all_proven &= rank != 0;
+        }
+        match Proof::from_rank(best_proof) {
+            Some(proof) if all_proven || matches!(proof, Proof::Win(_)) => {
+                node.prove(proof.before())
+            }
+            proof => {
+                let minimax = if self.playouts.is_some() { 0.0 } else { tuning::minimax_weight() };
+                let blend = minimax * best + (1.0 - minimax) * sum / weight;
+                node.set_value(1.0 - blend.max(proof.map_or(0.0, Proof::points)));
+            }
+        }
+    }
+}
+
+/// What can be seen at a glance about the move that led to `position`.
+#[inline]
+fn proof_of_move_to(position: &Position) -> Option<Proof> {
+    let side = position.side_to_move();
+    match position.outcome() {
+        Some(Outcome::Draw) => Some(Proof::Draw),
+        Some(Outcome::Win(winner)) => {
+            Some(if winner == side { Proof::Loss(1) } else { Proof::Win(1) })
+        }
+        None if position.winning_move().is_some() => Some(Proof::Loss(2)),
+        None if !position.may_win(side) && !position.may_win(!side) => Some(Proof::Draw),
+        None => None,
+    }
+}
