@@ -1,9 +1,15 @@
 //! The engine: settings, threads, and the searcher that they choose.
 
-use std::{fmt, io, sync::atomic::AtomicBool, time::Duration};
+use std::{
+    fmt, io,
+    path::{Path, PathBuf},
+    sync::{Arc, atomic::AtomicBool},
+    time::Duration,
+};
 
 use crate::{
-    eval::Evaluator,
+    envelope::EnvelopeError,
+    eval::{Evaluator, Network},
     game::{Position, Rules, Square},
     search::{Budget, Limits, Report, Task, Team, alphabeta::AlphaBeta, level, mcts::Mcts},
 };
@@ -47,6 +53,10 @@ enum Cause {
     TooLarge(usize, u64),
     #[error("cannot allocate {0} MB: {1}")]
     Memory(usize, io::Error),
+    #[error("cannot allocate the network's rows: {0}")]
+    Rows(io::Error),
+    #[error("{path}: {1}", path = .0.display())]
+    Network(PathBuf, EnvelopeError),
     #[error("cannot start {0} threads: {1}")]
     Threads(usize, rayon::ThreadPoolBuildError),
 }
@@ -81,7 +91,9 @@ pub struct Engine {
     overhead: Duration,
     seed: Option<u64>,
     team: Team,
-    evaluator: Evaluator,
+    /// `None` for the embedded one.
+    network: Option<Network>,
+    evaluator: Option<Arc<Evaluator>>,
     searcher: Option<Searcher>,
     /// The rules under which the searcher has learned something, if it has.
     learned: Option<Rules>,
@@ -105,7 +117,8 @@ impl Engine {
             overhead: Self::DEFAULT_OVERHEAD,
             seed: None,
             team: Team::default(),
-            evaluator: Evaluator::new(),
+            network: None,
+            evaluator: None,
             searcher: None,
             learned: None,
         }
@@ -169,6 +182,16 @@ impl Engine {
         self.seed = seed;
     }
 
+    /// Evaluates with the network in a file that `ninefold train` wrote, or with the built-in one.
+    pub fn set_network(&mut self, path: Option<&Path>) -> Result<(), EngineError> {
+        let load =
+            |path: &Path| Network::load(path).map_err(|error| Cause::Network(path.into(), error));
+        self.network = path.map(load).transpose()?;
+        self.evaluator = None;
+        self.new_game();
+        Ok(())
+    }
+
     /// Forgets what earlier searches found.
     pub fn new_game(&mut self) {
         match (self.learned.take(), &mut self.searcher) {
@@ -183,7 +206,15 @@ impl Engine {
         if self.searcher.is_none() {
             self.searcher = Some(self.new_searcher(self.hash)?);
         }
-        Ok(())
+        self.evaluator().map(drop)
+    }
+
+    fn evaluator(&mut self) -> Result<Arc<Evaluator>, EngineError> {
+        if let Some(evaluator) = &self.evaluator {
+            return Ok(evaluator.clone());
+        }
+        let network = self.network.clone().unwrap_or_else(Network::embedded);
+        Ok(self.evaluator.insert(Evaluator::shared(&network).map_err(Cause::Rows)?).clone())
     }
 
     fn new_searcher(&self, megabytes: usize) -> Result<Searcher, Cause> {
@@ -228,7 +259,7 @@ impl Engine {
             lines: if handicap.is_some() { moves.len() } else { self.lines.min(moves.len()) },
             seed: self.seed.unwrap_or_else(|| fastrand::u64(..)),
             budget,
-            evaluator: &self.evaluator,
+            evaluator: &*self.evaluator()?,
             team: &self.team,
         };
         let progress: &mut dyn FnMut(&Report) =

@@ -13,8 +13,10 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod arena;
 mod cli;
 mod engine;
+mod envelope;
 mod eval;
 mod game;
 mod memory;

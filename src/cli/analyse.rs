@@ -43,7 +43,7 @@ impl Args {
         let limits = self.limits.or(Limits::default().time(Duration::from_secs(2)));
         let mut engine = self.engine.engine(terminal::cores())?;
         engine.set_lines(self.lines.unwrap_or(if self.json { 1 } else { 3 }))?;
-        let stop = terminal::interrupt_flag()?;
+        let stop = &*terminal::interrupt_flag()?;
         let mut out = anstream::stdout();
         self.input.for_each(|game| {
             let position = game.position();

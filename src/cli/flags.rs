@@ -1,6 +1,6 @@
 //! The flags that set up an engine and limit its search.
 
-use std::time::Duration;
+use std::{path::PathBuf, time::Duration};
 
 use anyhow::Result;
 use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
@@ -37,6 +37,9 @@ pub(super) struct EngineFlags {
     /// Memory for the table or the tree [default: 64]
     #[arg(long, value_name = "MB", value_parser = count(Engine::MAX_HASH))]
     hash: Option<usize>,
+    /// A network to use instead of the built-in one
+    #[arg(long, value_name = "FILE")]
+    eval_file: Option<PathBuf>,
     /// Makes random choices repeat
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
@@ -48,6 +51,7 @@ impl EngineFlags {
         let mut engine = Engine::new();
         engine.set_search(self.search);
         engine.set_playouts(self.playouts);
+        engine.set_network(self.eval_file.as_deref())?;
         engine.set_seed(self.seed);
         engine.set_threads(self.threads.unwrap_or(default_threads))?;
         engine.set_hash(self.hash.unwrap_or(Engine::DEFAULT_HASH))?;

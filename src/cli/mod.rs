@@ -4,18 +4,23 @@ mod analyse;
 mod bench;
 mod flags;
 mod input;
+mod matches;
+mod openings;
 mod perft;
+mod plan;
 mod selfplay;
 mod serve;
 mod show;
+mod stats;
 mod terminal;
+mod train;
 
 use std::{
     io::{self, Write},
     process::ExitCode,
 };
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 /// An Ultimate Tic-Tac-Toe engine. With no command, it speaks UGI on stdin and stdout.
 #[derive(Parser)]
@@ -30,10 +35,14 @@ enum Command {
     #[command(visible_alias = "analyze")]
     Analyse(analyse::Args),
     Show(show::Args),
+    Match(matches::Args),
+    Stats(stats::Args),
+    Openings(openings::Args),
     Codingame(serve::Args),
     Perft(perft::Args),
     Bench(bench::Args),
     Selfplay(selfplay::Args),
+    Train(train::Args),
 }
 
 /// A failure whose causes have already been printed.
@@ -49,16 +58,7 @@ pub fn main() -> ExitCode {
             level => writeln!(out, "{}: {}", level.as_str().to_lowercase(), record.args()),
         })
         .init();
-    let result = match Cli::parse().command {
-        None => serve::either_protocol(),
-        Some(Command::Analyse(args)) => args.run(),
-        Some(Command::Show(args)) => args.run(),
-        Some(Command::Codingame(args)) => args.run(),
-        Some(Command::Perft(args)) => args.run(),
-        Some(Command::Bench(args)) => args.run(),
-        Some(Command::Selfplay(args)) => args.run(),
-    };
-    let Err(error) = result else { return ExitCode::SUCCESS };
+    let Err(error) = run() else { return ExitCode::SUCCESS };
     if error.downcast_ref::<io::Error>().is_some_and(|e| e.kind() == io::ErrorKind::BrokenPipe) {
         return ExitCode::SUCCESS;
     }
@@ -69,6 +69,31 @@ pub fn main() -> ExitCode {
         terminal::complain(&error);
     }
     ExitCode::FAILURE
+}
+
+fn run() -> anyhow::Result<()> {
+    let mut words: Vec<_> = std::env::args_os().collect();
+    if words.get(1).is_some_and(|command| command == "match" || command == "stats") {
+        words = words.into_iter().map(matches::with_two_dashes).collect();
+    }
+    let parsed = Cli::command().try_get_matches_from(words)?;
+    let Some((command, (_, own))) =
+        Cli::from_arg_matches(&parsed)?.command.zip(parsed.subcommand())
+    else {
+        return serve::either_protocol();
+    };
+    match command {
+        Command::Analyse(args) => args.run(),
+        Command::Show(args) => args.run(),
+        Command::Match(args) => args.run(own),
+        Command::Stats(args) => args.run(),
+        Command::Openings(args) => args.run(),
+        Command::Codingame(args) => args.run(),
+        Command::Perft(args) => args.run(),
+        Command::Bench(args) => args.run(),
+        Command::Selfplay(args) => args.run(),
+        Command::Train(args) => args.run(),
+    }
 }
 
 /// A mistake in the arguments that clap could not see. It ends the program with status 2.

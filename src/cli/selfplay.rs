@@ -50,6 +50,9 @@ pub(super) struct Args {
     /// Games to play at once [default: all cores]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
+    /// A network to play with instead of the built-in one
+    #[arg(long, value_name = "FILE")]
+    eval_file: Option<PathBuf>,
     /// Each game's table, in MB
     #[arg(long, value_name = "MB", default_value_t = 2)]
     hash: usize,
@@ -72,6 +75,7 @@ impl Args {
         let engine = |_| {
             let mut engine = Engine::new();
             engine.set_hash(self.hash)?;
+            engine.set_network(self.eval_file.as_deref())?;
             Ok(Mutex::new(engine))
         };
         let engines: Vec<Mutex<Engine>> = (0..threads).map(engine).collect::<Result<_>>()?;

@@ -3,11 +3,12 @@
 use std::{
     fmt::Display,
     io::{self, Write},
-    sync::atomic::{AtomicBool, Ordering::Relaxed},
+    sync::{Arc, atomic::AtomicBool},
     time::{Duration, Instant},
 };
 
 use indicatif::{ProgressBar, ProgressStyle};
+use signal_hook::consts::{SIGINT, SIGTERM};
 
 /// Prints a line on stderr. If that is closed there is nobody left to tell.
 pub(super) fn note(message: impl Display) {
@@ -18,15 +19,25 @@ pub(super) fn complain(error: impl Display) {
     note(format_args!("error: {error:#}"));
 }
 
-/// A flag that Ctrl-C or SIGTERM sets. Only the first is polite: a second ends the program.
-pub(super) fn interrupt_flag() -> anyhow::Result<&'static AtomicBool> {
-    static INTERRUPTED: AtomicBool = AtomicBool::new(false);
-    ctrlc::set_handler(|| {
-        if INTERRUPTED.swap(true, Relaxed) {
-            std::process::exit(130);
-        }
-    })?;
-    Ok(&INTERRUPTED)
+/// A flag that Ctrl-C or SIGTERM sets. Once it is set, another such signal ends the program.
+pub(super) fn interrupt_flag() -> io::Result<Arc<AtomicBool>> {
+    let flag = Arc::default();
+    for signal in [SIGINT, SIGTERM] {
+        signal_hook::flag::register_conditional_default(signal, Arc::clone(&flag))?;
+    }
+    set_on_interrupt(flag)
+}
+
+/// A flag that Ctrl-C or SIGTERM sets, however often they come.
+pub(super) fn patient_interrupt_flag() -> io::Result<Arc<AtomicBool>> {
+    set_on_interrupt(Arc::default())
+}
+
+fn set_on_interrupt(flag: Arc<AtomicBool>) -> io::Result<Arc<AtomicBool>> {
+    for signal in [SIGINT, SIGTERM] {
+        signal_hook::flag::register(signal, Arc::clone(&flag))?;
+    }
+    Ok(flag)
 }
 
 /// The number of threads that can run at once.
@@ -63,6 +74,11 @@ impl Progress {
             let total = self.bar.length().unwrap_or(0);
             note(format_args!("{}/{total} {}  {}", self.bar.position(), self.unit, message()));
         }
+    }
+
+    /// Lifts the bar while `print` runs.
+    pub fn suspend<R>(&self, print: impl FnOnce() -> R) -> R {
+        self.bar.suspend(print)
     }
 
     /// Prints a line on stderr above the bar.

@@ -26,6 +26,10 @@ pub(crate) struct FileError {
 pub(crate) struct FileName(String);
 
 impl FileName {
+    pub fn of(path: &Path) -> Self {
+        Self(path.display().to_string())
+    }
+
     pub fn error(&self, cause: impl Display) -> FileError {
         FileError { place: self.0.clone(), cause: cause.to_string() }
     }
@@ -47,8 +51,7 @@ impl TextFile {
     /// Opens `path`, or standard input if that is `-`.
     pub fn open(path: &Path) -> Result<Self, FileError> {
         let is_stdin = path == Path::new("-");
-        let name =
-            FileName(if is_stdin { "standard input".into() } else { path.display().to_string() });
+        let name = if is_stdin { FileName("standard input".into()) } else { FileName::of(path) };
         let source: Box<dyn Read + Send> = match is_stdin {
             true => Box::new(io::stdin()),
             false => Box::new(File::open(path).map_err(|error| name.error(error))?),

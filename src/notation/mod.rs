@@ -12,7 +12,7 @@ use std::str::FromStr;
 
 pub use error::ParseError;
 pub(crate) use error::{Problem, excerpt};
-pub(crate) use file::{FileError, GameReader, TextFile};
+pub(crate) use file::{FileError, FileName, GameReader, TextFile};
 pub(crate) use lines::{LineReader, MAX_LINE, TooLong};
 pub(crate) use moves::{from_row_col, join, numbered, row_col};
 

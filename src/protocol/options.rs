@@ -1,6 +1,6 @@
 //! The table of options, which feeds both the handshake and `setoption`.
 
-use std::time::Duration;
+use std::{path::Path, time::Duration};
 
 use super::Response;
 use crate::{Engine, EngineError, Rules, Search, notation::excerpt, search::level};
@@ -26,6 +26,8 @@ enum Kind {
         choices: &'static [&'static str],
         set: fn(&mut Settings, usize),
     },
+    /// A file, or the word `embedded`, which is the default.
+    File(for<'a> fn(&mut Settings, Option<&'a Path>) -> Result<(), EngineError>),
     /// Off by default.
     Check(fn(&mut Settings, bool)),
 }
@@ -77,6 +79,7 @@ static OPTIONS: &[(&str, Kind)] = &[
             },
         },
     ),
+    ("EvalFile", Kind::File(|s, path| s.engine.set_network(path))),
     ("Playouts", Kind::Check(|s, on| s.engine.set_playouts(on))),
 ];
 
@@ -90,6 +93,7 @@ pub(super) fn offered() -> impl Iterator<Item = Response> {
             Kind::Combo { choices, .. } => {
                 format!("combo default {} var {}", choices[0], choices.join(" var "))
             }
+            Kind::File(_) => "string default embedded".into(),
             Kind::Check(_) => "check default false".into(),
         };
         Response::Option { name: (*name).into(), kind }
@@ -114,6 +118,11 @@ impl Settings {
                 set(self, number).map_err(|error| format!("{name}: {error}"))?;
             }
             Kind::Combo { choices, set } => set(self, choose(choices)?),
+            Kind::File(_) if value.is_empty() => return Err(refuse("a file, or embedded".into())),
+            Kind::File(set) => {
+                let path = (value != "embedded").then(|| Path::new(value.trim_matches('"')));
+                set(self, path).map_err(|error| format!("{name}: {error}"))?;
+            }
             Kind::Check(set) => set(self, choose(&["false", "true"])? == 1),
         }
         Ok(())

@@ -1,3 +1,4 @@
 //! Boards and findings, drawn for people. Nothing here prints.
 
+pub(crate) mod standings;
 pub(crate) mod text;

@@ -184,9 +184,7 @@ impl<'a> Worker<'a> {
                     (Some(proof), _) => (proof.points(), i32::MIN / 2),
                     (None, Some(rng)) => (next.playout(rng).points(position.side_to_move()), 0),
                     (None, None) => {
-                        let score = -task
-                            .evaluator
-                            .evaluate(&task.evaluator.advance(accumulator, &next), &next);
+                        let score = -task.evaluator.evaluate_child(accumulator, &next);
                         (expected_points(score), score)
                     }
                 };

@@ -1,0 +1,48 @@
+//! One rule set's layers after the accumulator, arranged for the kernels.
+
+use bytemuck::Zeroable;
+
+use super::{
+    kernel::Lanes,
+    layout::{HIDDEN, HeadLayout, LANES, LATER_SHIFT},
+};
+
+/// All zeroes is a head that calls every position level.
+#[derive(Clone, Copy, Zeroable)]
+#[repr(C, align(64))]
+pub(super) struct Head {
+    /// Where the accumulator starts.
+    pub lanes: Lanes,
+    /// For each four inputs, each output's four weights.
+    pub first: [[[i8; 4]; HIDDEN[0]]; LANES / 4],
+    pub first_bias: [i32; HIDDEN[0]],
+    /// For each two inputs, each output's two weights.
+    pub second: [[[i16; 2]; HIDDEN[1]]; HIDDEN[0] / 2],
+    pub second_bias: [i32; HIDDEN[1]],
+    pub output: [i16; HIDDEN[1]],
+    pub output_bias: i32,
+}
+
+impl Head {
+    pub fn new(layout: HeadLayout, parameters: &[i16]) -> Self {
+        use std::array::from_fn;
+        let weights = |layer: usize, input: usize, output: usize| {
+            let tensor = layout.layers[layer].weights;
+            tensor.of(parameters)[input * tensor.cols + output]
+        };
+        let bias = |layer: usize, output: usize| {
+            i32::from(layout.layers[layer].bias.of(parameters)[output])
+        };
+        Self {
+            lanes: Lanes(from_fn(|lane| layout.lanes.of(parameters)[lane])),
+            first: from_fn(|group| {
+                from_fn(|out| from_fn(|i| weights(0, 4 * group + i, out) as i8))
+            }),
+            first_bias: from_fn(|out| bias(0, out)),
+            second: from_fn(|pair| from_fn(|out| from_fn(|i| weights(1, 2 * pair + i, out)))),
+            second_bias: from_fn(|out| bias(1, out) << LATER_SHIFT),
+            output: from_fn(|input| weights(2, input, 0)),
+            output_bias: bias(2, 0) << LATER_SHIFT,
+        }
+    }
+}

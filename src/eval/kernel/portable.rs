@@ -1,0 +1,48 @@
+//! The kernels as plain loops. They define the numbers, and the compiler vectorises what it can.
+
+use std::array::from_fn;
+
+use super::{Accumulator, Change, Lanes};
+use crate::eval::{
+    head::Head,
+    layout::{HIDDEN, LANE_ONE, LANES, LATER_SHIFT},
+};
+
+#[inline(never)]
+pub(super) fn advance(parent: &Accumulator, change: Change) -> Accumulator {
+    Accumulator(from_fn(|view| {
+        let (old, removed, added) =
+            (&parent.0[1 - view].0, &change.removed[view].0, &change.added[view].0);
+        Lanes(from_fn(|lane| old[lane].wrapping_sub(removed[lane]).wrapping_add(added[lane])))
+    }))
+}
+
+#[inline(never)]
+pub(super) fn evaluate(accumulator: &Accumulator, forced: &Lanes, head: &Head) -> i32 {
+    const HALF: usize = LANES / 2;
+    let products: [[i16; HALF]; 2] = from_fn(|view| {
+        let lanes = &accumulator.0[view].0;
+        from_fn(|lane| {
+            let first = lanes[lane].wrapping_add(forced.0[view * HALF + lane]).clamp(0, LANE_ONE);
+            let second = lanes[HALF + lane].clamp(0, LANE_ONE);
+            ((i32::from(first) * i32::from(second) + 1024) >> 11) as i16
+        })
+    });
+    let activate = |sum: i32| sum.clamp(0, i16::MAX.into());
+
+    let mut first = head.first_bias;
+    for (inputs, weights) in products.as_flattened().as_chunks::<4>().0.iter().zip(&head.first) {
+        for (sum, weights) in first.iter_mut().zip(weights) {
+            *sum += i32::from((0..4).map(|i| inputs[i] * i16::from(weights[i])).sum::<i16>());
+        }
+    }
+    let mut second = head.second_bias;
+    for (inputs, weights) in first.map(activate).as_chunks::<2>().0.iter().zip(&head.second) {
+        for (sum, weights) in second.iter_mut().zip(weights) {
+            *sum += inputs[0] * i32::from(weights[0]) + inputs[1] * i32::from(weights[1]);
+        }
+    }
+    let terms =
+        (0..HIDDEN[1]).map(|i| activate(second[i] >> LATER_SHIFT) * i32::from(head.output[i]));
+    head.output_bias + terms.sum::<i32>()
+}

@@ -1,0 +1,100 @@
+//! The states of one small board, as one player sees it: the network's inputs.
+
+use std::sync::LazyLock;
+
+use crate::game::{Board, Mark, Position, Symmetry, grid};
+
+/// The ways to fill a board so that it is still open. The empty board is pattern 0.
+const OPEN: usize = 11_093;
+const WON: u16 = OPEN as u16;
+const LOST: u16 = WON + 1;
+const DRAWN: u16 = WON + 2;
+/// The open patterns, and one for each way that a board can close.
+pub(crate) const PATTERNS: usize = OPEN + 3;
+/// The number of features that describe a pattern to the encoder.
+pub(crate) const FEATURES: usize = 48;
+
+/// The numbering of the patterns.
+pub(crate) struct Patterns {
+    by_ternary: Box<[u16; grid::TERNARY_CODES]>,
+    /// The viewer's cells and the opponent's, for each open pattern.
+    cells: Vec<(u16, u16)>,
+}
+
+impl Patterns {
+    pub fn get() -> &'static Self {
+        static PATTERNS: LazyLock<Patterns> = LazyLock::new(Patterns::new);
+        &PATTERNS
+    }
+
+    fn new() -> Self {
+        let mut patterns =
+            Self { by_ternary: bytemuck::zeroed_box(), cells: Vec::with_capacity(OPEN) };
+        for own in 0..=grid::FULL {
+            for other in (0..=grid::FULL).filter(|other| own & other == 0) {
+                patterns.by_ternary[usize::from(grid::ternary(own, other))] = match () {
+                    () if grid::has_line(own) => WON,
+                    () if grid::has_line(other) => LOST,
+                    () if own | other == grid::FULL => DRAWN,
+                    () => {
+                        patterns.cells.push((own, other));
+                        patterns.cells.len() as u16 - 1
+                    }
+                };
+            }
+        }
+        assert_eq!(patterns.cells.len(), OPEN);
+        patterns
+    }
+
+    /// The pattern in which the viewer has the cells `own` and the opponent has `other`.
+    #[inline]
+    pub fn of_cells(&self, own: u16, other: u16) -> u16 {
+        self.by_ternary[usize::from(grid::ternary(own, other))]
+    }
+
+    #[inline]
+    pub fn of_board(&self, position: &Position, viewer: Mark, board: Board) -> u16 {
+        self.of_cells(position.cells(viewer, board), position.cells(!viewer, board))
+    }
+
+    /// The same board as the opponent sees it.
+    pub fn flipped(&self, pattern: u16) -> u16 {
+        match pattern {
+            WON => LOST,
+            LOST => WON,
+            DRAWN => DRAWN,
+            _ => self
+                .of_cells(self.cells[usize::from(pattern)].1, self.cells[usize::from(pattern)].0),
+        }
+    }
+
+    pub fn transformed(&self, pattern: u16, symmetry: Symmetry) -> u16 {
+        let image =
+            |&(own, other): &(u16, u16)| self.of_cells(symmetry.mask(own), symmetry.mask(other));
+        self.cells.get(usize::from(pattern)).map_or(pattern, image)
+    }
+
+    /// [`FEATURES`] zeroes and ones for each pattern: the viewer's cells, the opponent's, the empty
+    /// ones, those at which each of the two would win the board, and how the board closed.
+    pub fn features(&self) -> Vec<f32> {
+        let open = self.cells.iter().map(|&(own, other)| {
+            let empty = grid::FULL & !(own | other);
+            let masks =
+                [own, other, empty, grid::completing(own) & empty, grid::completing(other) & empty];
+            masks.iter().rev().fold(0, |bits, &mask| bits << 9 | u64::from(mask))
+        });
+        let all = open.chain([1 << 45, 1 << 46, 1 << 47]);
+        all.flat_map(|bits| (0..FEATURES).map(move |index| f32::from(bits >> index & 1 == 1)))
+            .collect()
+    }
+}
+
+/// The number of places that a move can be owed: nine boards, and anywhere.
+pub(crate) const TARGETS: usize = 10;
+
+/// Where the mover must play: the index of a board, or 9 for anywhere.
+#[inline]
+pub(crate) fn target(position: &Position) -> usize {
+    position.forced_board().map_or(TARGETS - 1, Board::index)
+}
