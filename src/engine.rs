@@ -11,7 +11,13 @@ use crate::{
     envelope::EnvelopeError,
     eval::{Evaluator, Network},
     game::{Position, Rules, Square},
-    search::{Budget, Limits, Report, Task, Team, alphabeta::AlphaBeta, level, mcts::Mcts},
+    search::{
+        Budget, Limits, Report, Task, Team,
+        alphabeta::AlphaBeta,
+        level,
+        mcts::Mcts,
+        solver::{Session, Solution, Solver},
+    },
 };
 
 /// A way to search.
@@ -69,6 +75,7 @@ fn in_range(name: &'static str, value: usize, max: usize) -> Result<usize, Cause
 enum Searcher {
     AlphaBeta(AlphaBeta),
     Mcts(Mcts),
+    Solver(Solver),
 }
 
 /// Finds the best move. It keeps what it learns from one search to the next, until
@@ -203,7 +210,8 @@ impl Engine {
 
     /// Pays for all set-up now, so that none of it comes out of the next search's time.
     pub fn prepare(&mut self) -> Result<(), EngineError> {
-        if self.searcher.is_none() {
+        if matches!(self.searcher, None | Some(Searcher::Solver(_))) {
+            self.searcher = None;
             self.searcher = Some(self.new_searcher(self.hash)?);
         }
         self.evaluator().map(drop)
@@ -277,6 +285,27 @@ impl Engine {
         }
         (report.nodes, report.time) = (budget.nodes(), budget.elapsed());
         Ok(report)
+    }
+
+    /// Proves the value of `position`, and of `all_moves` if asked. The solver takes over the
+    /// `Hash` memory until the next search.
+    pub(crate) fn solve(
+        &mut self,
+        position: &Position,
+        all_moves: bool,
+        budget: &Budget,
+    ) -> Result<Solution, EngineError> {
+        let evaluator = &*self.evaluator()?;
+        // Whatever else held the memory is dropped before the solver claims it.
+        let kept = self.searcher.take().filter(|searcher| matches!(searcher, Searcher::Solver(_)));
+        let solver = match kept {
+            Some(Searcher::Solver(solver)) => solver,
+            _ => Solver::new(self.hash << 20).map_err(|error| Cause::Memory(self.hash, error))?,
+        };
+        let solution = Session { solver: &solver, budget, evaluator, team: &self.team }
+            .solve(position, all_moves);
+        self.searcher = Some(Searcher::Solver(solver));
+        Ok(solution)
     }
 }
 

@@ -24,7 +24,7 @@ pub(crate) enum EnvelopeError {
     Foreign(&'static str),
     #[error("it has version {found} of its format, and this Ninefold reads up to version {known}")]
     Later { found: u32, known: u32 },
-    #[error("it is cut off: it has {0} of its {1} bytes")]
+    #[error("it is cut off: it has {0} bytes, and needs {1}")]
     CutOff(u64, u64),
     #[error("it is damaged: the checksum does not match")]
     Damaged,

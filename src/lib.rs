@@ -23,6 +23,7 @@ mod memory;
 mod notation;
 mod protocol;
 mod render;
+mod review;
 mod search;
 mod shard;
 mod train;
@@ -31,6 +32,8 @@ mod train;
 pub use cli::main as run_command_line;
 pub use engine::{Engine, EngineError, Search};
 pub use eval::Wdl;
+#[doc(hidden)]
+pub use eval::benchmark::evaluation_benchmark;
 pub use game::{Bitboard, Board, IllegalMove, Mark, Outcome, Position, Rules, Square, Symmetry};
 pub use notation::ParseError;
 pub use search::{Clock, Limits, Line, Report, Score};

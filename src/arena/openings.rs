@@ -93,8 +93,8 @@ impl Openings {
         let file = TextFile::open(path)?;
         let (name, mut rng) = (file.name.clone(), shuffle.map(Rng::with_seed));
         let mut games = Vec::new();
-        for (game, index) in GameReader::new(file, rules.into()).zip(0_u64..) {
-            let game = game?;
+        for (entry, index) in GameReader::new(file, rules.into()).zip(0_u64..) {
+            let game = entry?.game;
             if let Some(outcome) = game.position().outcome() {
                 return Err(
                     name.error(format!("opening {} is a finished game: {outcome}", index + 1))

@@ -130,11 +130,8 @@ impl Record {
     }
 
     pub fn game(&self, rules: Rules) -> Result<Game, ParseError> {
-        Dialect::from(rules).read(&format!(
-            "{} {}",
-            self.fen.as_deref().unwrap_or(""),
-            self.moves.join(" ")
-        ))
+        let text = format!("{} {}", self.fen.as_deref().unwrap_or(""), self.moves.join(" "));
+        Ok(Dialect::from(rules).read(&text)?.game)
     }
 
     pub fn to_pgn(&self, rules: Rules) -> Result<String, ParseError> {
@@ -165,7 +162,7 @@ impl Record {
 pub(crate) struct Records {
     pub header: Header,
     pub name: FileName,
-    lines: std::iter::Peekable<TextFile>,
+    lines: TextFile,
 }
 
 impl Records {
@@ -173,7 +170,7 @@ impl Records {
         let name = file.name.clone();
         let (_, line) = file.next().ok_or_else(|| name.error("the file is empty"))??;
         let header = Header::read(&line).map_err(|why| name.error(why))?;
-        Ok(Self { header, name, lines: file.peekable() })
+        Ok(Self { header, name, lines: file })
     }
 }
 

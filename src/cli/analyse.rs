@@ -3,6 +3,7 @@
 use std::{
     io::{self, Write},
     ops::ControlFlow,
+    path::PathBuf,
     sync::atomic::{AtomicBool, Ordering::Relaxed},
     time::Duration,
 };
@@ -17,7 +18,10 @@ use super::{
 };
 use crate::{
     Engine, Limits, Line, Outcome, Position, Report, Score, Square,
-    render::text::{self, BOLD, DIM, paint},
+    render::{
+        svg,
+        text::{self, BOLD, DIM, paint},
+    },
 };
 
 /// Find the best moves in a position (2 s on all cores; Ctrl-C gives the best so far)
@@ -26,9 +30,12 @@ use crate::{
 pub(super) struct Args {
     #[command(flatten)]
     input: Input,
-    /// How many of the best moves to show [default: 3, or 1 with --json]
+    /// How many of the best moves to show [default: 3; 1 with --json; 9 with --svg]
     #[arg(long, value_name = "N", value_parser = flags::count(Engine::MAX_LINES))]
     lines: Option<usize>,
+    /// Also draw the position in this SVG file, with each move's winning chance
+    #[arg(long, value_name = "FILE", conflicts_with = "file")]
+    svg: Option<PathBuf>,
     /// Print one JSON object for each position, and nothing else
     #[arg(long)]
     json: bool,
@@ -42,17 +49,25 @@ impl Args {
     pub fn run(self) -> Result<()> {
         let limits = self.limits.or(Limits::default().time(Duration::from_secs(2)));
         let mut engine = self.engine.engine(terminal::cores())?;
-        engine.set_lines(self.lines.unwrap_or(if self.json { 1 } else { 3 }))?;
+        engine.set_lines(self.lines.unwrap_or(match (&self.svg, self.json) {
+            (Some(_), _) => 9,
+            (None, false) => 3,
+            (None, true) => 1,
+        }))?;
         let stop = &*terminal::interrupt_flag()?;
         let mut out = anstream::stdout();
-        self.input.for_each(|game| {
-            let position = game.position();
+        self.input.for_each(|entry| {
+            let position = entry.game.position();
             engine.new_game();
-            if self.json {
+            let report = if self.json {
                 let report = engine.search_with(position, &limits, stop, |_| {})?;
                 writeln!(out, "{}", to_json(position, &report))?;
+                report
             } else {
-                narrate(&mut engine, position, &limits, stop, &mut out)?;
+                narrate(&mut engine, position, &limits, stop, &mut out)?
+            };
+            if let Some(path) = &self.svg {
+                terminal::write_markup(path, &svg::board(position, &svg::chances(report.lines())))?;
             }
             Ok(if stop.load(Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
         })

@@ -10,31 +10,13 @@ use anyhow::Result;
 use super::{Reported, terminal};
 use crate::{
     Rules,
-    game::Game,
-    notation::{Dialect, GameReader, TextFile},
+    notation::{Dialect, Entry, GameReader, TextFile},
 };
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Notation {
     /// Pairs of digits are `row col` from the top left
     Codingame,
-}
-
-/// The flags that say how to read a position.
-#[derive(clap::Args)]
-pub(super) struct Reading {
-    /// standard, codingame or classic [default: standard]
-    #[arg(long)]
-    rules: Option<Rules>,
-    /// How to read pairs of digits, which are never guessed
-    #[arg(long)]
-    notation: Option<Notation>,
-}
-
-impl Reading {
-    pub fn dialect(&self) -> Dialect {
-        Dialect { rules: self.rules, row_col: self.notation.is_some() }
-    }
 }
 
 #[derive(clap::Args)]
@@ -45,25 +27,33 @@ pub(super) struct Input {
     /// Read a position from each line of this file; - is stdin
     #[arg(long, value_name = "FILE", conflicts_with = "words")]
     file: Option<PathBuf>,
-    #[command(flatten)]
-    reading: Reading,
+    /// standard, codingame or classic [default: standard]
+    #[arg(long)]
+    rules: Option<Rules>,
+    /// How to read pairs of digits, which are never guessed
+    #[arg(long)]
+    notation: Option<Notation>,
 }
 
 impl Input {
+    pub fn dialect(&self) -> Dialect {
+        Dialect { rules: self.rules, row_col: self.notation.is_some() }
+    }
+
     pub fn file(&self) -> Option<&Path> {
         self.file.as_deref()
     }
 
     /// Runs `each` on the one position, or on every good one in the file, until it breaks.
-    pub fn for_each(&self, mut each: impl FnMut(&Game) -> Result<ControlFlow<()>>) -> Result<()> {
-        let dialect = self.reading.dialect();
+    pub fn for_each(&self, mut each: impl FnMut(&Entry) -> Result<ControlFlow<()>>) -> Result<()> {
+        let dialect = self.dialect();
         let Some(path) = &self.file else {
             return each(&dialect.read(&self.words.join(" "))?).map(drop);
         };
         let mut all_good = true;
-        for game in GameReader::new(TextFile::open(path)?, dialect) {
-            match game {
-                Ok(game) if each(&game)?.is_break() => break,
+        for entry in GameReader::new(TextFile::open(path)?, dialect) {
+            match entry {
+                Ok(entry) if each(&entry)?.is_break() => break,
                 Ok(_) => {}
                 Err(error) => {
                     terminal::complain(error);

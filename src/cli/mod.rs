@@ -2,15 +2,19 @@
 
 mod analyse;
 mod bench;
+mod completions;
 mod flags;
 mod input;
 mod matches;
 mod openings;
 mod perft;
 mod plan;
+mod play;
+mod review;
 mod selfplay;
 mod serve;
 mod show;
+mod solve;
 mod stats;
 mod terminal;
 mod train;
@@ -34,7 +38,10 @@ struct Cli {
 enum Command {
     #[command(visible_alias = "analyze")]
     Analyse(analyse::Args),
+    Solve(solve::Args),
+    Review(review::Args),
     Show(show::Args),
+    Play(play::Args),
     Match(matches::Args),
     Stats(stats::Args),
     Openings(openings::Args),
@@ -43,6 +50,7 @@ enum Command {
     Bench(bench::Args),
     Selfplay(selfplay::Args),
     Train(train::Args),
+    Completions(completions::Args),
 }
 
 /// A failure whose causes have already been printed.
@@ -84,7 +92,10 @@ fn run() -> anyhow::Result<()> {
     };
     match command {
         Command::Analyse(args) => args.run(),
+        Command::Solve(args) => args.run(),
+        Command::Review(args) => args.run(),
         Command::Show(args) => args.run(),
+        Command::Play(args) => args.run(),
         Command::Match(args) => args.run(own),
         Command::Stats(args) => args.run(),
         Command::Openings(args) => args.run(),
@@ -93,6 +104,7 @@ fn run() -> anyhow::Result<()> {
         Command::Bench(args) => args.run(),
         Command::Selfplay(args) => args.run(),
         Command::Train(args) => args.run(),
+        Command::Completions(args) => args.run(),
     }
 }
 

@@ -32,8 +32,8 @@ pub(super) struct Args {
 impl Args {
     pub fn run(self) -> Result<()> {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads).build()?;
-        self.input.for_each(|game| {
-            let position = game.position();
+        self.input.for_each(|entry| {
+            let position = entry.game.position();
             let moves: Vec<Square> = Square::all().filter(|&s| self.depth > 0 && position.is_legal(s)).collect();
             let count = |square| (square, position.after(square).perft(self.depth - 1));
             let counts: Vec<(Square, u64)> = pool.install(|| moves.into_par_iter().map(count).collect());

@@ -3,13 +3,18 @@
 use std::{
     io::{BufWriter, Write},
     ops::ControlFlow,
+    path::PathBuf,
 };
 
 use anyhow::{Result, bail};
 use serde_json::{Value, json};
 
-use super::input::Input;
-use crate::{Mark, Outcome, Position, Rules, Square, notation::foreign, render::text};
+use super::{input::Input, terminal};
+use crate::{
+    Mark, Outcome, Position, Rules, Square,
+    notation::foreign,
+    render::{svg, text},
+};
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum Form {
@@ -23,6 +28,14 @@ enum Form {
     Bitboards,
 }
 
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Label {
+    /// The square's name
+    Names,
+    /// The square's index, which is its bit in a bitboard
+    Indices,
+}
+
 /// Draw a position, or convert it to another notation
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  ninefold show 1. e5 d6 2. b8 --as utttai")]
@@ -32,6 +45,12 @@ pub(super) struct Args {
     /// Write the position in this form, instead of drawing it
     #[arg(long = "as", value_name = "FORM")]
     form: Option<Form>,
+    /// Also draw the position in this SVG file
+    #[arg(long, value_name = "FILE", conflicts_with = "file")]
+    svg: Option<PathBuf>,
+    /// In the SVG, write this on each empty square
+    #[arg(long, value_name = "WHAT", requires = "svg")]
+    label: Option<Label>,
     /// Print one JSON object for each position, and nothing else
     #[arg(long, conflicts_with = "form")]
     json: bool,
@@ -42,8 +61,11 @@ impl Args {
         // A script that feeds stdin waits for each answer, so only a real file is worth buffering.
         let is_buffered = self.input.file().is_some_and(|path| path.is_file());
         let mut out = BufWriter::new(anstream::stdout());
-        let result = self.input.for_each(|game| {
-            writeln!(out, "{}", self.describe(game.position())?)?;
+        let result = self.input.for_each(|entry| {
+            if let Some(path) = &self.svg {
+                terminal::write_markup(path, &self.picture(entry.game.position()))?;
+            }
+            writeln!(out, "{}", self.describe(entry.game.position())?)?;
             if !is_buffered {
                 out.flush()?;
             }
@@ -51,6 +73,21 @@ impl Args {
         });
         out.flush()?;
         result
+    }
+
+    fn picture(&self, position: &Position) -> String {
+        let width = position.rules().width();
+        let empty = (!position.occupied())
+            .squares()
+            .filter(|square| square.file() < width && square.rank() < width);
+        let note = |square: Square| {
+            let text = match self.label? {
+                Label::Names => square.to_string(),
+                Label::Indices => square.index().to_string(),
+            };
+            Some((square, svg::Note::Label { text, is_best: false }))
+        };
+        svg::board(position, &empty.filter_map(note).collect::<Vec<_>>())
     }
 
     fn describe(&self, position: &Position) -> Result<String> {

@@ -1,12 +1,15 @@
-//! What the commands share of the terminal: messages, progress bars and Ctrl-C.
+//! What the commands share of the outside world: messages, pictures, progress bars and Ctrl-C.
 
 use std::{
     fmt::Display,
-    io::{self, Write},
+    fs::File,
+    io::{self, Read, Write},
+    path::Path,
     sync::{Arc, atomic::AtomicBool},
     time::{Duration, Instant},
 };
 
+use anyhow::Context;
 use indicatif::{ProgressBar, ProgressStyle};
 use signal_hook::consts::{SIGINT, SIGTERM};
 
@@ -40,6 +43,20 @@ fn set_on_interrupt(flag: Arc<AtomicBool>) -> io::Result<Arc<AtomicBool>> {
     Ok(flag)
 }
 
+/// Writes a picture or a page. It replaces an earlier one, but no other kind of file.
+pub(super) fn write_markup(path: &Path, markup: &str) -> anyhow::Result<()> {
+    let mut first = [b'<'];
+    if path.is_file() {
+        let _ = File::open(path).and_then(|mut file| file.read_exact(&mut first));
+    }
+    anyhow::ensure!(
+        first == *b"<",
+        "{} exists and is not SVG or HTML, so it was left alone",
+        path.display()
+    );
+    std::fs::write(path, markup).with_context(|| format!("cannot write {}", path.display()))
+}
+
 /// The number of threads that can run at once.
 pub(super) fn cores() -> usize {
     std::thread::available_parallelism().map_or(1, usize::from)
@@ -58,9 +75,22 @@ impl Progress {
     pub fn new(total: u64, done: u64, unit: &'static str) -> Self {
         let template =
             format!("{{bar:24.cyan/blue}} {{pos}}/{{len}} {unit}, {{eta}} left  {{wide_msg}}");
-        let style = ProgressStyle::with_template(&template)
-            .unwrap_or_else(|_| ProgressStyle::default_bar());
-        let bar = ProgressBar::new(total).with_style(style).with_position(done);
+        Self::styled(ProgressBar::new(total).with_position(done), &template, unit)
+    }
+
+    /// For work whose end cannot be foreseen.
+    pub fn endless(unit: &'static str) -> Self {
+        Self::styled(
+            ProgressBar::no_length(),
+            &format!("{{spinner}} {{human_pos}} {unit} in {{elapsed}}  {{wide_msg}}"),
+            unit,
+        )
+    }
+
+    fn styled(bar: ProgressBar, template: &str, unit: &'static str) -> Self {
+        bar.set_style(
+            ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar()),
+        );
         bar.reset_eta();
         Self { bar, unit, last_line: Instant::now() }
     }
@@ -71,8 +101,8 @@ impl Progress {
             self.bar.set_message(message());
         } else if self.last_line.elapsed() >= Self::LINE_INTERVAL {
             self.last_line = Instant::now();
-            let total = self.bar.length().unwrap_or(0);
-            note(format_args!("{}/{total} {}  {}", self.bar.position(), self.unit, message()));
+            let total = self.bar.length().map_or(String::new(), |total| format!("/{total}"));
+            note(format_args!("{}{total} {}  {}", self.bar.position(), self.unit, message()));
         }
     }
 

@@ -1,5 +1,6 @@
 //! A position's value to the side to move, from a small network. See `docs/network.md`.
 
+pub(crate) mod benchmark;
 mod chances;
 mod evaluator;
 mod head;

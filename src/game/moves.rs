@@ -65,6 +65,12 @@ impl Position {
         grid::completing(self.cells(mark, board)) & self.empty_cells(board)
     }
 
+    /// Whether some legal move wins a small board.
+    #[inline]
+    pub(crate) fn can_capture(&self) -> bool {
+        Board::each_of(self.playable).any(|board| self.capturing_cells(self.side, board) != 0)
+    }
+
     /// Whether the legal move `square` wins its small board.
     #[inline]
     pub(crate) fn is_capture(&self, square: Square) -> bool {

@@ -4,14 +4,12 @@ use std::{
     fmt::Display,
     fs::File,
     io::{self, BufRead, BufReader, Read},
-    iter::Peekable,
     path::Path,
 };
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use super::{Dialect, LineReader, MAX_LINE, TooLong, excerpt, pgn, tidy, words};
-use crate::game::Game;
+use super::{Dialect, Entry, LineReader, MAX_LINE, TooLong, excerpt, pgn, tidy, words};
 
 /// A fault in a file, with the file's name and the line if there is one.
 #[derive(Debug, thiserror::Error)]
@@ -45,6 +43,7 @@ pub(crate) struct TextFile {
     /// `None` after a fault that nothing can follow.
     lines: Option<LineReader<Box<dyn BufRead + Send>>>,
     number: usize,
+    peeked: Option<Result<(usize, String), FileError>>,
 }
 
 impl TextFile {
@@ -69,7 +68,19 @@ impl TextFile {
             name,
             lines: Some(LineReader::new(Box::new(BufReader::new(decoded)))),
             number: 0,
+            peeked: None,
         })
+    }
+
+    /// The next line, without taking it.
+    pub fn peek(&mut self) -> Option<&Result<(usize, String), FileError>> {
+        self.peeked = self.next();
+        self.peeked.as_ref()
+    }
+
+    /// Whether the next line begins a JSON object.
+    pub fn is_json(&mut self) -> bool {
+        matches!(self.peek(), Some(Ok((_, line))) if line.starts_with("{\""))
     }
 }
 
@@ -77,6 +88,9 @@ impl Iterator for TextFile {
     type Item = Result<(usize, String), FileError>;
 
     fn next(&mut self) -> Option<Self::Item> {
+        if let Some(line) = self.peeked.take() {
+            return Some(line);
+        }
         loop {
             self.number += 1;
             let fatal = match self.lines.as_mut()?.next()? {
@@ -99,8 +113,7 @@ impl Iterator for TextFile {
 
 /// The games in a file, as a stream: one to a line in any form, or in PGN over several.
 pub(crate) struct GameReader {
-    name: FileName,
-    lines: Peekable<TextFile>,
+    file: TextFile,
     dialect: Dialect,
     may_have_title: bool,
     is_empty: bool,
@@ -108,19 +121,15 @@ pub(crate) struct GameReader {
 
 impl GameReader {
     pub fn new(file: TextFile, dialect: Dialect) -> Self {
-        Self {
-            name: file.name.clone(),
-            lines: file.peekable(),
-            dialect,
-            may_have_title: true,
-            is_empty: true,
-        }
+        Self { file, dialect, may_have_title: true, is_empty: true }
     }
 
     /// The next line, if it is sound and `wanted`.
     fn line_if(&mut self, wanted: impl Fn(&str) -> bool) -> Option<String> {
-        let line = self.lines.next_if(|line| line.as_ref().is_ok_and(|(_, line)| wanted(line)));
-        line?.ok().map(|(_, line)| line)
+        matches!(self.file.peek(), Some(Ok((_, line))) if wanted(line))
+            .then(|| self.file.next())??
+            .ok()
+            .map(|(_, line)| line)
     }
 
     /// Adds to a first tag the rest of its game: up to the result, or the next game's tags.
@@ -141,16 +150,16 @@ impl GameReader {
         Ok(text)
     }
 
-    fn next_game(&mut self) -> Option<Result<Game, FileError>> {
+    fn next_game(&mut self) -> Option<Result<Entry, FileError>> {
         loop {
-            let (number, mut text) = match self.lines.next()? {
+            let (number, mut text) = match self.file.next()? {
                 Ok(line) => line,
                 Err(error) => return Some(Err(error)),
             };
             if pgn::starts_with_tag(&text) {
                 match self.gather_pgn(text) {
                     Ok(game) => text = game,
-                    Err(error) => return Some(Err(self.name.error_at(number, error))),
+                    Err(error) => return Some(Err(self.file.name.error_at(number, error))),
                 }
             } else {
                 text.truncate(comment_start(&text));
@@ -162,22 +171,26 @@ impl GameReader {
             if std::mem::take(&mut self.may_have_title) && game.is_err() && is_title(&text) {
                 log::warn!(
                     "{}",
-                    self.name.error_at(number, format!("skipped the title {}", excerpt(&text)))
+                    self.file
+                        .name
+                        .error_at(number, format!("skipped the title {}", excerpt(&text)))
                 );
                 continue;
             }
-            return Some(game.map_err(|error| self.name.error_at(number, error)));
+            return Some(game.map_err(|error| self.file.name.error_at(number, error)));
         }
     }
 }
 
 impl Iterator for GameReader {
-    type Item = Result<Game, FileError>;
+    type Item = Result<Entry, FileError>;
 
     fn next(&mut self) -> Option<Self::Item> {
         let game = self.next_game();
         let was_empty = std::mem::take(&mut self.is_empty);
-        game.or_else(|| was_empty.then(|| Err(self.name.error("there are no positions in it"))))
+        game.or_else(|| {
+            was_empty.then(|| Err(self.file.name.error("there are no positions in it")))
+        })
     }
 }
 

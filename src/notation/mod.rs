@@ -33,9 +33,16 @@ impl From<Rules> for Dialect {
     }
 }
 
+/// A game that was read, with the names of X and O if its text gave them.
+#[derive(Clone, Debug)]
+pub(crate) struct Entry {
+    pub game: Game,
+    pub players: [Option<String>; 2],
+}
+
 impl Dialect {
     /// Reads a position or a game in any of the forms in `docs/analysis.md`.
-    pub fn read(self, text: &str) -> Result<Game, ParseError> {
+    pub fn read(self, text: &str) -> Result<Entry, ParseError> {
         let (tags, body) = pgn::split(text)?;
         let body = tidy(&body);
         let rules = self.rules.or(tags.rules);
@@ -49,7 +56,7 @@ impl Dialect {
             Some(rows) => fen::read(rows, &mut words, rules)?,
             None => Position::new(rules.unwrap_or_default()),
         };
-        moves::read(start, words, self.row_col)
+        Ok(Entry { game: moves::read(start, words, self.row_col)?, players: tags.players })
     }
 
     /// Reads one move for `position`, as a person would type it, and checks that it is legal.
@@ -101,7 +108,7 @@ impl Position {
     /// # Ok::<(), ninefold::ParseError>(())
     /// ```
     pub fn parse(text: &str, rules: Rules) -> Result<Self, ParseError> {
-        Ok(*Dialect::from(rules).read(text)?.position())
+        Ok(*Dialect::from(rules).read(text)?.game.position())
     }
 }
 
@@ -109,7 +116,7 @@ impl FromStr for Position {
     type Err = ParseError;
 
     fn from_str(text: &str) -> Result<Self, ParseError> {
-        Ok(*Dialect::default().read(text)?.position())
+        Ok(*Dialect::default().read(text)?.game.position())
     }
 }
 

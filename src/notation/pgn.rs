@@ -5,11 +5,12 @@ use std::fmt::Write;
 use super::{ParseError, Problem, numbered};
 use crate::game::{Game, Mark, Outcome, Rules};
 
-/// The tags that decide what the moves mean.
+/// The tags that matter here.
 #[derive(Default)]
 pub(super) struct Tags {
     pub fen: Option<String>,
     pub rules: Option<Rules>,
+    pub players: [Option<String>; 2],
 }
 
 pub(super) fn is_result(word: &str) -> bool {
@@ -69,6 +70,8 @@ impl Tags {
     fn note(&mut self, tag: &str) {
         let (name, value) = tag.split_once(' ').unwrap_or((tag, ""));
         match name.to_ascii_lowercase().as_str() {
+            "white" => self.players[0] = Some(unquote(value)),
+            "black" => self.players[1] = Some(unquote(value)),
             "fen" => self.fen = Some(value.into()),
             "rules" | "variant" => {
                 self.rules =
@@ -77,6 +80,12 @@ impl Tags {
             _ => {}
         }
     }
+}
+
+fn unquote(value: &str) -> String {
+    let value = value.trim();
+    let inner = value.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(value);
+    inner.split(r"\\").map(|part| part.replace(r#"\""#, "\"")).collect::<Vec<_>>().join("\\")
 }
 
 /// A whole game: `tags`, then those that the game itself implies, then the moves, each followed by

@@ -83,11 +83,18 @@ fn cell(position: &Position, square: Square) -> String {
     }
 }
 
+/// A square's name; in classic, after its `x,y`.
+pub(crate) fn square(square: Square, rules: Rules) -> String {
+    let (y, x) = notation::row_col(square, rules);
+    if rules == Rules::Classic { format!("{x},{y} ({square})") } else { square.to_string() }
+}
+
 /// Whose move it is and where, or how the game ended.
 pub(crate) fn status(position: &Position) -> String {
     let side = position.side_to_move();
-    let last =
-        position.last_move().map_or(String::new(), |square| format!("{} played {square}. ", !side));
+    let last = position.last_move().map_or(String::new(), |last| {
+        format!("{} played {}. ", !side, square(last, position.rules()))
+    });
     last + &match (position.outcome(), position.forced_board()) {
         (Some(crate::Outcome::Draw), _) => "The game is drawn.".into(),
         (Some(outcome), _) => format!("{outcome}."),

@@ -6,6 +6,7 @@ pub(crate) mod level;
 mod limits;
 pub(crate) mod mcts;
 mod report;
+pub(crate) mod solver;
 mod table;
 mod team;
 mod tuning;

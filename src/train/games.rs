@@ -9,14 +9,14 @@ use std::{
     path::Path,
 };
 
-use crate::game::{Game, Position, Rules, Square};
+use crate::{
+    envelope::{Envelope, EnvelopeError},
+    eval::layout::RULE_SETS,
+    game::{Game, Position, Square},
+};
 
-const MAGIC: &[u8; 12] = b"NINEFOLDGAME";
-const VERSION: u32 = 1;
-/// Where the header keeps its count of bytes, and where the games begin.
-const COUNT_AT: u64 = 16;
-const HEADER: u64 = 24;
-const RULES: [Rules; 2] = [Rules::Standard, Rules::Codingame];
+/// Holds the count of bytes, as a `u64`.
+const HEADER: Envelope = Envelope { kind: "training", magic: b"NINEFOLDGAME", version: 1, size: 8 };
 const RANDOM_FLAG: u8 = 0x80;
 
 /// What the search thought of the position in which a move was played.
@@ -37,12 +37,8 @@ pub(crate) struct LabelledGame {
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum GamesError {
-    #[error("this is not a Ninefold training file")]
-    Foreign,
-    #[error("it has version {0} of the training format, and this Ninefold reads up to {VERSION}")]
-    Later(u32),
-    #[error("it is cut off: it has {0} of its {1} bytes")]
-    CutOff(u64, u64),
+    #[error(transparent)]
+    Header(#[from] EnvelopeError),
     #[error("game {0} is damaged")]
     Damaged(u64),
     #[error(transparent)]
@@ -59,7 +55,7 @@ impl GamesWriter {
     /// Makes the file, which must not exist.
     pub fn create(path: &Path) -> io::Result<Self> {
         let mut file = File::create_new(path)?;
-        file.write_all(&[&MAGIC[..], &VERSION.to_le_bytes(), &0_u64.to_le_bytes()].concat())?;
+        file.write_all(&HEADER.wrap(&0_u64.to_le_bytes()))?;
         Ok(Self { file, count: 0 })
     }
 
@@ -67,18 +63,18 @@ impl GamesWriter {
         let mut bytes = Vec::new();
         for LabelledGame { game, labels } in games {
             let start = bytes.len();
-            bytes.extend([u8::from(game.start().rules() == RULES[1]), labels.len() as u8]);
+            bytes.extend([u8::from(game.start().rules() == RULE_SETS[1]), labels.len() as u8]);
             for (square, label) in game.moves().iter().zip(labels) {
                 bytes.push(square.index() as u8 | if label.is_random { RANDOM_FLAG } else { 0 });
                 bytes.extend(label.score.to_le_bytes());
             }
             bytes.extend(crc32fast::hash(&bytes[start..]).to_le_bytes());
         }
-        self.file.seek(SeekFrom::Start(HEADER + self.count))?;
+        self.file.seek(SeekFrom::Start(HEADER.total() as u64 + self.count))?;
         self.file.write_all(&bytes)?;
         self.count += bytes.len() as u64;
-        self.file.seek(SeekFrom::Start(COUNT_AT))?;
-        self.file.write_all(&self.count.to_le_bytes())
+        self.file.rewind()?;
+        self.file.write_all(&HEADER.wrap(&self.count.to_le_bytes()))
     }
 }
 
@@ -92,20 +88,12 @@ impl GamesReader {
     pub fn open(path: &Path) -> Result<Self, GamesError> {
         let file = File::open(path)?;
         let size = file.metadata()?.len();
-        let mut source = BufReader::new(file);
-        if size < MAGIC.len() as u64 || &read_array(&mut source)? != MAGIC {
-            return Err(GamesError::Foreign);
-        }
-        if size < HEADER {
-            return Err(GamesError::CutOff(size, HEADER));
-        }
-        match u32::from_le_bytes(read_array(&mut source)?) {
-            VERSION => {}
-            version => return Err(GamesError::Later(version)),
-        }
-        let count = u64::from_le_bytes(read_array(&mut source)?);
-        if size - HEADER < count {
-            return Err(GamesError::CutOff(size, count.saturating_add(HEADER)));
+        let (mut source, mut header) = (BufReader::new(file), Vec::new());
+        source.by_ref().take(HEADER.total() as u64).read_to_end(&mut header)?;
+        let count = u64::from_le_bytes(read_array(&mut HEADER.unwrap(&header)?)?);
+        let expected = count.saturating_add(HEADER.total() as u64);
+        if size < expected {
+            return Err(EnvelopeError::CutOff(size, expected).into());
         }
         Ok(Self { source: source.take(count), games: 0 })
     }
@@ -118,7 +106,7 @@ impl GamesReader {
         self.source.read_exact(&mut bytes[2..])?;
         let is_sound = crc32fast::hash(&bytes).to_le_bytes() == read_array(&mut self.source)?;
         let decode = || {
-            let mut game = Game::new(Position::new(*RULES.get(usize::from(rules))?));
+            let mut game = Game::new(Position::new(*RULE_SETS.get(usize::from(rules))?));
             let labels = bytes[2..].as_chunks().0.iter().map(|&[square, low, high]| {
                 game.play(Square::new(square & !RANDOM_FLAG)?).ok()?;
                 Some(Label {

@@ -14,7 +14,6 @@ pub(super) struct Entry {
     /// The true value is no more than `value`.
     pub is_upper: bool,
     pub depth: i32,
-    pub eval: i32,
     pub best: Option<Square>,
 }
 
@@ -72,7 +71,6 @@ impl Entries {
             is_lower: word & 1 << 24 != 0,
             is_upper: word & 1 << 25 != 0,
             value: value::nearer(i32::from((word >> 32) as i16), -(ply as i32)),
-            eval: i32::from((word >> 48) as i16),
         })
     }
 
@@ -83,8 +81,7 @@ impl Entries {
             | entry.best.map_or(0xff, |square| square.slot() as u64) << 16
             | u64::from(entry.is_lower) << 24
             | u64::from(entry.is_upper) << 25
-            | u64::from(value::nearer(entry.value, ply as i32) as u16) << 32
-            | u64::from(entry.eval as u16) << 48;
+            | u64::from(value::nearer(entry.value, ply as i32) as u16) << 32;
         let staleness = |old: u64| i32::from(self.age.wrapping_sub((old >> 8) as u8));
         self.table.insert(key, word, |old| i32::from(old as u8) - 4 * staleness(old));
     }

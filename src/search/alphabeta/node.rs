@@ -9,9 +9,10 @@ use std::sync::LazyLock;
 use arrayvec::ArrayVec;
 
 use super::{
+    correction::Corrections,
     entry::{Entries, Entry},
     ordering::{History, MovePicker},
-    value::{self, INFINITE, WIN},
+    value::{self, INFINITE},
 };
 use crate::{
     eval::Accumulator,
@@ -30,12 +31,20 @@ static REDUCTIONS: LazyLock<[[u8; 16]; 32]> = LazyLock::new(|| {
     })
 });
 
+/// What one thread has learned, and keeps from move to move.
+#[derive(Default)]
+pub(super) struct Experience {
+    history: History,
+    corrections: Corrections,
+}
+
 /// One thread's search.
 pub(super) struct Worker<'a> {
     pub task: &'a Task<'a>,
     pub meter: Meter<'a>,
     entries: &'a Entries,
     history: &'a mut History,
+    corrections: &'a mut Corrections,
     reductions: &'static [[u8; 16]; 32],
     /// The best line from each ply of the current principal variation.
     pub lines: [Moves; MAX_MOVES + 2],
@@ -49,9 +58,18 @@ pub(super) struct Node<'a> {
 }
 
 impl<'a> Worker<'a> {
-    pub fn new(task: &'a Task<'a>, entries: &'a Entries, history: &'a mut History) -> Self {
+    pub fn new(task: &'a Task<'a>, entries: &'a Entries, experience: &'a mut Experience) -> Self {
+        let Experience { history, corrections } = experience;
         let lines = std::array::from_fn(|_| Moves::new());
-        Self { task, meter: task.budget.meter(), entries, history, reductions: &REDUCTIONS, lines }
+        Self {
+            task,
+            meter: task.budget.meter(),
+            entries,
+            history,
+            corrections,
+            reductions: &REDUCTIONS,
+            lines,
+        }
     }
 
     /// The value of `square` to the mover at `node`, given that `tried` moves came before it.
@@ -100,40 +118,51 @@ impl<'a> Worker<'a> {
         let (ply, side) = (parent.ply + 1, position.side_to_move());
         self.meter.tick();
         if PV {
-            self.lines[ply].clear();
+            self.lines[ply] = position.winning_move().into_iter().collect();
         }
-        if let Some(outcome) = position.outcome() {
-            return value::of_outcome(outcome, side, ply);
-        }
-        if let Some(square) = position.winning_move() {
-            if PV {
-                self.lines[ply].push(square);
-            }
-            return WIN - ply as i32 - 1;
+        if let Some(value) = value::at_a_glance(position, ply) {
+            return value;
         }
         // A side that cannot win has at most a draw.
         if (alpha >= 0 || !position.may_win(!side)) && (beta <= 0 || !position.may_win(side)) {
             return 0;
         }
-        if depth <= 0 {
-            return self.quiesce(parent, position, alpha, beta);
+        if depth > 0 {
+            // The evaluation takes about as long as the table does to arrive from memory.
+            self.entries.prefetch(position.key());
         }
-        self.search::<PV>(parent, position, depth.min(position.open_squares().into()), alpha, beta)
+        let eval = self.task.evaluator.evaluate_child(parent.accumulator, position)
+            + self.corrections.get(position);
+        if depth <= 0 {
+            return if tuning::quiescence_margin() > 0 && eval < beta && position.can_capture() {
+                self.quiesce(parent, position, eval, alpha, beta)
+            } else {
+                eval
+            };
+        }
+        let depth = depth.min(position.open_squares().into());
+        if !PV
+            && depth <= tuning::unprobed_depth()
+            && may_prune(position, depth, beta)
+            && is_far_above(eval, beta, depth)
+        {
+            return eval;
+        }
+        self.search::<PV>(parent, position, eval, depth, alpha, beta)
     }
 
     fn search<const PV: bool>(
         &mut self,
         parent: &Node,
         position: &Position,
+        eval: i32,
         mut depth: i32,
         mut alpha: i32,
         beta: i32,
     ) -> i32 {
         let (ply, key) = (parent.ply + 1, position.key());
-        self.entries.prefetch(key);
         let accumulator = &self.task.evaluator.advance(parent.accumulator, position);
         let node = Node { position, accumulator, ply };
-        let exhaustive = depth == i32::from(position.open_squares());
 
         let entry = self.entries.get(key, ply);
         match entry {
@@ -144,24 +173,19 @@ impl<'a> Worker<'a> {
             }
             _ => {}
         }
-        let eval =
-            entry.map_or_else(|| self.task.evaluator.evaluate(accumulator, position), |e| e.eval);
         let estimate = entry.map_or(eval, |entry| entry.refine(eval));
-
-        let may_prune = !PV && !exhaustive && !value::is_decisive(beta);
-        if may_prune
-            && estimate - tuning::reverse_futility_base() - tuning::reverse_futility_slope() * depth
-                >= beta
-        {
+        let may_prune = !PV && may_prune(position, depth, beta);
+        if may_prune && is_far_above(estimate, beta, depth) {
             return estimate;
         }
-        let hope = estimate + tuning::futility_base() + tuning::futility_slope() * depth;
+        let is_futile = may_prune
+            && estimate + tuning::futility_base() + tuning::futility_slope() * depth <= alpha;
 
         let (mut best_value, mut best) = (-INFINITE, None);
         let mut picker = MovePicker::new(position, entry.and_then(|entry| entry.best));
         let mut tried = Moves::new();
         while let Some(square) = picker.next(position, self.history) {
-            if may_prune && hope <= alpha && !tried.is_empty() && !position.is_capture(square) {
+            if is_futile && !tried.is_empty() && !position.is_capture(square) {
                 best_value = best_value.max(estimate);
                 continue;
             }
@@ -185,26 +209,34 @@ impl<'a> Worker<'a> {
 
         let (is_lower, is_upper) = (best.is_some(), best_value < beta);
         let best = best.or(entry.and_then(|entry| entry.best));
-        self.entries.insert(
-            key,
-            ply,
-            Entry { value: best_value, is_lower, is_upper, depth, eval, best },
-        );
+        let found = Entry { value: best_value, is_lower, is_upper, depth, best };
+        self.corrections.record(position, found.refine(eval) - eval, depth);
+        self.entries.insert(key, ply, found);
         best_value
     }
 
-    /// Plays out board-winning moves, so that no position is judged in the middle of an exchange.
-    fn quiesce(&mut self, parent: &Node, position: &Position, alpha: i32, beta: i32) -> i32 {
+    /// Tries the board-winning moves of a position that is worth at least `best` as it stands, so
+    /// that none is judged in the middle of an exchange.
+    fn quiesce(
+        &mut self,
+        parent: &Node,
+        position: &Position,
+        mut best: i32,
+        alpha: i32,
+        beta: i32,
+    ) -> i32 {
+        if best + tuning::quiescence_margin() <= alpha {
+            return best;
+        }
         let accumulator = &self.task.evaluator.advance(parent.accumulator, position);
         let node = Node { position, accumulator, ply: parent.ply + 1 };
-        let mut best = self.task.evaluator.evaluate(accumulator, position);
         for board in Board::each_of(position.playable_boards()) {
             for cell in grid::cells(position.capturing_cells(position.side_to_move(), board)) {
+                let child = position.after(board.square(cell));
+                best = best.max(-self.visit::<false>(&node, &child, 0, -beta, -alpha.max(best)));
                 if best >= beta {
                     return best;
                 }
-                let child = position.after(board.square(cell));
-                best = best.max(-self.visit::<false>(&node, &child, 0, -beta, -alpha.max(best)));
             }
         }
         best
@@ -215,4 +247,16 @@ impl<'a> Worker<'a> {
         self.lines[ply] =
             std::iter::once(square).chain(self.lines[ply + 1].iter().copied()).collect();
     }
+}
+
+/// Whether estimates may stand in for a search: not in an exhaustive one, nor against a proof.
+#[inline]
+fn may_prune(position: &Position, depth: i32, beta: i32) -> bool {
+    depth < position.open_squares().into() && !value::is_decisive(beta)
+}
+
+/// Whether a search to `depth` is unlikely to bring `estimate` below `beta` (reverse futility).
+#[inline]
+fn is_far_above(estimate: i32, beta: i32, depth: i32) -> bool {
+    estimate - tuning::reverse_futility_base() - tuning::reverse_futility_slope() * depth >= beta
 }

@@ -1,7 +1,7 @@
 //! Values inside the search: evaluations in the middle, and proofs at both ends.
 
 use crate::{
-    game::{MAX_MOVES, Mark, Outcome},
+    game::{MAX_MOVES, Outcome, Position},
     search::Score,
 };
 
@@ -15,12 +15,14 @@ pub(super) const fn is_decisive(value: i32) -> bool {
     value.abs() >= PROVEN
 }
 
-/// The value to `side` of a game that ends `ply` plies from the root.
-pub(super) fn of_outcome(outcome: Outcome, side: Mark, ply: usize) -> i32 {
-    match outcome {
-        Outcome::Draw => 0,
-        Outcome::Win(winner) if winner == side => WIN - ply as i32,
-        Outcome::Win(_) => ply as i32 - WIN,
+/// The value of a position `ply` plies from the root, if it is over or its mover wins at once.
+#[inline(always)]
+pub(super) fn at_a_glance(position: &Position, ply: usize) -> Option<i32> {
+    match position.outcome() {
+        None => position.winning_move().map(|_| WIN - ply as i32 - 1),
+        Some(Outcome::Draw) => Some(0),
+        Some(Outcome::Win(winner)) if winner == position.side_to_move() => Some(WIN - ply as i32),
+        Some(Outcome::Win(_)) => Some(ply as i32 - WIN),
     }
 }
 
