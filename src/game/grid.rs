@@ -70,7 +70,7 @@ pub(crate) fn ternary(first: u16, second: u16) -> u16 {
 
 /// The indices of the cells in `mask`, lowest first.
 #[inline]
-pub(crate) fn cells(mut mask: u16) -> impl Iterator<Item = u8> {
+pub(crate) fn cells(mut mask: u16) -> impl Iterator<Item = u8> + Clone {
     std::iter::from_fn(move || {
         let cell = (mask != 0).then(|| mask.trailing_zeros() as u8);
         mask &= mask.wrapping_sub(1);

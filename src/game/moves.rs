@@ -45,7 +45,7 @@ impl Position {
 
     /// The legal moves, board by board. There are none once the game is over.
     #[inline]
-    pub fn legal_moves(&self) -> impl Iterator<Item = Square> + use<> {
+    pub fn legal_moves(&self) -> impl Iterator<Item = Square> + Clone + use<> {
         let position = *self;
         Board::each_of(self.playable).flat_map(move |board| {
             grid::cells(position.empty_cells(board)).map(move |cell| board.square(cell))

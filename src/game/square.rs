@@ -32,7 +32,7 @@ impl Board {
 
     /// The boards in a big-board mask.
     #[inline]
-    pub(crate) fn each_of(mask: u16) -> impl Iterator<Item = Self> {
+    pub(crate) fn each_of(mask: u16) -> impl Iterator<Item = Self> + Clone {
         grid::cells(mask & grid::FULL).map(Self)
     }
 

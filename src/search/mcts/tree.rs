@@ -3,7 +3,8 @@
 //! The arena has two halves. New nodes go into the active one, and children found in the other are
 //! copied over when they are visited. When the active half is full the two swap, which forgets
 //! whatever has not been visited since the swap before. Neither a swap nor a new root moves a
-//! single node, so both take no time, and a node whose children were forgotten keeps its own value.
+//! single node, so both take no time. A node whose children are forgotten keeps its value until it
+//! is next visited, and keeps its proof for good.
 
 use std::{
     io,

@@ -150,6 +150,8 @@ impl<'a> Worker<'a> {
         let mut children = self.tree.visit_children(node, &position, &mut self.reservation)?;
         if children.is_empty() {
             children = self.expand(node, &position, &accumulator)?;
+            // If it had children once, what its visits had taught it is forgotten with them.
+            node.set_visits(2);
             self.paths += Paths { count: 1, plies: ply + 1 };
             self.back_up(node, children);
             return Ok(batch);

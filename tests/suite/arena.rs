@@ -1,0 +1,223 @@
+//! Matches between players that behave.
+
+use std::collections::HashSet;
+
+use ninefold::{Position, Rules, Symmetry};
+use serde_json::Value;
+
+use crate::support::{BINARY, Folder, run, table, wait_until};
+
+pub const RANDOM: &str = "--engine builtin=random name=a --engine builtin=random name=b";
+
+pub fn games(folder: &Folder, file: &str) -> Vec<Value> {
+    folder.read(file).lines().skip(1).map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+/// The games of some files, without their times, in a fixed order.
+fn sorted_games(folder: &Folder, files: &[&str]) -> Vec<String> {
+    let essence = |game: Value| {
+        ["round", "x", "moves", "scores", "result"].map(|field| game[field].to_string()).concat()
+    };
+    let mut all: Vec<String> =
+        files.iter().flat_map(|file| games(folder, file)).map(essence).collect();
+    all.sort();
+    all
+}
+
+#[test]
+fn statistics_match_the_reference_values() {
+    for row in table("statistics") {
+        let stats = run(&format!(
+            "stats --counts {} --sprt model={} elo0={} elo1={} --json",
+            row[3], row[0], row[1], row[2]
+        ))
+        .json();
+        for (field, expected) in
+            ["llr", "elo", "elo_error", "nelo", "nelo_error", "los"].into_iter().zip(&row[4..])
+        {
+            assert!(
+                (stats[field].as_f64().unwrap() - expected.parse::<f64>().unwrap()).abs() < 0.01,
+                "{field} of {row:?}: {stats}"
+            );
+        }
+    }
+}
+
+#[test]
+fn degenerate_results_give_no_false_certainty() {
+    for counts in ["0,0,0,0,50", "0,0,50,0,0", "0,0,0,0,1", "0,0,0"] {
+        let command = format!("stats --counts {counts} --sprt elo0=0 elo1=5");
+        assert!(!run(&command).ok().stdout.contains("NaN"));
+        assert!(run(&format!("{command} --json")).json()["elo_error"].is_null());
+    }
+    assert!(run("stats --counts 0,0,0,0,1 --sprt model=logistic elo0=-900 elo1=900 --json").json()["verdict"].is_null());
+    for sprt in [
+        "elo0=5 elo1=5",
+        "elo0=0",
+        "elo0=0 elo1=nan",
+        "elo0=0 elo1=5 alpha=0",
+        "elo0=0 elo1=5 model=other",
+    ] {
+        run(&format!("stats --counts 1,2,3 --sprt {sprt}")).fails(2, "error");
+    }
+}
+
+#[test]
+fn every_kind_of_player_plays_legal_games_under_every_rule_set() {
+    for rules in [Rules::Standard, Rules::Codingame, Rules::Classic] {
+        let folder = Folder::new();
+        let players = format!(
+            "-engine 'cmd={BINARY}' name=ugi nodes=300 -engine builtin=mcts depth=2 -engine builtin=random \
+             -engine 'cmd={BINARY}' name=cg proto=codingame 'args=codingame --nodes 300 --rules {rules}' st=20"
+        );
+        let stats = folder
+            .run(&format!(
+                "match {players} -rounds 1 -concurrency 2 -rules {rules} -out g -log file=log -json"
+            ))
+            .json();
+        assert!(
+            stats["games"] == 12
+                && stats["players"]
+                    .as_array()
+                    .unwrap()
+                    .iter()
+                    .all(|p| p["forfeits"].as_object().unwrap().is_empty())
+        );
+        for game in games(&folder, "g") {
+            let outcome = Position::parse(&game["moves"].to_string(), rules)
+                .unwrap()
+                .outcome()
+                .unwrap()
+                .to_string();
+            assert_eq!(
+                game["result"],
+                outcome.replace("the game is drawn", "draw").replace(" has won", "").to_lowercase()
+            );
+            assert!(["times_ms", "scores"].iter().all(|list| game[list].as_array().unwrap().len()
+                == game["moves"].as_array().unwrap().len()));
+        }
+        assert!(folder.read("log").contains(&format!("< setoption name Rules value {rules}\n")));
+        assert!(folder.run("stats g").ok().stdout.contains("  # name"));
+    }
+    assert_eq!(
+        run(&format!(
+            "match {RANDOM} --engine builtin=random --tournament gauntlet --rounds 3 --json"
+        ))
+        .json()["games"],
+        12
+    );
+}
+
+#[test]
+fn default_openings_are_paired_and_distinct_up_to_symmetry() {
+    let folder = Folder::new();
+    folder.run(&format!("match {RANDOM} --rounds 300 --out g")).ok();
+    let opening = |game: &Value| {
+        format!("{}", Value::from(&game["moves"].as_array().unwrap()[..4]))
+            .parse::<Position>()
+            .unwrap()
+    };
+    let mut seen = HashSet::new();
+    for pair in games(&folder, "g").chunks(2) {
+        assert!(opening(&pair[0]) == opening(&pair[1]) && pair[0]["x"] == pair[1]["o"]);
+        assert!(seen.insert(
+            Symmetry::ALL.map(|s| opening(&pair[0]).transformed(s).key()).into_iter().min()
+        ));
+    }
+    assert!(
+        run(&format!("match {RANDOM} --rounds 20 --openings plies=1"))
+            .ok()
+            .stderr
+            .contains("the 15 distinct openings have run out")
+    );
+}
+
+#[test]
+fn openings_come_from_a_file() {
+    let folder = Folder::new();
+    let made = folder.run("openings --count 3 --nodes 500 --seed 1").ok().stdout;
+    folder.write("book", format!("Book\r\n{made}9/9/9/9/9/9/9/9/o8 x 1 a1\r\n"));
+    folder.run(&format!("match --engine 'cmd={BINARY}' nodes=9 --engine builtin=random --openings file=book --rounds 4 --out g")).ok();
+    let games = games(&folder, "g");
+    assert!(
+        games[2]["moves"]
+            .to_string()
+            .replace('"', "")
+            .replace(',', " ")
+            .contains(made.lines().nth(1).unwrap())
+    );
+    assert!(games[7]["fen"] == "9/9/9/9/9/9/9/9/o8 x 1 a1" && games[7]["reason"] == "normal");
+    folder.write("book", "e5\ne5 e5\n");
+    folder.run("match --openings file=book").fails(1, "book, line 2");
+}
+
+#[test]
+fn shards_merge_to_the_whole_match() {
+    let folder = Folder::new();
+    let command = "match --engine builtin=alphabeta option.Level=3 --engine builtin=mcts --each nodes=200 option.Hash=1 --rounds 7 --json";
+    let whole = folder.run(&format!("{command} --out whole --concurrency 2")).json();
+    for shard in 1..=3 {
+        folder.run(&format!("{command} --shard {shard}/3 --out s{shard}")).ok();
+    }
+    assert_eq!(folder.run("stats s3 s1 s2 s1 --json").json(), whole);
+    assert_eq!(sorted_games(&folder, &["s1", "s2", "s3"]), sorted_games(&folder, &["whole"]));
+    folder.run(&format!("{command} --seed 1 --shard 1/7 --out other")).ok();
+    folder.run("stats s2 other").fails(1, "differ in seed");
+}
+
+#[test]
+fn an_sprt_ends_at_the_same_pair_however_many_games_run_at_once() {
+    let command = "match --engine builtin=alphabeta depth=1 option.Hash=1 --engine builtin=random --sprt elo0=0 elo1=50 --json";
+    let alone = run(command).json();
+    assert!(alone["verdict"] == "H1" && alone["games"].as_u64().unwrap() < 200);
+    let crowded = run(&format!("{command} --concurrency 200"));
+    assert!(crowded.stderr.contains("200 threads will share"));
+    assert_eq!(crowded.json(), alone);
+}
+
+#[test]
+fn a_killed_match_resumes_to_exactly_its_games() {
+    let folder = Folder::new();
+    let command = format!("match {RANDOM} --rounds 1500 --concurrency 2 --out g --pgnout p");
+    // Nobody reads its stdout, so it stalls long before the end.
+    let mut child = folder.spawn(&command);
+    wait_until(|| folder.bytes("g").len() > 20_000);
+    child.kill().unwrap();
+    child.wait().unwrap();
+    let (records, pgn) = (folder.bytes("g"), folder.bytes("p"));
+    folder.write("g", [&records[..], br#"{"round":7,"x":"a"#].concat());
+    folder.write("p", &pgn[..pgn.len() / 2]);
+
+    folder.run(&command).fails(1, "already exists");
+    folder.run(&format!("{command} --resume --rules codingame")).fails(1, "other settings: rules");
+    let resumed = folder.run(&format!("{command} --resume --json")).json();
+    assert_eq!(
+        resumed,
+        folder.run(&format!("match {RANDOM} --rounds 1500 --out whole --json")).json()
+    );
+    assert_eq!(sorted_games(&folder, &["g"]), sorted_games(&folder, &["whole"]));
+    assert_eq!(folder.run("show --as fen --file p").ok().stdout.lines().count(), 3000);
+
+    folder.write("notes", "precious");
+    folder.run(&format!("match {RANDOM} --out notes --resume")).fails(1, "not a match file");
+    assert_eq!(folder.read("notes"), "precious");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_full_disk_leaves_the_finished_games_readable() {
+    let folder = Folder::new();
+    let script =
+        format!("trap '' XFSZ; ulimit -f 20; exec '{BINARY}' match {RANDOM} --rounds 100 --out g");
+    let output = std::process::Command::new("sh")
+        .args(["-c", &script])
+        .current_dir(folder.path(""))
+        .output()
+        .unwrap();
+    assert!(
+        output.status.code() == Some(1)
+            && String::from_utf8_lossy(&output.stderr).contains("g: cannot write")
+    );
+    assert_eq!(folder.run("stats g --json").json()["games"], games(&folder, "g").len());
+    assert!(games(&folder, "g").len() > 5);
+}

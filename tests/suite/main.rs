@@ -1,0 +1,15 @@
+//! The tests of the library and the binary, as one program so that it is linked once.
+
+mod analysis;
+mod arena;
+mod commands;
+mod formats;
+mod misbehaviour;
+mod notation;
+mod plain_rules;
+mod play;
+mod protocol;
+mod rules;
+mod search;
+mod support;
+mod training;

@@ -1,0 +1,186 @@
+use std::time::{Duration, Instant};
+
+use ninefold::{Clock, Engine, Limits, Mark, Outcome, Position, Rules, Score, Search};
+
+use crate::support::table;
+
+const SEARCHES: [Search; 2] = [Search::AlphaBeta, Search::Mcts];
+
+fn engine(search: Search, threads: usize) -> Engine {
+    let mut engine = Engine::new();
+    engine.set_search(search);
+    engine.set_threads(threads).unwrap();
+    engine.set_hash(4).unwrap();
+    engine.set_seed(Some(1));
+    engine
+}
+
+fn nodes(count: u64) -> Limits {
+    Limits::default().nodes(count)
+}
+
+/// Holds each proof in `solved.tsv` to its value. Returns the share of lines that were proven.
+fn check_proofs(engine: &mut Engine, limit: impl Fn(usize) -> u64) -> f64 {
+    let (mut proven, mut lines) = (0, 0);
+    for (rules, column) in [(Rules::Standard, 1), (Rules::Codingame, 2)] {
+        for (index, row) in table("solved").iter().enumerate() {
+            let position = Position::parse(&row[0], rules).unwrap();
+            for line in engine.search(&position, &nodes(limit(index))).unwrap().lines() {
+                line.pv()
+                    .iter()
+                    .try_fold(position, |position, &square| position.play(square))
+                    .unwrap();
+                lines += 1;
+                let letter = match line.score() {
+                    Score::Win(_) => 'w',
+                    Score::Draw => 'd',
+                    Score::Loss(_) => 'l',
+                    _ => continue,
+                };
+                assert!(
+                    row[column].contains(&format!("{}:{letter}", line.first_move())),
+                    "{position}, {rules}: {line:?}"
+                );
+                proven += 1;
+            }
+        }
+    }
+    f64::from(proven) / f64::from(lines)
+}
+
+#[test]
+fn proofs_agree_with_exhaustive_search() {
+    for search in SEARCHES {
+        let mut engine = engine(search, 1);
+        engine.set_lines(81).unwrap();
+        let share = check_proofs(&mut engine, |_| 50_000);
+        assert!(share > 0.6, "{search:?} proved {share}");
+    }
+}
+
+#[test]
+fn a_search_cut_short_claims_nothing_false() {
+    for (search, threads) in SEARCHES.into_iter().flat_map(|search| [(search, 1), (search, 3)]) {
+        assert!(check_proofs(&mut engine(search, threads), |index| 1 + 37 * index as u64) > 0.1);
+    }
+    let mut playouts = engine(Search::Mcts, 1);
+    playouts.set_playouts(true);
+    assert!(check_proofs(&mut playouts, |_| 3000) > 0.1);
+}
+
+#[test]
+fn the_smallest_limit_takes_a_win_in_one() {
+    let position: Position =
+        "2x3o2/1oo3o1o/o8/2xx1x3/o1xx3o1/2xx2x1x/x5x2/oo5o1/8o x 13 c8".parse().unwrap();
+    let empty_clock =
+        Limits::default().clock(Clock::new(Duration::ZERO, Duration::from_secs(3600)));
+    for (search, level) in SEARCHES.into_iter().flat_map(|search| [(search, 1), (search, 10)]) {
+        let mut engine = engine(search, 2);
+        engine.set_level(level).unwrap();
+        for limits in [
+            nodes(0),
+            nodes(1),
+            Limits::default().time(Duration::ZERO),
+            Limits::default().depth(0),
+            empty_clock.clone(),
+        ] {
+            engine.new_game();
+            let square = engine.search(&position, &limits).unwrap().best_move().unwrap();
+            assert_eq!(position.play(square).unwrap().outcome(), Some(Outcome::Win(Mark::X)));
+        }
+    }
+}
+
+#[test]
+fn one_thread_repeats_itself_and_forgets_other_rules() {
+    let position: Position = "e5 d6".parse().unwrap();
+    for (search, playouts) in
+        [(Search::AlphaBeta, false), (Search::Mcts, false), (Search::Mcts, true)]
+    {
+        let mut engine = engine(search, 1);
+        engine.set_playouts(playouts);
+        for limits in [nodes(20_000), Limits::default().depth(4)] {
+            engine.new_game();
+            let first = engine.search(&position, &limits).unwrap();
+            engine.search(&Position::parse("e5 d6", Rules::Codingame).unwrap(), &limits).unwrap();
+            let again = engine.search(&position, &limits).unwrap();
+            assert_eq!((first.lines(), first.nodes()), (again.lines(), again.nodes()));
+            assert!(first.nodes() < 20_100 && first.depth() >= 3);
+        }
+    }
+}
+
+#[test]
+fn lines_cover_every_allowed_move_once_and_in_order() {
+    let position: Position = "e5".parse().unwrap();
+    for search in SEARCHES {
+        let mut engine = engine(search, 1);
+        engine.set_lines(500).unwrap();
+        let report = engine.search(&position, &Limits::default().depth(5)).unwrap();
+        let mut moves: Vec<_> = report.lines().iter().map(|line| line.first_move()).collect();
+        moves.sort();
+        assert_eq!(moves, position.legal_moves().collect::<Vec<_>>());
+        assert!(report.lines().iter().all(|line| line.pv().len() >= 3
+            && line.wdl().win + line.wdl().draw + line.wdl().loss == 1000));
+
+        let report = engine.search(&position, &nodes(2000).moves([moves[3]])).unwrap();
+        assert_eq!((report.best_move(), report.lines().len()), (Some(moves[3]), 1));
+    }
+}
+
+#[test]
+fn mcts_goes_on_in_a_full_arena_and_keeps_its_tree() {
+    let mut engine = engine(Search::Mcts, 2);
+    engine.set_hash(1).unwrap();
+    // One megabyte holds 65,536 nodes.
+    let report = engine.search(&Position::default(), &nodes(1_000_000)).unwrap();
+    assert!(report.nodes() >= 1_000_000);
+
+    engine.set_hash(16).unwrap();
+    let report = engine.search(&Position::default(), &nodes(200_000)).unwrap();
+    let later = report.lines()[0].pv()[..2]
+        .iter()
+        .fold(Position::default(), |p, &square| p.play(square).unwrap());
+    let began = Instant::now();
+    let kept = engine.search(&later, &nodes(1)).unwrap();
+    assert!(kept.lines()[0].pv().len() > 1 && began.elapsed() < Duration::from_secs(2));
+    engine.new_game();
+    assert_eq!(engine.search(&later, &nodes(1)).unwrap().lines()[0].pv().len(), 1);
+}
+
+#[test]
+fn neither_search_loses_at_classic() {
+    fn explore(engine: &mut Engine, position: Position, own: Mark) {
+        assert_ne!(position.outcome(), Some(Outcome::Win(!own)), "{position}");
+        let mut moves: Vec<_> = position.legal_moves().collect();
+        if position.side_to_move() == own {
+            moves = engine
+                .search(&position, &Limits::default())
+                .unwrap()
+                .best_move()
+                .into_iter()
+                .collect();
+        }
+        moves.into_iter().for_each(|square| explore(engine, position.play(square).unwrap(), own));
+    }
+    for (search, own) in
+        SEARCHES.into_iter().flat_map(|search| [(search, Mark::X), (search, Mark::O)])
+    {
+        explore(&mut engine(search, 1), Position::new(Rules::Classic), own);
+    }
+}
+
+#[test]
+fn weak_levels_vary_unless_they_are_seeded() {
+    let mut engine = engine(Search::AlphaBeta, 1);
+    engine.set_level(2).unwrap();
+    let mut first_moves = |seeds: [u64; 8]| {
+        seeds.map(|seed| {
+            engine.set_seed(Some(seed));
+            engine.search(&Position::default(), &Limits::default()).unwrap().best_move()
+        })
+    };
+    let (same, different) = (first_moves([3; 8]), first_moves([1, 2, 3, 4, 5, 6, 7, 8]));
+    assert_eq!(same, [different[2]; 8]);
+    assert!(different.iter().filter(|&&square| square != different[0]).count() > 3);
+}

@@ -1,0 +1,81 @@
+use crate::support::{Folder, Output, wait_until};
+
+const SELFPLAY: &str = "selfplay --nodes 30 --seed 1";
+
+fn held_out_loss(output: Output) -> f64 {
+    output
+        .ok()
+        .stdout
+        .split("held-out loss ")
+        .nth(1)
+        .unwrap()
+        .trim_end_matches(['.', '\n'])
+        .parse()
+        .unwrap()
+}
+
+#[test]
+fn self_play_trains_a_network_that_beats_a_random_mover() {
+    let folder = Folder::new();
+    folder.run(&format!("{SELFPLAY} --games 1000 --out a.games")).ok();
+    let untrained = held_out_loss(folder.run("train a.games --steps 0 --out zero.nnue"));
+    let trained = held_out_loss(folder.run("train a.games --steps 100 --batch 768 --out a.nnue"));
+    assert!(trained < 0.8 * untrained, "{trained} against {untrained}");
+    let stats = folder.run("match --engine builtin=alphabeta depth=1 option.EvalFile=a.nnue option.Hash=1 --engine builtin=random --rounds 50 --json").json();
+    assert!(stats["wins"].as_u64().unwrap() > 65, "{stats}");
+
+    let bounded = folder.run("train a.games a.games --steps 1 --memory 1 --out b.nnue").ok();
+    assert!(bounded.stderr.contains(&format!("Training on {} of", (1 << 20) / 22)));
+    folder.run("train a.games --out a.nnue").fails(1, "already exists");
+    folder.run(&format!("{SELFPLAY} --out a.games")).fails(1, "cannot create a.games");
+}
+
+#[test]
+fn shards_hold_the_games_of_the_whole() {
+    let folder = Folder::new();
+    let games = |flags: &str, name: &str| {
+        folder.run(&format!("{SELFPLAY} --games 2 {flags} --out {name}")).ok();
+        folder.bytes(name)[28..].to_vec()
+    };
+    assert_eq!(
+        [games("--shard 1/2", "a"), games("--shard 2/2", "b")].concat(),
+        games("--threads 2", "c")
+    );
+}
+
+#[test]
+fn a_killed_self_play_leaves_a_usable_file() {
+    let folder = Folder::new();
+    let mut child = folder.spawn(&format!("{SELFPLAY} --games 10000000 --threads 1 --out a.games"));
+    wait_until(|| folder.bytes("a.games").len() > 20_000);
+    child.kill().unwrap();
+    child.wait().unwrap();
+    folder.write("a.games", [folder.bytes("a.games"), vec![1, 50, 3]].concat());
+    assert!(
+        folder
+            .run("train a.games --steps 1 --batch 96 --out a.nnue")
+            .ok()
+            .stdout
+            .starts_with("Wrote a.nnue")
+    );
+}
+
+#[cfg(unix)]
+#[test]
+fn an_interrupted_training_resumes_to_the_same_network() {
+    let folder = Folder::new();
+    folder.run(&format!("{SELFPLAY} --games 20 --out a.games")).ok();
+    let train = "train a.games --steps 60 --batch 96 --threads 1";
+    let child = folder.spawn(&format!("{train} --out a.nnue"));
+    wait_until(|| folder.path("a.nnue.checkpoint").exists());
+    crate::support::signal(&child, "INT");
+    crate::support::finish(child).fails(1, "--resume");
+
+    folder.run(&format!("{train} --out a.nnue --resume --seed 2")).fails(1, "other settings");
+    folder.run(&format!("{train} --out a.nnue --resume")).ok();
+    folder.run(&format!("{train} --out b.nnue")).ok();
+    assert!(
+        folder.bytes("a.nnue") == folder.bytes("b.nnue")
+            && !folder.path("a.nnue.checkpoint").exists()
+    );
+}
