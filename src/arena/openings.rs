@@ -7,7 +7,7 @@ use fastrand::Rng;
 use crate::{
     Position, Rules,
     game::Game,
-    notation::{self, FileError, GameReader, TextFile},
+    notation::{self, Dialect, FileError, GameReader, TextFile},
 };
 
 /// Bits for remembering openings. Two that share a bit cost the later one its turn, and no more.
@@ -86,14 +86,14 @@ impl Openings {
     /// The first `wanted` openings of a file, or a random choice of them if `shuffle` is a seed.
     pub fn read(
         path: &Path,
-        rules: Rules,
+        dialect: Dialect,
         wanted: usize,
         shuffle: Option<u64>,
     ) -> Result<Self, FileError> {
         let file = TextFile::open(path)?;
         let (name, mut rng) = (file.name.clone(), shuffle.map(Rng::with_seed));
         let mut games = Vec::new();
-        for (entry, index) in GameReader::new(file, rules.into()).zip(0_u64..) {
+        for (entry, index) in GameReader::new(file, dialect).zip(0_u64..) {
             let game = entry?.game;
             if let Some(outcome) = game.position().outcome() {
                 return Err(

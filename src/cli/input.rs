@@ -13,8 +13,13 @@ use crate::{
     notation::{Dialect, Entry, GameReader, TextFile},
 };
 
+/// A good position that this command cannot use. A batch goes on after it.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub(super) struct Unsuitable(pub &'static str);
+
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum Notation {
+pub(super) enum Notation {
     /// Pairs of digits are `row col` from the top left
     Codingame,
 }
@@ -50,16 +55,25 @@ impl Input {
         let Some(path) = &self.file else {
             return each(&dialect.read(&self.words.join(" "))?).map(drop);
         };
-        let mut all_good = true;
-        for entry in GameReader::new(TextFile::open(path)?, dialect) {
-            match entry {
-                Ok(entry) if each(&entry)?.is_break() => break,
-                Ok(_) => {}
-                Err(error) => {
-                    terminal::complain(error);
-                    all_good = false;
+        let mut file = TextFile::open(path)?;
+        if file.is_json() {
+            return Err(file
+                .name
+                .error("this is JSON, not positions; a match file goes to `review --games`")
+                .into());
+        }
+        let (mut reader, mut all_good) = (GameReader::new(file, dialect), true);
+        while let Some(entry) = reader.next() {
+            let fault = match entry.map(|entry| each(&entry)) {
+                Ok(Ok(ControlFlow::Continue(()))) => continue,
+                Ok(Ok(ControlFlow::Break(()))) => {
+                    return Err(reader.blame("interrupted here").into());
                 }
-            }
+                Ok(Err(error)) => reader.blame(error.downcast::<Unsuitable>()?),
+                Err(error) => error,
+            };
+            terminal::complain(fault);
+            all_good = false;
         }
         if all_good { Ok(()) } else { Err(Reported.into()) }
     }

@@ -8,7 +8,7 @@ use clap::{
     builder::{PossibleValuesParser, TypedValueParser},
 };
 
-use super::{flags::LimitFlags, usage};
+use super::{flags::LimitFlags, input::Notation, usage};
 use crate::{
     Limits, Rules,
     arena::{
@@ -17,6 +17,7 @@ use crate::{
         spec::{Spec, key_value},
         stats::Sprt,
     },
+    notation::Dialect,
 };
 
 /// Up to this many rounds, four random plies give enough distinct openings.
@@ -41,6 +42,9 @@ pub(super) struct PlanFlags {
     /// file=FILE [order=sequential|random], or plies=N random ones, or none [default: plies=4]
     #[arg(long, value_name = "KEY=VALUE", num_args = 1..)]
     openings: Vec<String>,
+    /// How to read pairs of digits, which are never guessed
+    #[arg(long)]
+    notation: Option<Notation>,
     /// Seeds the openings and the built-in players
     #[arg(long, alias = "srand", value_name = "N", default_value_t = 0)]
     seed: u64,
@@ -125,6 +129,16 @@ impl PlanFlags {
         }
         let mut players =
             groups.iter().map(|own| Spec::read(&shared, own)).collect::<Result<Vec<_>, _>>()?;
+        let differs = |spec: &&Spec| {
+            spec.option("Rules")
+                .is_some_and(|own| own.parse().is_ok_and(|own: Rules| own != self.rules))
+        };
+        if let Some(spec) = players.iter().find(differs) {
+            return Err(format!(
+                "the Rules option of {} is not the match's; choose them with --rules",
+                spec.name
+            ));
+        }
         plan::make_names_unique(&mut players);
         Ok(players)
     }
@@ -158,7 +172,12 @@ impl PlanFlags {
             }
         }
         Ok(match file {
-            Some(path) => Openings::read(path, self.rules, rounds as usize, shuffle)?,
+            Some(path) => Openings::read(
+                path,
+                Dialect { rules: Some(self.rules), row_col: self.notation.is_some() },
+                rounds as usize,
+                shuffle,
+            )?,
             None if plies == 0 => Openings::none(self.rules),
             None => Openings::random(self.rules, plies, self.seed),
         })

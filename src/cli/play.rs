@@ -15,6 +15,7 @@ use fastrand::Rng;
 
 use super::{
     flags::{self, EngineFlags, LimitFlags},
+    input::Notation,
     terminal,
 };
 use crate::{
@@ -64,6 +65,9 @@ pub(super) struct Args {
     /// standard, codingame, or classic for the ordinary 3x3 game
     #[arg(long, default_value_t = Rules::Standard)]
     rules: Rules,
+    /// How to read pairs of digits, which are never guessed
+    #[arg(long)]
+    notation: Option<Notation>,
     #[command(flatten)]
     limits: LimitFlags,
     #[command(flatten)]
@@ -134,9 +138,13 @@ impl Table<'_> {
         });
         say(format_args!("Ninefold, {} rules. {x} and {o}. Type help for help.", self.args.rules))?;
         loop {
+            let is_unattended = self.args.x == Player::Engine
+                && self.args.o == Player::Engine
+                && !io::stdin().is_terminal();
             let first = self
                 .args
                 .first
+                .or(is_unattended.then_some(Mark::X))
                 .map_or_else(|| self.ask("Which mark starts, X or O? [X]", "x", mark), Ok)?;
             self.game = Game::new(Position::started_by(first, self.args.rules));
             self.engine.new_game();
@@ -247,7 +255,9 @@ impl Table<'_> {
                 "resign" => return Ok(false),
                 "undo" if self.undo() => return Ok(true),
                 "undo" => say("There is no move of yours to take back.")?,
-                line => match Dialect::from(position.rules()).read_move(line, &position) {
+                line => match (Dialect { rules: None, row_col: self.args.notation.is_some() })
+                    .read_move(line, &position)
+                {
                     Ok(square) => return Ok(self.game.play(square).is_ok()),
                     Err(error) => {
                         say(format_args!("No: {}. Try again, or type help.", error.problem()))?

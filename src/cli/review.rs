@@ -8,11 +8,11 @@ use std::{
     time::Duration,
 };
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Result, anyhow, ensure};
 
 use super::{
     flags::{self, EngineFlags, LimitFlags},
-    input::Input,
+    input::{Input, Unsuitable},
     terminal::{self, Progress},
 };
 use crate::{
@@ -108,7 +108,10 @@ impl Args {
             ensure!(!stop.load(Relaxed), "interrupted");
             progress.advance(1, String::new);
         }
-        moves.first().context("there are no moves to review; give a game, not only a position")?;
+        ensure!(
+            !moves.is_empty(),
+            Unsuitable("there are no moves to review; give a game, not only a position")
+        );
         Ok(moves)
     }
 }

@@ -9,7 +9,10 @@ use std::{
 use anyhow::{Result, bail};
 use serde_json::{Value, json};
 
-use super::{input::Input, terminal};
+use super::{
+    input::{Input, Unsuitable},
+    terminal,
+};
 use crate::{
     Mark, Outcome, Position, Rules, Square,
     notation::foreign,
@@ -97,7 +100,7 @@ impl Args {
             Some(Form::Fen) => position.to_string(),
             Some(Form::Bitboards) => bitboards(position),
             Some(_) if position.rules() == Rules::Classic => {
-                bail!("that notation has no classic positions")
+                bail!(Unsuitable("that notation has no classic positions"))
             }
             Some(Form::Utttai) => foreign::utttai(position),
             Some(Form::Ultimattt) => foreign::ultimattt(position),

@@ -1,6 +1,7 @@
 //! `ninefold stats`
 
 use std::{
+    collections::HashMap,
     io::{self, Write},
     path::PathBuf,
 };
@@ -67,6 +68,8 @@ impl Args {
 
     fn merge(&self) -> Result<Option<Tally>> {
         let mut merged: Option<Tally> = None;
+        // A checksum of each game, to tell a file given twice from a match played twice.
+        let mut seen = HashMap::new();
         for path in &self.files {
             let records = Records::new(TextFile::open(path)?)?;
             let (name, plan) = (records.name.clone(), &records.header.plan);
@@ -81,6 +84,15 @@ impl Args {
             }
             for record in records {
                 let (line, record) = record?;
+                let checksum =
+                    crc32fast::hash(format!("{:?}{:?}", record.moves, record.result).as_bytes());
+                if *seen
+                    .entry((record.round, record.x.clone(), record.o.clone()))
+                    .or_insert(checksum)
+                    != checksum
+                {
+                    return Err(name.error_at(line, "this game went differently in an earlier file, so these are two runs of one match; rate them apart").into());
+                }
                 tally.add(&record).map_err(|why| name.error_at(line, why))?;
             }
         }

@@ -1,5 +1,7 @@
 //! What a score means for the result of the game.
 
+use std::sync::LazyLock;
+
 use super::MAX_EVAL;
 
 /// Centipawns in one unit of log-odds: a score of 200 expects 73% of the points.
@@ -13,6 +15,15 @@ pub(crate) fn sigmoid(x: f32) -> f32 {
 /// The share of the points that a score expects, from 0 to 1.
 pub(crate) fn expected_points(score: i32) -> f32 {
     sigmoid(score as f32 / SCALE)
+}
+
+/// The odds of the points that an evaluation expects. From a table, as MCTS needs it every node.
+#[inline]
+pub(crate) fn odds(eval: i32) -> f32 {
+    static ODDS: LazyLock<Vec<f32>> = LazyLock::new(|| {
+        (-MAX_EVAL..=MAX_EVAL).map(|eval| libm::expf(eval as f32 / SCALE)).collect()
+    });
+    ODDS[(eval + MAX_EVAL) as usize]
 }
 
 /// The score that expects this share of the points.

@@ -11,7 +11,7 @@ mod network;
 pub(crate) mod pattern;
 
 pub use chances::Wdl;
-pub(crate) use chances::{DrawModel, SCALE, centipawns, expected_points, sigmoid};
+pub(crate) use chances::{DrawModel, SCALE, centipawns, expected_points, odds, sigmoid};
 pub(crate) use evaluator::Evaluator;
 pub(crate) use kernel::Accumulator;
 pub(crate) use network::Network;

@@ -68,6 +68,10 @@ pub(crate) enum Problem {
     WrongMark(Mark),
     #[error("the result is followed by more text: give one game at a time")]
     AfterResult,
+    #[error("{0} gives no position and no moves; the empty board is startpos")]
+    Nothing(String),
+    #[error(transparent)]
+    TooLong(super::TooLong),
     #[error(transparent)]
     Illegal(#[from] IllegalMove),
     #[error("impossible position: {0}")]

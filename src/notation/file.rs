@@ -95,7 +95,7 @@ impl Iterator for TextFile {
             self.number += 1;
             let fatal = match self.lines.as_mut()?.next()? {
                 Err(error) => error.to_string(),
-                Ok(Err(TooLong)) => return Some(Err(self.name.error_at(self.number, TooLong))),
+                Ok(Err(error)) => return Some(Err(self.name.error_at(self.number, error))),
                 Ok(Ok(line)) if line.contains(|c| matches!(c, '\0'..='\x08')) => {
                     "this is a binary file, or UTF-16 without a byte-order mark".into()
                 }
@@ -117,11 +117,18 @@ pub(crate) struct GameReader {
     dialect: Dialect,
     may_have_title: bool,
     is_empty: bool,
+    /// Where the latest game began.
+    line: usize,
 }
 
 impl GameReader {
     pub fn new(file: TextFile, dialect: Dialect) -> Self {
-        Self { file, dialect, may_have_title: true, is_empty: true }
+        Self { file, dialect, may_have_title: true, is_empty: true, line: 0 }
+    }
+
+    /// A fault of the latest game that was read.
+    pub fn blame(&self, cause: impl Display) -> FileError {
+        self.file.name.error_at(self.line, cause)
     }
 
     /// The next line, if it is sound and `wanted`.
@@ -138,13 +145,13 @@ impl GameReader {
             |text: &str| text.split_whitespace().next_back().is_some_and(pgn::is_result);
         let mut in_tags = text.ends_with(']');
         while !ends_game(&text) {
-            let Some(line) = self.line_if(|line| in_tags || !pgn::starts_with_tag(line)) else {
+            let Some(line) = self.line_if(|line| in_tags || !is_tag_line(line)) else {
                 break;
             };
-            in_tags &= pgn::starts_with_tag(&line);
+            in_tags &= is_tag_line(&line);
             text.extend(["\n", &line]);
             if text.len() > MAX_LINE {
-                return Err(TooLong);
+                return Err(TooLong::default());
             }
         }
         Ok(text)
@@ -156,7 +163,8 @@ impl GameReader {
                 Ok(line) => line,
                 Err(error) => return Some(Err(error)),
             };
-            if pgn::starts_with_tag(&text) {
+            self.line = number;
+            if is_tag_line(&text) {
                 match self.gather_pgn(text) {
                     Ok(game) => text = game,
                     Err(error) => return Some(Err(self.file.name.error_at(number, error))),
@@ -167,8 +175,9 @@ impl GameReader {
                     continue;
                 }
             }
-            let game = self.dialect.read(&text);
-            if std::mem::take(&mut self.may_have_title) && game.is_err() && is_title(&text) {
+            let is_heading = self.may_have_title && is_title(&text);
+            self.may_have_title = false;
+            if is_heading {
                 log::warn!(
                     "{}",
                     self.file
@@ -177,7 +186,9 @@ impl GameReader {
                 );
                 continue;
             }
-            return Some(game.map_err(|error| self.file.name.error_at(number, error)));
+            return Some(
+                self.dialect.read(&text).map_err(|error| self.file.name.error_at(number, error)),
+            );
         }
     }
 }
@@ -194,27 +205,37 @@ impl Iterator for GameReader {
     }
 }
 
+/// In a file, no shell has eaten a tag's quotes, so brackets without any are something else.
+fn is_tag_line(line: &str) -> bool {
+    pgn::starts_with_tag(line) && line.contains(['"', '\u{201c}'])
+}
+
 /// A comment begins at a `#` after a space. Elsewhere that letter is ultimattt's drawn board.
 fn comment_start(line: &str) -> usize {
     let mut hashes = line.match_indices('#').map(|(index, _)| index);
     hashes.find(|&index| line[..index].ends_with(char::is_whitespace)).unwrap_or(line.len())
 }
 
-/// Whether `line` has words, and none that could be meant as a move or a position.
-fn is_title(line: &str) -> bool {
+/// Whether `text` has words, and none that could be meant as a move or a position.
+fn is_title(text: &str) -> bool {
     let looks_played = |word: &str| {
         let word = word
             .trim_matches(|c: char| c.is_ascii_punctuation())
             .rsplit('.')
             .next()
             .unwrap_or(word);
-        matches!(word.as_bytes(), [b'a'..=b'i' | b'x' | b'o', b'0'..=b'9', ..])
-            || word.matches('/').count() > 2
+        matches!(
+            word.as_bytes(),
+            [b'a'..=b'i' | b'x' | b'o', b'0'..=b'9', ..]
+                | [b'x' | b'o']
+                | [b'x' | b'o', b'a'..=b'c', b'1'..=b'3']
+        ) || word.matches('/').count() >= 2
             || super::foreign::is_utttai_state(word)
             || word == "startpos"
     };
-    let line = tidy(line);
+    let line = tidy(text);
     line.contains(char::is_alphabetic)
-        && !line.contains(['=', '[', '{'])
+        && !is_tag_line(text)
+        && !line.contains(['=', '{'])
         && !words(&line).any(looks_played)
 }

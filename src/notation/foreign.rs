@@ -89,12 +89,16 @@ impl Fields<'_> {
     }
 }
 
-/// The value of `state=` or `actions=` if `text` is a link, and otherwise all of `text`.
-pub(super) fn unlink(text: &str) -> &str {
-    let value = ["?actions=", "&actions=", "?state=", "&state="]
-        .iter()
-        .find_map(|key| text.split_once(key));
-    value.and_then(|(_, value)| value.split(['&', '#', '>']).next()).unwrap_or(text)
+/// The values of `state=` and `actions=` if `text` is a link, and otherwise all of `text`.
+pub(super) fn unlink(text: &str) -> String {
+    let value = |key: &str| {
+        let query = text.split_once('?')?.1.split(['#', '>']).next()?;
+        query.split('&').find_map(|pair| pair.strip_prefix(key))
+    };
+    match (value("state="), value("actions=")) {
+        (None, None) => text.into(),
+        (state, actions) => format!("{} {}", state.unwrap_or(""), actions.unwrap_or("")),
+    }
 }
 
 pub(super) fn is_utttai_state(word: &str) -> bool {

@@ -6,9 +6,12 @@ use std::io::{self, BufRead};
 pub(crate) const MAX_LINE: usize = 1 << 20;
 
 /// A line that was longer than [`MAX_LINE`], and has been passed over.
-#[derive(Clone, Copy, Debug, thiserror::Error)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, thiserror::Error)]
 #[error("the line is longer than 1 MB")]
-pub(crate) struct TooLong;
+pub(crate) struct TooLong {
+    /// Its first few letters.
+    pub start: String,
+}
 
 /// Yields lines without their ends, which may be LF, CRLF or CR. A byte-order mark is dropped, and
 /// a line that is not UTF-8 is read as Windows-1252.
@@ -39,7 +42,12 @@ impl<R: BufRead> LineReader<R> {
             let part = &buffer[..end.unwrap_or(buffer.len())];
             match &mut line {
                 Ok(bytes) if bytes.len() + part.len() <= MAX_LINE => bytes.extend_from_slice(part),
-                _ => line = Err(TooLong),
+                Ok(bytes) => {
+                    line = Err(TooLong {
+                        start: decode(bytes.iter().chain(part).copied().take(64).collect()),
+                    })
+                }
+                Err(_) => {}
             }
             self.after_return = end.is_some_and(|end| buffer[end] == b'\r');
             let used = part.len() + usize::from(end.is_some());

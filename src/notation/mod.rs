@@ -47,7 +47,12 @@ impl Dialect {
         let body = tidy(&body);
         let rules = self.rules.or(tags.rules);
         let tagged_fen = tags.fen.as_deref().map(tidy).unwrap_or_default();
-        let mut words = words(&tagged_fen).chain(words(foreign::unlink(&body))).peekable();
+        let body = &foreign::unlink(&body);
+        let is_filler = |word| matches!(word, "position" | "fen" | "moves") || pgn::is_result(word);
+        if !tags.any && words(body).all(is_filler) && words(&tidy(text)).next().is_some() {
+            return Err(Problem::Nothing(excerpt(text)).into());
+        }
+        let mut words = words(&tagged_fen).chain(words(body)).peekable();
         while words.next_if(|word| matches!(*word, "position" | "fen" | "startpos")).is_some() {}
 
         let start = match words.next_if(|word| is_position(word)) {

@@ -61,8 +61,11 @@ pub(super) fn read<'a>(
 /// Drops a move number in front (`12.`, `12...`) and a judgement behind (`?!`, `$2`).
 fn strip_decoration(word: &str) -> &str {
     let rest = word.trim_start_matches(|c: char| c.is_ascii_digit());
-    let word = if rest.starts_with('.') { rest.trim_start_matches('.') } else { word };
-    word.split('$').next().unwrap_or(word).trim_end_matches(['!', '?', '+', '#', '.'])
+    let is_decimal = matches!(word.as_bytes(), [_, b'.', b'0'..=b'9']);
+    let word =
+        if rest.starts_with('.') && !is_decimal { rest.trim_start_matches('.') } else { word };
+    let glyph = word.split_once('$').filter(|(_, number)| number.parse::<u8>().is_ok());
+    glyph.map_or(word, |(word, _)| word).trim_end_matches(['!', '?', '+', '#', '.'])
 }
 
 /// A game so far, and the part of a move in coordinates that earlier words gave.

@@ -8,6 +8,8 @@ use crate::game::{Game, Mark, Outcome, Rules};
 /// The tags that matter here.
 #[derive(Default)]
 pub(super) struct Tags {
+    /// Whether there was any tag at all.
+    pub any: bool,
     pub fen: Option<String>,
     pub rules: Option<Rules>,
     pub players: [Option<String>; 2],
@@ -21,7 +23,9 @@ pub(super) fn is_result(word: &str) -> bool {
 pub(super) fn starts_with_tag(text: &str) -> bool {
     let name = text.strip_prefix('[').and_then(|rest| rest.split_once(' ')).map(|(name, _)| name);
     name.is_some_and(|name| {
-        name.len() > 2 && name.bytes().all(|b| b.is_ascii_alphanumeric() || b == b'_')
+        name.len() > 2
+            && name.bytes().take(2).all(|b| b.is_ascii_alphabetic())
+            && name.bytes().all(|b| b.is_ascii_alphanumeric() || b == b'_')
     })
 }
 
@@ -29,21 +33,25 @@ pub(super) fn starts_with_tag(text: &str) -> bool {
 pub(super) fn split(text: &str) -> Result<(Tags, String), ParseError> {
     let unclosed = |what: &str| Problem::Malformed("PGN", format!("a {what} is not closed"));
     let (mut tags, mut body) = (Tags::default(), String::with_capacity(text.len()));
-    let (mut rest, mut tagged, mut variations) = (text, false, 0);
+    let (mut rest, mut variations) = (text, 0);
+    // Without move numbers or tags, round brackets are just how some lists are printed.
+    let is_numbered =
+        text.as_bytes().windows(2).any(|pair| pair[0].is_ascii_digit() && pair[1] == b'.');
     while let Some(next) = rest.chars().next() {
         let length = match next {
             '[' if starts_with_tag(rest) => {
                 let end = tag_end(rest).ok_or_else(|| unclosed("tag"))?;
-                tags.note(&rest[1..end]);
-                tagged = true;
+                tags.note(&rest[1..end])?;
+
                 end + 1
             }
             '{' => rest.find('}').ok_or_else(|| unclosed("comment"))? + 1,
-            ';' if tagged => rest.find('\n').unwrap_or(rest.len()),
+            ';' if tags.any => rest.find('\n').unwrap_or(rest.len()),
             _ => next.len_utf8(),
         };
         // Brackets around bare digits are coordinates, not a variation.
-        variations += u32::from(next == '(' && !is_coordinates(&rest[1..]));
+        variations +=
+            u32::from(next == '(' && (is_numbered || tags.any) && !is_coordinates(&rest[1..]));
         let silent = variations > 0 || length > next.len_utf8() || "[]()".contains(next);
         body.push(if silent { ' ' } else { next });
         variations = variations.saturating_sub(u32::from(next == ')'));
@@ -67,18 +75,20 @@ fn tag_end(text: &str) -> Option<usize> {
 }
 
 impl Tags {
-    fn note(&mut self, tag: &str) {
+    fn note(&mut self, tag: &str) -> Result<(), ParseError> {
         let (name, value) = tag.split_once(' ').unwrap_or((tag, ""));
+        let rules = || value.trim_matches(|c: char| !c.is_alphabetic()).parse();
         match name.to_ascii_lowercase().as_str() {
             "white" => self.players[0] = Some(unquote(value)),
             "black" => self.players[1] = Some(unquote(value)),
             "fen" => self.fen = Some(value.into()),
-            "rules" | "variant" => {
-                self.rules =
-                    value.trim_matches(|c: char| !c.is_alphabetic()).parse().ok().or(self.rules);
-            }
+            "rules" => self.rules = Some(rules()?),
+            // Other programs put the name of the game here.
+            "variant" => self.rules = self.rules.or(rules().ok()),
             _ => {}
         }
+        self.any = true;
+        Ok(())
     }
 }
 

@@ -19,7 +19,11 @@ pub(crate) enum Command {
     NewGame,
     /// The text after `position`. It is read later, under the rules of that moment.
     Position(String),
+    /// A `position` line that was too long to read.
+    OverlongPosition,
     Go(Go),
+    /// A `go` that makes no sense, and why. Its client is still waiting for a `bestmove`.
+    BadGo(String),
     Perft(u32),
     Query(Query),
     Stop,
@@ -49,6 +53,8 @@ pub(crate) struct Go {
     pub nodes: Option<u64>,
     pub infinite: bool,
     pub moves: Vec<Square>,
+    /// The first word that meant nothing.
+    pub ignored: Option<String>,
 }
 
 impl Go {
@@ -90,7 +96,7 @@ impl FromStr for Command {
             "setoption" => read_option(rest).ok_or("the form is: setoption name N value V")?,
             "uginewgame" | "ucinewgame" => Self::NewGame,
             "position" => Self::Position(rest.into()),
-            "go" => read_go(&rest.to_ascii_lowercase())?,
+            "go" => read_go(&rest.to_ascii_lowercase()).unwrap_or_else(Self::BadGo),
             "query" => {
                 let known = QUERIES.iter().find(|(name, _)| name.eq_ignore_ascii_case(rest));
                 Self::Query(known.ok_or("the queries are p1turn, gameover and result")?.1)
@@ -159,7 +165,7 @@ fn read_go(text: &str) -> Result<Command, String> {
                 continue;
             }
             _ => {
-                log::info!("go: ignored {}", excerpt(word));
+                go.ignored.get_or_insert_with(|| excerpt(word));
                 continue;
             }
         };
@@ -185,7 +191,9 @@ impl fmt::Display for Command {
             Self::SetOption { name, value } => write!(f, "setoption name {name} value {value}"),
             Self::NewGame => f.write_str("uginewgame"),
             Self::Position(text) => write!(f, "position {text}"),
+            Self::OverlongPosition => f.write_str("position"),
             Self::Go(go) => go.fmt(f),
+            Self::BadGo(_) => f.write_str("go"),
             Self::Perft(depth) => write!(f, "go perft {depth}"),
             Self::Query(query) => write!(f, "query {}", QUERIES[*query as usize].0),
             Self::Stop => f.write_str("stop"),

@@ -41,7 +41,12 @@ static OPTIONS: &[(&str, Kind)] = &[
         "Rules",
         Kind::Combo {
             choices: &[Rules::ALL[0].name(), Rules::ALL[1].name(), Rules::ALL[2].name()],
-            set: |s, choice| s.rules = Rules::ALL[choice],
+            set: |s, choice| {
+                // The engine would notice by itself, but then on the clock of its next search.
+                if std::mem::replace(&mut s.rules, Rules::ALL[choice]) != s.rules {
+                    s.engine.new_game();
+                }
+            },
         },
     ),
     (

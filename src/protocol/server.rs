@@ -21,7 +21,7 @@ use super::{
 };
 use crate::notation::TooLong;
 
-/// The most commands that may wait behind a search.
+/// With this many commands waiting, reading pauses.
 const MAX_WAITING: usize = 100_000;
 
 pub(super) enum Event {
@@ -62,7 +62,8 @@ pub(crate) fn serve(
     let (jobs, queue) = mpsc::channel();
     let worker = Worker::new(sender.clone());
     let worker = thread::Builder::new().stack_size(8 << 20).spawn(move || worker.run(&queue))?;
-    thread::Builder::new().spawn(move || read(lines, &sender))?;
+    let (ticket_sender, tickets) = mpsc::sync_channel(MAX_WAITING);
+    thread::Builder::new().spawn(move || read(lines, &sender, &ticket_sender))?;
 
     let mut server = Server {
         jobs,
@@ -72,7 +73,14 @@ pub(crate) fn serve(
     };
     let mut output = BufWriter::new(output);
     for event in events {
-        for response in server.handle(event) {
+        let unfinished = server.pending.len() + usize::from(matches!(event, Event::Line(_)));
+        let responses = server.handle(event);
+        if server.pending.len() == MAX_WAITING {
+            // No `stop` can be read now, so the running search must not wait for one.
+            server.stop(1, |job| job.is_endless);
+        }
+        tickets.try_iter().take(unfinished - server.pending.len()).for_each(drop);
+        for response in responses {
             writeln!(output, "{response}")?;
         }
         output.flush()?;
@@ -83,17 +91,22 @@ pub(crate) fn serve(
     Ok(())
 }
 
+/// Each line takes a ticket, which the loop gives back once the line has been dealt with.
 fn read(
     lines: impl Iterator<Item = io::Result<Result<String, TooLong>>>,
     events: &SyncSender<Event>,
+    tickets: &SyncSender<()>,
 ) {
     for line in lines.map_while(Result::ok) {
         let command = match line {
             Ok(line) if line.trim().is_empty() => continue,
             Ok(line) => line.parse(),
+            Err(error) if matches!(error.start.parse(), Ok(Command::Position(_))) => {
+                Ok(Command::OverlongPosition)
+            }
             Err(error) => Err(error.to_string()),
         };
-        if events.send(Event::Line(command)).is_err() {
+        if tickets.send(()).is_err() || events.send(Event::Line(command)).is_err() {
             return;
         }
     }
@@ -111,22 +124,18 @@ impl Server {
             }
             Event::EndOfInput => {
                 self.is_closing = true;
-                self.stop(|job| job.is_endless);
+                self.stop(MAX_WAITING, |job| job.is_endless);
             }
             Event::Line(_) if self.is_closing => {}
             Event::Line(Ok(Command::Quit)) => {
                 self.is_closing = true;
-                self.stop(|_| true);
+                self.stop(MAX_WAITING, |_| true);
             }
-            Event::Line(Ok(Command::Stop)) => self.stop(|_| true),
+            Event::Line(Ok(Command::Stop)) => self.stop(MAX_WAITING, |_| true),
             Event::Line(Ok(Command::IsReady)) if self.is_searching() => {
                 return self.ready_beside_search();
             }
-            Event::Line(_) if self.pending.len() >= MAX_WAITING => {
-                return vec![Response::Error(format!(
-                    "{MAX_WAITING} commands are already waiting"
-                ))];
-            }
+
             Event::Line(command) => return self.submit(command),
         }
         Vec::new()
@@ -158,8 +167,14 @@ impl Server {
         }
     }
 
-    fn stop(&self, which: impl Fn(&Pending) -> bool) {
-        for stop in self.pending.iter().filter(|job| which(job)).filter_map(|job| job.stop.as_ref())
+    /// Stops those of the `oldest` jobs that `which` picks.
+    fn stop(&self, oldest: usize, which: impl Fn(&Pending) -> bool) {
+        for stop in self
+            .pending
+            .iter()
+            .take(oldest)
+            .filter(|job| which(job))
+            .filter_map(|job| job.stop.as_ref())
         {
             stop.store(true, Relaxed);
         }

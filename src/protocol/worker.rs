@@ -16,7 +16,11 @@ use super::{
     options::{self, Settings},
     server::Event,
 };
-use crate::{Mark, Outcome, ParseError, Position, Report, render};
+use crate::{
+    Mark, Outcome, ParseError, Position, Report,
+    notation::{Problem, TooLong},
+    render,
+};
 
 const HELP: &str = "\
 ugi                        list the options
@@ -93,8 +97,15 @@ impl Worker {
             }
             Command::NewGame => self.settings.engine.new_game(),
             Command::Position(text) => {
-                self.position = Position::parse(&text, self.settings.rules);
+                self.position = Position::parse(&format!("position {text}"), self.settings.rules);
                 self.position.as_ref().map_err(ParseError::to_string)?;
+            }
+            Command::OverlongPosition => {
+                self.position = Err(Problem::TooLong(TooLong::default()).into());
+                return Err(TooLong::default().to_string());
+            }
+            Command::BadGo(why) => {
+                responses.extend([Response::Error(why), Response::BestMove("0000".into())])
             }
             Command::Go(go) => responses = self.go(&go, stop),
             Command::Perft(depth) => {
@@ -116,6 +127,9 @@ impl Worker {
 
     fn go(&mut self, go: &Go, stop: &AtomicBool) -> Vec<Response> {
         let say = |response| drop(self.events.send(Event::Say(response)));
+        if let Some(word) = &go.ignored {
+            say(Response::Error(format!("go: ignored the unknown word {word}")));
+        }
         let mut shown = None;
         let report = self.position().and_then(|position| {
             for error in go.moves.iter().filter_map(|&square| position.play(square).err()) {

@@ -22,7 +22,7 @@ tunables! {
     reverse_futility_base: i32 = 20;
     reverse_futility_slope: i32 = 28;
     /// Up to this depth, a node may fail high on its evaluation before the table is even read.
-    unprobed_depth: i32 = 2;
+    unprobed_depth: i32 = 4;
     /// Later quiet moves are skipped if a node is below alpha by this, plus the next for each ply.
     futility_base: i32 = 40;
     futility_slope: i32 = 35;
@@ -44,14 +44,16 @@ tunables! {
     correction_rate: i32 = 2;
 
     /// In the solver's move ordering, the cost of each reply that a move leaves.
-    reply_cost: i32 = 10;
-    reply_cap: i32 = 20; square_cost: i32 = 0;
+    reply_cost: i32 = 5;
+    /// The cost of each square that it leaves open.
+    square_cost: i32 = 12;
+    /// For the defender, the cost of each line of boards that it leaves to the attacker.
+    line_cost: i32 = 90;
+
     /// How strongly MCTS favours moves that it has visited little.
-    exploration: f32 = 0.6;
-    /// The fall in score that makes a move's prior e times smaller.
-    prior_temperature: f32 = 100.0;
+    exploration: f32 = 0.9;
     /// The weight of the best child in a node's value; the rest is the mean by visits.
-    minimax_weight: f32 = 0.85;
+    minimax_weight: f32 = 0.8;
     /// A child with n visits is given n >> this more before its parent chooses again.
     batch_shift: u32 = 4;
 }

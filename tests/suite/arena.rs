@@ -162,6 +162,8 @@ fn shards_merge_to_the_whole_match() {
     assert_eq!(folder.run("stats s3 s1 s2 s1 --json").json(), whole);
     assert_eq!(sorted_games(&folder, &["s1", "s2", "s3"]), sorted_games(&folder, &["whole"]));
     folder.run(&format!("{command} --seed 1 --shard 1/7 --out other")).ok();
+    folder.write("rerun", folder.read("s2").replacen(r#""moves":["#, r#""moves":["e5","#, 1));
+    folder.run("stats s2 rerun").fails(1, "two runs of one match");
     folder.run("stats s2 other").fails(1, "differ in seed");
 }
 

@@ -46,6 +46,14 @@ fn analyse_marks_proven_draws_and_finished_games() {
 fn a_batch_goes_on_after_a_bad_line() {
     let output = feed("analyse --file - --json --nodes 50", "e5\ne5 e5\na1\n").fails(1, "line 2");
     assert_eq!(output.stdout.lines().count(), 2);
+    assert_eq!(
+        feed("review --file - --json --nodes 9", "e5\nstartpos\na1\n")
+            .fails(1, "line 2: there are no moves")
+            .stdout
+            .lines()
+            .count(),
+        2
+    );
     run("analyse e5 e5").fails(1, "already taken");
     run("analyse --time soon").fails(2, "--time");
 }
@@ -82,7 +90,7 @@ fn show_and_perft() {
 fn bench_has_its_signature() {
     let output = run("bench").ok().stdout;
     let last: Vec<&str> = output.lines().last().unwrap().split(' ').collect();
-    assert_eq!([last[0], last[1], last[3]], ["5371419", "nodes", "nps"]);
+    assert_eq!([last[0], last[1], last[3]], ["5269285", "nodes", "nps"]);
 }
 
 #[test]

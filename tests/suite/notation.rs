@@ -46,6 +46,8 @@ fn moves_are_read_as_people_paste_them() {
         "\u{feff}\u{201c}e5\u{a0}d6\u{201d}",
         "[\"e5\", \"d6\"]",
         "e5; d6;",
+        "('e5', 'd6')",
+        "[x40o36 ]",
         "position startpos moves e5 moves d6",
         "9/9/9/9/4x4/9/9/9/9 O 1 E5 moves d6",
         "[White \"a \\\"]\\\" b\"]\n\n1. e5 {best; (really)} (1. a1 (1. b2)) d6 $1 ; and so on\n1-0",
@@ -67,6 +69,11 @@ fn errors_name_the_cause() {
         ("e5 j4", "'j4' is not a square"),
         ("4 4, 3 3", "--notation codingame"),
         ("x01", "--rules classic"),
+        ("{e5, d6}", "no position and no moves"),
+        ("fen", "no position and no moves"),
+        ("uttt.ai/?state=", "no position and no moves"),
+        ("e5 $d6", "not a square"),
+        ("[Rules \"chess\"] e5", "not a rule set"),
         ("e5 1-0 d6", "one game at a time"),
         ("9/9/9/9/9/9/9/9/xx7 o 1 a1", "X has 2 marks and O has 0"),
         ("9/9/9/9/9/9/9/ooo6/xxx6 x 4 0000", "won by both"),
@@ -97,6 +104,7 @@ fn classic_coordinates_count_from_the_top_left() {
         ("x00 x11", "it is O's turn, not X's"),
         ("0,3", "not a classic move"),
         ("1", "not a classic move"),
+        ("0.1 2.1", "not a classic move"),
         ("e5", "off the board"),
     ] {
         assert!(
@@ -134,18 +142,20 @@ fn no_text_makes_a_parser_panic() {
 fn untidy_files_read_like_the_clean_one() {
     let expected = format!("{AFTER_TWO}\n9/9/9/9/9/9/9/9/x8 o 1 a1\n");
     let utf16 = "\u{feff}e5 d6\r\na1\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let files: [Vec<u8>; 6] = [
+    let files: [Vec<u8>; 8] = [
         "\u{feff}e5 d6\r\n\r\n# a comment\r\nA1 # another".into(),
         "e5 d6\ra1\r".into(),
         utf16,
         b"\x93e5\xa0d6\x94,,\n,,\na1\n".into(),
         "My openings (2026)\ne5 d6\na1\n".into(),
         "[Event \"?\"]\n\n1. e5\nd6 *\n\n[Event \"?\"]\n1. a1\n".into(),
+        "fen\ne5 d6\na1\n".into(),
+        "[Opening book]\ne5 d6\na1\n".into(),
     ];
     for (index, file) in files.into_iter().enumerate() {
         let output = feed("show --as fen --file -", file).ok();
         assert_eq!(output.stdout, expected, "file {index}");
-        assert_eq!(output.stderr.contains("skipped the title"), index == 4);
+        assert_eq!(output.stderr.contains("skipped the title"), [4, 6, 7].contains(&index));
     }
 }
 

@@ -166,6 +166,24 @@ fn a_bad_position_is_never_answered_with_a_move() {
 }
 
 #[test]
+fn an_unreadable_position_or_go_gets_no_real_move() {
+    let long = format!("position startpos moves {}\ngo nodes 1\n", "e5 ".repeat(1 << 19));
+    assert_eq!(
+        starting(&replies(format!("go movetime 10ms\n{long}")), "bestmove "),
+        ["0000", "0000"]
+    );
+}
+
+#[test]
+fn a_flood_of_commands_loses_none() {
+    let lines = replies(format!("go infinite\n{}", "query p1turn\n".repeat(120_000)));
+    assert_eq!(
+        (starting(&lines, "bestmove").len(), starting(&lines, "response").len()),
+        (1, 120_000)
+    );
+}
+
+#[test]
 fn a_refused_option_keeps_its_old_value() {
     let folder = Folder::new();
     folder.write("empty", "");

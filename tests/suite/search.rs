@@ -25,7 +25,12 @@ fn check_proofs(engine: &mut Engine, limit: impl Fn(usize) -> u64) -> f64 {
     for (rules, column) in [(Rules::Standard, 1), (Rules::Codingame, 2)] {
         for (index, row) in table("solved").iter().enumerate() {
             let position = Position::parse(&row[0], rules).unwrap();
-            for line in engine.search(&position, &nodes(limit(index))).unwrap().lines() {
+            let best = ['w', 'd', 'l']
+                .into_iter()
+                .find(|letter| row[column].contains(&format!(":{letter}")));
+            for (rank, line) in
+                engine.search(&position, &nodes(limit(index))).unwrap().lines().iter().enumerate()
+            {
                 line.pv()
                     .iter()
                     .try_fold(position, |position, &square| position.play(square))
@@ -41,6 +46,7 @@ fn check_proofs(engine: &mut Engine, limit: impl Fn(usize) -> u64) -> f64 {
                     row[column].contains(&format!("{}:{letter}", line.first_move())),
                     "{position}, {rules}: {line:?}"
                 );
+                assert!(rank > 0 || Some(letter) == best, "{position}, {rules}: {line:?}");
                 proven += 1;
             }
         }

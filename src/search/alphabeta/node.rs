@@ -134,7 +134,10 @@ impl<'a> Worker<'a> {
         let eval = self.task.evaluator.evaluate_child(parent.accumulator, position)
             + self.corrections.get(position);
         if depth <= 0 {
-            return if tuning::quiescence_margin() > 0 && eval < beta && position.can_capture() {
+            return if eval < beta
+                && eval + tuning::quiescence_margin() > alpha
+                && position.can_capture()
+            {
                 self.quiesce(parent, position, eval, alpha, beta)
             } else {
                 eval
@@ -225,9 +228,6 @@ impl<'a> Worker<'a> {
         alpha: i32,
         beta: i32,
     ) -> i32 {
-        if best + tuning::quiescence_margin() <= alpha {
-            return best;
-        }
         let accumulator = &self.task.evaluator.advance(parent.accumulator, position);
         let node = Node { position, accumulator, ply: parent.ply + 1 };
         for board in Board::each_of(position.playable_boards()) {

@@ -56,6 +56,11 @@ impl Worker<'_> {
                 (0..task.lines).all(|line| self.find_best(&root, &mut candidates[line..], next));
             candidates[..task.lines].sort_by_key(|candidate| Reverse(candidate.value));
             if !complete {
+                // That the first move draws or loses does not yet say that the position does.
+                candidates[0].exhaustive = false;
+                if candidates[0].value <= -value::PROVEN {
+                    candidates.sort_by_key(|candidate| Reverse(candidate.value));
+                }
                 break;
             }
             depth = next;

@@ -57,8 +57,16 @@ pub(super) fn effort(task: &Task, tree: &Tree) -> f64 {
 
 pub(super) fn report(task: &Task, tree: &Tree, depth: u32) -> Report {
     let best = ranked(task, tree.children(tree.root(), &task.position));
-    let lines = best.into_iter().take(task.lines);
-    task.report(depth, lines.map(|node| (score(node), line(tree, node, task.position))))
+    let is_open = best.iter().any(|node| node.proof().is_none());
+    let lines = best.into_iter().take(task.lines).enumerate().map(|(rank, node)| {
+        // The first line speaks for the position, which is no draw while another move may win.
+        let is_premature = rank == 0 && is_open && node.proof() == Some(Proof::Draw);
+        (
+            if is_premature { Score::Centipawns(0) } else { score(node) },
+            line(tree, node, task.position),
+        )
+    });
+    task.report(depth, lines)
 }
 
 fn score(node: &Node) -> Score {

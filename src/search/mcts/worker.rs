@@ -15,7 +15,7 @@ use super::{
     tree::{Full, Reservation, Tree},
 };
 use crate::{
-    eval::{Accumulator, expected_points},
+    eval::{Accumulator, odds},
     game::{MAX_MOVES, Outcome, Position},
     search::{Task, budget::Meter, tuning},
 };
@@ -177,31 +177,28 @@ impl<'a> Worker<'a> {
     ) -> Result<&'a [Node], Full> {
         let Self { task, tree, meter, reservation, playouts, .. } = self;
         tree.attach(node, position.move_count(), reservation, |children| {
-            let mut scores = ArrayVec::<i32, MAX_MOVES>::new();
+            let mut weights = ArrayVec::<f32, MAX_MOVES>::new();
             for (child, square) in children.iter().zip(position.legal_moves()) {
                 meter.tick();
                 let next = position.after(square);
                 let proof = proof_of_move_to(&next);
-                let (value, score) = match (proof, &mut *playouts) {
-                    (Some(proof), _) => (proof.points(), i32::MIN / 2),
-                    (None, Some(rng)) => (next.playout(rng).points(position.side_to_move()), 0),
+                let (value, weight) = match (proof, &mut *playouts) {
+                    (Some(proof), _) => (proof.points(), 1e-20),
+                    (None, Some(rng)) => (next.playout(rng).points(position.side_to_move()), 1.0),
                     (None, None) => {
-                        let score = -task.evaluator.evaluate_child(accumulator, &next);
-                        (expected_points(score), score)
+                        // The square of the odds is a softmax of the scores, at 100 centipawns.
+                        let odds = odds(-task.evaluator.evaluate_child(accumulator, &next));
+                        (odds / (1.0 + odds), odds * odds)
                     }
                 };
                 child.reset(square, value, proof);
-                scores.push(score);
+                weights.push(weight);
             }
-            let top = scores.iter().copied().max().unwrap_or(0);
-            let weight =
-                |&score: &i32| libm::expf((score - top) as f32 / tuning::prior_temperature());
-            let weights: ArrayVec<f32, MAX_MOVES> = scores.iter().map(weight).collect();
-            let total: f32 = weights.iter().sum();
+            let share = weights.iter().sum::<f32>().recip();
             children
                 .iter()
                 .zip(weights)
-                .for_each(|(child, weight)| child.set_prior(weight / total));
+                .for_each(|(child, weight)| child.set_prior(weight * share));
         })
     }
 

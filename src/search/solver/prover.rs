@@ -95,14 +95,15 @@ impl<'a> Prover<'a> {
             return Some(true);
         }
 
-        // The quickest proof is through a good move that leaves the opponent few replies.
+        // The quickest proof is through a good move that leaves little game to be played.
         if open.len() > 1 {
             for (cost, square, _) in &mut open {
                 let child = position.after(*square);
-                let replies = child.move_count() as i32;
+                let hopes = if wanted { 0 } else { shortcut::live_lines(&child, self.attacker) };
                 *cost = evaluator.evaluate_child(accumulator, &child)
-                    + tuning::reply_cost() * replies.min(tuning::reply_cap())
-                    + tuning::square_cost() * i32::from(child.open_squares());
+                    + tuning::reply_cost() * child.move_count() as i32
+                    + tuning::square_cost() * i32::from(child.open_squares())
+                    + tuning::line_cost() * hopes;
             }
             open.sort_unstable_by_key(|&(cost, ..)| cost);
         }

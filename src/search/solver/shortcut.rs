@@ -17,6 +17,12 @@ pub(super) fn attacker_wins(position: &Position, attacker: Mark) -> Option<bool>
     is_ahead_for_good(position, attacker).then_some(true)
 }
 
+/// How many lines of boards `mark` could still complete.
+pub(super) fn live_lines(position: &Position, mark: Mark) -> i32 {
+    let most = position.won_boards(mark) | winnable_boards(position, mark);
+    grid::LINES.into_iter().map(|line| i32::from(most & line == line)).sum()
+}
+
 /// The open boards in which `mark` could still make a line.
 #[inline]
 fn winnable_boards(position: &Position, mark: Mark) -> u16 {
