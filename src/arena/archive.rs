@@ -25,8 +25,13 @@ impl Journal {
     /// Opens `path` at its start. Unless `resume`, it must not exist.
     fn open(path: &Path, resume: bool) -> Result<Self, FileError> {
         let name = FileName::of(path);
-        let file =
-            OpenOptions::new().read(true).write(true).create(true).create_new(!resume).open(path);
+        let file = OpenOptions::new()
+            .read(true)
+            .write(true)
+            .create(true)
+            .truncate(false)
+            .create_new(!resume)
+            .open(path);
         let file = file.map_err(|error| name.error(error))?;
         if let Err(std::fs::TryLockError::WouldBlock) = file.try_lock() {
             return Err(name.error("another match is writing to it"));

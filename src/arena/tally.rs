@@ -59,6 +59,8 @@ pub(crate) struct Tally {
     pub verdict: Option<Verdict>,
     /// Every game that was added, counted or not.
     pub games_seen: u64,
+    /// The first player's losses, draws and wins among those.
+    pub running_score: [u64; 3],
 }
 
 impl Tally {
@@ -74,6 +76,7 @@ impl Tally {
             forfeits: BTreeMap::new(),
             verdict: None,
             games_seen: 0,
+            running_score: [0; 3],
         }
     }
 
@@ -94,6 +97,8 @@ impl Tally {
         let half_points = (2.0 * record.outcome().points(Mark::BOTH[leg])) as usize;
         self.waiting.entry(place).or_default()[leg] = Some((half_points, record.reason));
         self.games_seen += 1;
+        self.running_score[half_points] +=
+            u64::from([&record.x, &record.o].contains(&&self.plan.players[0].name));
         while let Some(&legs @ [Some(_), Some(_)]) = self.waiting.get(&self.counted) {
             self.waiting.remove(&self.counted);
             self.count(self.counted, legs);

@@ -98,13 +98,13 @@ impl Args {
         stop: &AtomicBool,
     ) -> Result<Vec<ReviewedMove>> {
         let limits = self.limits.or(Limits::default().time(Duration::from_millis(200)));
-        let turns: Vec<_> = game.turns().collect();
-        let mut progress = Progress::new(turns.len() as u64, 0, "moves");
+
+        let mut progress = Progress::new(game.moves().len() as u64, 0, "moves");
         let mut moves = Vec::new();
         engine.new_game();
-        // From the end backwards, so that each search knows how the game went on.
-        for (position, square) in turns.into_iter().rev() {
-            moves.insert(0, ReviewedMove::new(engine, position, square, &limits, stop)?);
+        // Going backwards would let the table judge the played move more deeply than its rivals.
+        for (position, square) in game.turns() {
+            moves.push(ReviewedMove::new(engine, position, square, &limits, stop)?);
             ensure!(!stop.load(Relaxed), "interrupted");
             progress.advance(1, String::new);
         }

@@ -47,7 +47,8 @@ impl<'a> Standings<'a> {
 
     /// One line, for a match in progress.
     pub fn brief(&self) -> String {
-        let ([lost, drawn, won], estimate) = (self.results.games, self.results.counts().estimate());
+        let [lost, drawn, won] = self.tally.map_or(self.results.games, |tally| tally.running_score);
+        let estimate = self.results.counts().estimate();
         let llr = self.llr().map_or(String::new(), |llr| format!(", LLR {llr:.2}"));
         format!(
             "+{won} -{lost} ={drawn}, Elo {} +/- {}{llr}",

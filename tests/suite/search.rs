@@ -98,6 +98,33 @@ fn the_smallest_limit_takes_a_win_in_one() {
 }
 
 #[test]
+fn a_proven_win_is_never_let_go() {
+    for search in SEARCHES {
+        let (mut engine, mut rng, mut wins) = (engine(search, 1), fastrand::Rng::with_seed(3), 0);
+        for row in &table("solved")[..80] {
+            let mut position: Position = row[0].parse().unwrap();
+            let winner = position.side_to_move();
+            engine.new_game();
+            if !matches!(
+                engine.search(&position, &nodes(30_000)).unwrap().lines()[0].score(),
+                Score::Win(_)
+            ) {
+                continue;
+            }
+            // From here the winner may not think at all.
+            while let Some(best) = engine.search(&position, &nodes(1)).unwrap().best_move() {
+                position = position.play(best).unwrap();
+                let reply = rng.choice(position.legal_moves().collect::<Vec<_>>());
+                position = reply.map_or(position, |square| position.play(square).unwrap());
+            }
+            assert_eq!(position.outcome(), Some(Outcome::Win(winner)), "{}", row[0]);
+            wins += 1;
+        }
+        assert!(wins > 10);
+    }
+}
+
+#[test]
 fn one_thread_repeats_itself_and_forgets_other_rules() {
     let position: Position = "e5 d6".parse().unwrap();
     for (search, playouts) in

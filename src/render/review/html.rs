@@ -104,7 +104,7 @@ fn caption(reviewed: &ReviewedMove) -> String {
 /// X's winning chance after each move, with the errors as dots.
 fn graph(review: &Review) -> String {
     let point = |ply: usize, chance: f64| {
-        (WIDTH * ply as f64 / review.moves.len() as f64, HEIGHT * (1.0 - chance / 100.0))
+        (WIDTH * ply as f64 / review.moves.len() as f64, HEIGHT * (0.95 - 0.9 * chance / 100.0))
     };
     let start = review.moves.first().map_or(50.0, |first| first.chance_of(Mark::X, &first.best));
     let (mut line, mut dots) = (format!("M0 {:.1}", point(0, start).1), String::new());

@@ -2,8 +2,14 @@
 
 use std::io;
 
-use super::value::{self, PROVEN};
-use crate::{game::Square, search::Table};
+use super::{
+    node::Moves,
+    value::{self, PROVEN},
+};
+use crate::{
+    game::{Position, Square},
+    search::Table,
+};
 
 /// The result of searching one position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -72,6 +78,23 @@ impl Entries {
             is_upper: word & 1 << 25 != 0,
             value: value::nearer(i32::from((word >> 32) as i16), -(ply as i32)),
         })
+    }
+
+    /// The value of the root move `square`, if it is known to win, and what is left of its line.
+    pub fn proven_win(&self, root: &Position, square: Square) -> Option<(i32, Moves)> {
+        let proof = |position: &Position| self.get(position.key(), 1).filter(Entry::is_proof);
+        let mut position = root.after(square);
+        let value = proof(&position).map(|entry| -entry.value).filter(|&value| value > 0)?;
+        let mut line = Moves::from_iter([square]);
+        while let Some(next) = position
+            .winning_move()
+            .or_else(|| proof(&position)?.best)
+            .filter(|&next| position.is_legal(next))
+        {
+            line.push(next);
+            position = position.after(next);
+        }
+        Some((value, line))
     }
 
     #[inline]

@@ -42,7 +42,7 @@ pub(super) struct Experience {
 pub(super) struct Worker<'a> {
     pub task: &'a Task<'a>,
     pub meter: Meter<'a>,
-    entries: &'a Entries,
+    pub entries: &'a Entries,
     history: &'a mut History,
     corrections: &'a mut Corrections,
     reductions: &'static [[u8; 16]; 32],
@@ -185,7 +185,8 @@ impl<'a> Worker<'a> {
             && estimate + tuning::futility_base() + tuning::futility_slope() * depth <= alpha;
 
         let (mut best_value, mut best) = (-INFINITE, None);
-        let mut picker = MovePicker::new(position, entry.and_then(|entry| entry.best));
+        let mut fallback = entry.and_then(|entry| entry.best);
+        let mut picker = MovePicker::new(position, fallback);
         let mut tried = Moves::new();
         while let Some(square) = picker.next(position, self.history) {
             if is_futile && !tried.is_empty() && !position.is_capture(square) {
@@ -195,6 +196,10 @@ impl<'a> Worker<'a> {
             let value = self.try_move::<PV>(&node, square, tried.len(), depth, (alpha, beta));
             if self.meter.is_spent() {
                 return 0;
+            }
+            if value > best_value && value <= -value::PROVEN {
+                // Where every move loses, remember the one that holds out longest.
+                fallback = Some(square);
             }
             best_value = best_value.max(value);
             if value > alpha {
@@ -211,7 +216,7 @@ impl<'a> Worker<'a> {
         }
 
         let (is_lower, is_upper) = (best.is_some(), best_value < beta);
-        let best = best.or(entry.and_then(|entry| entry.best));
+        let best = best.or(fallback);
         let found = Entry { value: best_value, is_lower, is_upper, depth, best };
         self.corrections.record(position, found.refine(eval) - eval, depth);
         self.entries.insert(key, ply, found);

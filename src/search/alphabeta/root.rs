@@ -68,12 +68,16 @@ impl Worker<'_> {
         report(depth, &candidates)
     }
 
-    /// Depth 1, which no limit cuts short: every move with its value, best first.
+    /// Depth 1, which no limit cuts short: every move with its value, best first. A win that an
+    /// earlier search proved is taken from the table, so that it is never let go.
     fn glance(&mut self, root: &Node) -> Vec<Candidate> {
         let moves = self.task.moves;
         let rate = |&square| {
-            let value = self.try_move::<true>(root, square, 0, 1, (-INFINITE, INFINITE));
+            let mut value = self.try_move::<true>(root, square, 0, 1, (-INFINITE, INFINITE));
             self.extend_line(0, square);
+            if let Some((win, line)) = self.entries.proven_win(root.position, square) {
+                (value, self.lines[0]) = (win, line);
+            }
             let exhaustive = root.position.open_squares() == 1;
             Candidate { square, value, exhaustive, line: self.lines[0].clone(), nodes: 0 }
         };
