@@ -21,6 +21,8 @@ tunables! {
     /// A node fails high unsearched if it is above beta by this, plus the next for each ply.
     reverse_futility_base: i32 = 20;
     reverse_futility_slope: i32 = 28;
+    /// Below this depth, searching a node costs less than waiting for the table.
+    table_depth: i32 = 2;
     /// Up to this depth, a node may fail high on its evaluation before the table is even read.
     unprobed_depth: i32 = 4;
     /// Later quiet moves are skipped if a node is below alpha by this, plus the next for each ply.

@@ -105,7 +105,7 @@ impl<'a> Worker<'a> {
         -self.visit::<true>(node, &child, depth - 1, -beta, -alpha)
     }
 
-    /// The value of `position`, a child of `parent`, to its own mover.
+    /// The value of `position`, a child of `parent`, to its own mover. Most nodes end here.
     #[inline(always)]
     fn visit<const PV: bool>(
         &mut self,
@@ -127,33 +127,26 @@ impl<'a> Worker<'a> {
         if (alpha >= 0 || !position.may_win(!side)) && (beta <= 0 || !position.may_win(side)) {
             return 0;
         }
-        if depth > 0 {
+        if depth >= tuning::table_depth() {
             // The evaluation takes about as long as the table does to arrive from memory.
             self.entries.prefetch(position.key());
         }
         let eval = self.task.evaluator.evaluate_child(parent.accumulator, position)
             + self.corrections.get(position);
         if depth <= 0 {
-            return if eval < beta
-                && eval + tuning::quiescence_margin() > alpha
-                && position.can_capture()
-            {
-                self.quiesce(parent, position, eval, alpha, beta)
-            } else {
-                eval
-            };
+            let is_close = eval < beta && eval + tuning::quiescence_margin() > alpha;
+            let is_quiet = !is_close || !position.can_capture();
+            return if is_quiet { eval } else { self.quiesce(parent, position, eval, alpha, beta) };
         }
         let depth = depth.min(position.open_squares().into());
-        if !PV
-            && depth <= tuning::unprobed_depth()
-            && may_prune(position, depth, beta)
-            && is_far_above(eval, beta, depth)
-        {
+        let is_shallow = !PV && depth <= tuning::unprobed_depth();
+        if is_shallow && may_prune(position, depth, beta) && is_far_above(eval, beta, depth) {
             return eval;
         }
         self.search::<PV>(parent, position, eval, depth, alpha, beta)
     }
 
+    /// The value of `position` when its moves must be looked at, unless the table knows it.
     fn search<const PV: bool>(
         &mut self,
         parent: &Node,
@@ -167,7 +160,8 @@ impl<'a> Worker<'a> {
         let accumulator = &self.task.evaluator.advance(parent.accumulator, position);
         let node = Node { position, accumulator, ply };
 
-        let entry = self.entries.get(key, ply);
+        let is_tabled = PV || depth >= tuning::table_depth();
+        let entry = if is_tabled { self.entries.get(key, ply) } else { None };
         match entry {
             Some(entry) if !PV && entry.settles(depth, beta) => return entry.value,
             // Follow a known proof to its end, so that the line shows it.
@@ -219,7 +213,9 @@ impl<'a> Worker<'a> {
         let best = best.or(fallback);
         let found = Entry { value: best_value, is_lower, is_upper, depth, best };
         self.corrections.record(position, found.refine(eval) - eval, depth);
-        self.entries.insert(key, ply, found);
+        if is_tabled || found.is_proof() {
+            self.entries.insert(key, ply, found);
+        }
         best_value
     }
 

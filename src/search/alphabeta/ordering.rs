@@ -84,8 +84,13 @@ impl MovePicker {
             self.stage = Stage::Rest;
             self.rank(position, history);
         }
-        let (index, _) = self.ranked.iter().enumerate().max_by_key(|&(_, &rank)| rank)?;
-        Square::from_slot(self.ranked.swap_remove(index) as u8)
+        // One pass of a bubble sort, which needs no branches, takes out the largest.
+        let last = self.ranked.pop()?;
+        let best = self
+            .ranked
+            .iter_mut()
+            .fold(last, |best, rank| std::mem::replace(rank, best.min(*rank)).max(best));
+        Square::from_slot(best as u8)
     }
 
     fn rank(&mut self, position: &Position, history: &History) {
