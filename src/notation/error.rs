@@ -56,8 +56,8 @@ pub(crate) enum Problem {
     #[error("{0} is not one move")]
     NotOneMove(String),
     #[error(
-        "{0} is ambiguous, as pairs of digits mean different things on different sites; \
-         for `row col` from the top left, pass --notation codingame"
+        "digits such as {0} mean different squares on different sites; write a square such as \
+         e5, or pass --notation codingame for `row col` from the top left"
     )]
     AmbiguousDigits(String),
     #[error(

@@ -4,6 +4,7 @@ mod error;
 mod fen;
 mod file;
 pub(crate) mod foreign;
+mod games;
 mod lines;
 mod moves;
 pub(crate) mod pgn;
@@ -12,7 +13,8 @@ use std::str::FromStr;
 
 pub use error::ParseError;
 pub(crate) use error::{Problem, excerpt};
-pub(crate) use file::{FileError, FileName, GameReader, TextFile};
+pub(crate) use file::{FileError, FileName, TextFile};
+pub(crate) use games::GameReader;
 pub(crate) use lines::{LineReader, MAX_LINE, TooLong};
 pub(crate) use moves::{from_row_col, join, numbered, row_col};
 
@@ -48,7 +50,10 @@ impl Dialect {
         let rules = self.rules.or(tags.rules);
         let tagged_fen = tags.fen.as_deref().map(tidy).unwrap_or_default();
         let body = &foreign::unlink(&body);
-        let is_filler = |word| matches!(word, "position" | "fen" | "moves") || pgn::is_result(word);
+        let is_filler = |word| {
+            matches!(moves::strip_decoration(word), "" | "position" | "fen" | "moves")
+                || pgn::is_result(word)
+        };
         if !tags.any && words(body).all(is_filler) && words(&tidy(text)).next().is_some() {
             return Err(Problem::Nothing(excerpt(text)).into());
         }

@@ -59,7 +59,7 @@ pub(super) fn read<'a>(
 }
 
 /// Drops a move number in front (`12.`, `12...`) and a judgement behind (`?!`, `$2`).
-fn strip_decoration(word: &str) -> &str {
+pub(super) fn strip_decoration(word: &str) -> &str {
     let rest = word.trim_start_matches(|c: char| c.is_ascii_digit());
     let is_decimal = matches!(word.as_bytes(), [_, b'.', b'0'..=b'9']);
     let word =

@@ -71,6 +71,7 @@ fn errors_name_the_cause() {
         ("x01", "--rules classic"),
         ("{e5, d6}", "no position and no moves"),
         ("fen", "no position and no moves"),
+        ("2. ?", "no position and no moves"),
         ("uttt.ai/?state=", "no position and no moves"),
         ("e5 $d6", "not a square"),
         ("[Rules \"chess\"] e5", "not a rule set"),
@@ -142,7 +143,7 @@ fn no_text_makes_a_parser_panic() {
 fn untidy_files_read_like_the_clean_one() {
     let expected = format!("{AFTER_TWO}\n9/9/9/9/9/9/9/9/x8 o 1 a1\n");
     let utf16 = "\u{feff}e5 d6\r\na1\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let files: [Vec<u8>; 8] = [
+    let files: [Vec<u8>; 10] = [
         "\u{feff}e5 d6\r\n\r\n# a comment\r\nA1 # another".into(),
         "e5 d6\ra1\r".into(),
         utf16,
@@ -151,12 +152,24 @@ fn untidy_files_read_like_the_clean_one() {
         "[Event \"?\"]\n\n1. e5\nd6 *\n\n[Event \"?\"]\n1. a1\n".into(),
         "fen\ne5 d6\na1\n".into(),
         "[Opening book]\ne5 d6\na1\n".into(),
+        "Book of 2026/12/25, seed=5\n1. e5 d6\n1. a1\n".into(),
+        "[Event \"?\"]\n1. e5 {so it was 1-0\nin the end} d6 *\na1\n".into(),
     ];
     for (index, file) in files.into_iter().enumerate() {
         let output = feed("show --as fen --file -", file).ok();
         assert_eq!(output.stdout, expected, "file {index}");
-        assert_eq!(output.stderr.contains("skipped the title"), [4, 6, 7].contains(&index));
+        assert_eq!(output.stderr.contains("skipped the title"), [4, 6, 7, 8].contains(&index));
     }
+}
+
+#[test]
+fn numbered_moves_go_on_from_line_to_line() {
+    let sheet = "1. e5 d6 # the centre\n2. b8\ne4 3. e2 d5\n1. a1\n";
+    let expected = format!("{}\n{}\n", read("e5 d6 b8 e4 e2 d5"), read("a1"));
+    let folder = Folder::new();
+    folder.write("sheet", sheet);
+    assert_eq!(folder.run("show --as fen --file sheet").ok().stdout, expected);
+    feed("show --file -", sheet).fails(1, "line 2: these moves go on from an earlier line");
 }
 
 #[test]
