@@ -3,7 +3,7 @@
 use std::{
     fs::{File, OpenOptions},
     io::{self, Read, Seek, SeekFrom, Write},
-    path::Path,
+    path::{Path, PathBuf},
 };
 
 use super::{
@@ -19,6 +19,8 @@ use crate::{
 struct Journal {
     name: FileName,
     file: File,
+    /// Where it is, if this run made it.
+    created: Option<PathBuf>,
 }
 
 impl Journal {
@@ -36,7 +38,7 @@ impl Journal {
         if let Err(std::fs::TryLockError::WouldBlock) = file.try_lock() {
             return Err(name.error("another match is writing to it"));
         }
-        Ok(Self { name, file })
+        Ok(Self { name, file, created: (!resume).then(|| path.into()) })
     }
 
     /// Makes `entry` the next thing in the file. Whatever is there already must be its beginning.
@@ -53,18 +55,29 @@ impl Journal {
         write().map_err(|error| self.name.error(format!("cannot write: {error}")))
     }
 
-    /// Moves to the end. A last line without its line end is completed if it is whole, or dropped.
+    /// Moves to the end, and leaves a whole line before it. A torn one is dropped, and so are the
+    /// zeroes that a power cut can leave.
     fn go_to_end(&mut self) -> io::Result<()> {
+        let mut first = [0];
+        self.file.rewind()?;
+        self.file.read_exact(&mut first)?;
+        if first[0] >= 0xfe {
+            return Err(io::Error::other("it has been saved as UTF-16; save it as UTF-8 to go on"));
+        }
         let start = self.file.metadata()?.len().saturating_sub(MAX_LINE as u64);
         let mut tail = Vec::new();
         self.file.seek(SeekFrom::Start(start))?;
         self.file.read_to_end(&mut tail)?;
-        let whole = tail.iter().rposition(|&byte| byte == b'\n').map_or(0, |end| end + 1);
-        if serde_json::from_slice::<serde::de::IgnoredAny>(&tail[whole..]).is_ok() {
-            return self.file.write_all(b"\n");
+        let end = tail.iter().rposition(|&byte| byte > b' ').map_or(0, |last| last + 1);
+        let line = tail[..end].iter().rposition(|byte| b"\r\n".contains(byte)).map_or(0, |i| i + 1);
+        let is_torn = serde_json::from_slice::<serde::de::IgnoredAny>(&tail[line..end])
+            .is_err_and(|error| error.is_eof());
+        if is_torn {
+            log::warn!("{}", self.name.error("dropped the last line, which is torn"));
         }
-        self.file.set_len(start + whole as u64)?;
-        self.file.seek(SeekFrom::End(0)).map(drop)
+        self.file.set_len(start + if is_torn { line } else { end } as u64)?;
+        self.file.seek(SeekFrom::End(0))?;
+        self.file.write_all(if is_torn { b"" } else { b"\n" })
     }
 }
 
@@ -89,44 +102,39 @@ impl Archive {
             return Err(FileName::of(path)
                 .error("it already exists; name another file, or pass --resume to go on"));
         }
-        let open = |path: Option<&Path>| path.map(|path| Journal::open(path, resume)).transpose();
-        let mut archive = Self { rules: header.plan.rules, records: open(out)?, pgn: None };
-        let (Some(path), Some(journal)) = (out, &mut archive.records) else {
-            return Ok(Self { pgn: open(pgn)?, ..archive });
+        let mut archive = Self { rules: header.plan.rules, records: None, pgn: None };
+        let mut open_both = || {
+            let mut earlier = None;
+            if let Some(path) = out {
+                let journal = archive.records.insert(Journal::open(path, resume)?);
+                earlier = begin(journal, path, header)?;
+            }
+            archive.pgn = pgn.map(|path| Journal::open(path, resume)).transpose()?;
+            let Some(records) = earlier else { return Ok(()) };
+            let name = records.name.clone();
+            for record in records {
+                let (line, record) = record?;
+                tally.add(&record).map_err(|why| name.error_at(line, why))?;
+                archive.write_pgn(&record)?;
+            }
+            Ok(())
         };
+        match open_both() {
+            Ok(()) => Ok(archive),
+            Err(error) => {
+                archive.abandon();
+                Err(error)
+            }
+        }
+    }
 
-        let first_line = to_line(header);
-        let size = journal.file.metadata().map_err(|error| journal.name.error(error))?.len();
-        if size < first_line.len() as u64 && journal.write(&first_line).is_ok() {
-            return Ok(Self { pgn: open(pgn)?, ..archive });
+    /// Removes the files that this run made, for a match that failed before its first game. They
+    /// would stand in the way of the corrected command.
+    pub fn abandon(self) {
+        let journals = self.records.into_iter().chain(self.pgn);
+        for path in journals.filter_map(|journal| journal.created) {
+            let _ = std::fs::remove_file(path);
         }
-        if size == 0 {
-            return Err(journal.name.error("cannot write: the disk may be full"));
-        }
-        let records = Records::new(TextFile::open(path)?)?;
-        let name = records.name.clone();
-        if records.header.plan != header.plan {
-            return Err(name.error(format!(
-                "it was played with other settings: {}",
-                header.plan.differences(&records.header.plan)
-            )));
-        }
-        if records.header.shard != header.shard {
-            return Err(name
-                .error(format!("it holds shard {}, not {}", records.header.shard, header.shard)));
-        }
-        archive.pgn = open(pgn)?;
-        for record in records {
-            let (line, record) = record?;
-            tally.add(&record).map_err(|why| name.error_at(line, why))?;
-            archive.write_pgn(&record)?;
-        }
-        archive
-            .records
-            .as_mut()
-            .map_or(Ok(()), Journal::go_to_end)
-            .map_err(|error| name.error(error))?;
-        Ok(archive)
     }
 
     pub fn write(&mut self, record: &Record) -> Result<(), FileError> {
@@ -138,6 +146,32 @@ impl Archive {
         let Some(journal) = &mut self.pgn else { return Ok(()) };
         journal.write(&record.to_pgn(self.rules).map_err(|error| journal.name.error(error))?)
     }
+}
+
+/// Gives a new match file its header. An older one must have that header, and its games are read.
+fn begin(
+    journal: &mut Journal,
+    path: &Path,
+    header: &Header,
+) -> Result<Option<Records>, FileError> {
+    let (first_line, name) = (to_line(header), journal.name.clone());
+    let size = journal.file.metadata().map_err(|error| name.error(error))?.len();
+    if size < first_line.len() as u64 && journal.write(&first_line).is_ok() {
+        return Ok(None);
+    }
+    if size == 0 {
+        return Err(name.error("cannot write: the disk may be full"));
+    }
+    let found = Records::new(TextFile::open(path)?)?.header;
+    if found.plan != header.plan {
+        let differences = header.plan.differences(&found.plan);
+        return Err(name.error(format!("it was played with other settings: {differences}")));
+    }
+    if found.shard != header.shard {
+        return Err(name.error(format!("it holds shard {}, not {}", found.shard, header.shard)));
+    }
+    journal.go_to_end().map_err(|error| name.error(error))?;
+    Records::new(TextFile::open(path)?).map(Some)
 }
 
 fn to_line(value: &impl serde::Serialize) -> String {

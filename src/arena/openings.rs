@@ -84,17 +84,20 @@ impl Openings {
     }
 
     /// The first `wanted` openings of a file, or a random choice of them if `shuffle` is a seed.
+    /// Each is cut to at most `plies` moves.
     pub fn read(
         path: &Path,
         dialect: Dialect,
         wanted: usize,
+        plies: Option<usize>,
         shuffle: Option<u64>,
     ) -> Result<Self, FileError> {
         let file = TextFile::open(path)?;
         let (name, mut rng) = (file.name.clone(), shuffle.map(Rng::with_seed));
         let mut games = Vec::new();
         for (entry, index) in GameReader::new(file, dialect).zip(0_u64..) {
-            let game = entry?.game;
+            let mut game = entry?.game;
+            game.truncate(plies.unwrap_or(usize::MAX));
             if let Some(outcome) = game.position().outcome() {
                 return Err(
                     name.error(format!("opening {} is a finished game: {outcome}", index + 1))

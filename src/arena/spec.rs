@@ -43,7 +43,9 @@ pub(crate) struct Spec {
 
 /// Splits `key=value`.
 pub(crate) fn key_value(word: &str) -> Result<(&str, &str), String> {
-    word.split_once('=').ok_or_else(|| format!("{} is not of the form key=value", excerpt(word)))
+    word.split_once('=').ok_or_else(|| {
+        format!("{} is not of the form key=value, as in cmd=./bot or file=book.txt", excerpt(word))
+    })
 }
 
 impl Spec {

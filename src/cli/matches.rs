@@ -35,8 +35,6 @@ use crate::{
 #[command(after_help = "Flags may have one dash or two, as in fastchess.\n\nExample:\n  \
     ninefold match --engine builtin=mcts --engine builtin=random --each st=0.01 --rounds 5")]
 pub(super) struct Args {
-    #[command(flatten)]
-    plan: PlanFlags,
     /// Games to play at once
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = flags::count(1024))]
     concurrency: usize,
@@ -61,6 +59,8 @@ pub(super) struct Args {
     /// What fastchess must be told, and this runner always does
     #[arg(long, alias = "recover", hide = true, action = clap::ArgAction::Count)]
     repeat: u8,
+    #[command(flatten)]
+    plan: PlanFlags,
 }
 
 /// A path, which fastchess would write as `file=PATH`.
@@ -127,12 +127,13 @@ impl Args {
         drop(progress);
 
         tally.close();
+        if played.is_err() && tally.games_seen == 0 {
+            archive.abandon();
+        }
         if played.is_ok() && written.is_ok() && tally.verdict.is_none() && tally.games_seen < total
         {
-            terminal::note(format_args!(
-                "Interrupted after {} of {total} games.",
-                tally.games_seen
-            ));
+            let advice = self.out.as_ref().map_or("", |_| " Add --resume to go on.");
+            terminal::note(format_args!("Interrupted after {} games.{advice}", tally.games_seen));
         }
         let summary = if tally.games() > 0 || played.is_ok() {
             stats::print(&Standings::of(&tally), self.json)

@@ -39,7 +39,8 @@ pub(super) struct PlanFlags {
     /// standard, codingame or classic
     #[arg(long, default_value_t = Rules::Standard)]
     rules: Rules,
-    /// file=FILE [order=sequential|random], or plies=N random ones, or none [default: plies=4]
+    /// file=FILE [order=sequential|random] [plies=N], or plies=N random ones, or none
+    /// [default: plies=4]
     #[arg(long, value_name = "KEY=VALUE", num_args = 1..)]
     openings: Vec<String>,
     /// How to read pairs of digits, which are never guessed
@@ -61,10 +62,14 @@ pub(super) struct PlanFlags {
     #[arg(long, value_name = "MB")]
     hash: Option<usize>,
     /// Games in a round, which fastchess must be told
-    #[arg(long, hide = true, value_parser = ["2"])]
-    games: Option<String>,
+    #[arg(long, hide = true, value_parser = games)]
+    games: Option<()>,
     #[command(flatten)]
     limits: LimitFlags,
+}
+
+fn games(text: &str) -> Result<(), &'static str> {
+    (text == "2").then_some(()).ok_or("a round is always 2 games; give the length with --rounds")
 }
 
 fn tournament() -> impl TypedValueParser<Value = Tournament> {
@@ -144,23 +149,15 @@ impl PlanFlags {
     }
 
     fn openings(&self, rounds: u32) -> Result<Openings> {
-        let (mut file, mut shuffle) = (None, None);
-        let mut plies = match self.rules {
-            Rules::Classic => 2,
-            _ if rounds <= ROUNDS_OF_FOUR_PLIES => 4,
-            _ => 6,
-        };
+        let (mut file, mut shuffle, mut plies) = (None, None, None);
         for word in &self.openings {
-            let longest = RandomOpenings::max_plies(self.rules);
             match if word == "none" { ("plies", "0") } else { key_value(word).map_err(usage)? } {
                 ("file", path) => file = Some(Path::new(path)),
                 ("order", order @ ("sequential" | "random")) => {
                     shuffle = (order == "random").then_some(self.seed)
                 }
                 ("plies", number) => {
-                    let number = number.parse().ok().filter(|&number| number <= longest);
-                    plies = number
-                        .ok_or_else(|| usage(format!("plies must be from 0 to {longest}")))?;
+                    plies = Some(number.parse().map_err(|_| usage("plies must be a number"))?);
                 }
                 // The form of each opening is recognised without being named.
                 ("format", _) => {}
@@ -171,15 +168,20 @@ impl PlanFlags {
                 }
             }
         }
-        Ok(match file {
-            Some(path) => Openings::read(
-                path,
-                Dialect { rules: Some(self.rules), row_col: self.notation.is_some() },
-                rounds as usize,
-                shuffle,
-            )?,
-            None if plies == 0 => Openings::none(self.rules),
-            None => Openings::random(self.rules, plies, self.seed),
-        })
+        if let Some(path) = file {
+            let dialect = Dialect { rules: Some(self.rules), row_col: self.notation.is_some() };
+            return Ok(Openings::read(path, dialect, rounds as usize, plies, shuffle)?);
+        }
+        let longest = RandomOpenings::max_plies(self.rules);
+        let usual = match self.rules {
+            Rules::Classic => 2,
+            _ if rounds <= ROUNDS_OF_FOUR_PLIES => 4,
+            _ => 6,
+        };
+        match plies.unwrap_or(usual) {
+            0 => Ok(Openings::none(self.rules)),
+            plies if plies <= longest => Ok(Openings::random(self.rules, plies, self.seed)),
+            _ => Err(usage(format!("plies must be from 0 to {longest}"))),
+        }
     }
 }

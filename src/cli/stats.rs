@@ -8,10 +8,12 @@ use std::{
 
 use anyhow::Result;
 
-use super::{plan, usage};
+use super::{plan, terminal, usage};
 use crate::{
     arena::{
+        plan::Plan,
         record::Records,
+        stats::Sprt,
         tally::{Results, Tally},
     },
     notation::TextFile,
@@ -44,18 +46,28 @@ pub(super) fn print(standings: &Standings, json: bool) -> Result<()> {
     Ok(writeln!(io::stdout(), "{text}")?)
 }
 
+/// Says so if the figures are not those of the whole schedule, as when a shard has been lost.
+fn note_what_is_left_out(tally: &Tally) {
+    let (seen, counted, planned) = (tally.games_seen, tally.games(), 2 * tally.plan.pairs());
+    if counted < seen {
+        terminal::note(format_args!("{} games after the verdict are not counted.", seen - counted));
+    } else if seen < planned && tally.verdict.is_none() {
+        terminal::note(format_args!("These are {seen} of the match's {planned} games."));
+    }
+}
+
 impl Args {
     pub fn run(self) -> Result<()> {
         let sprt = plan::sprt(&self.sprt)?;
         let standings = |results| Standings { results, sprt, tally: None };
-        match (self.merge()?, &self.counts[..]) {
+        match (self.merge(sprt)?, &self.counts[..]) {
             (Some(tally), _) if sprt.is_some() && tally.plan.players.len() != 2 => {
                 Err(usage("an SPRT is between two players"))
             }
-            (Some(tally), _) => print(
-                &Standings { sprt: sprt.or(tally.plan.sprt), ..Standings::of(&tally) },
-                self.json,
-            ),
+            (Some(tally), _) => {
+                note_what_is_left_out(&tally);
+                print(&Standings::of(&tally), self.json)
+            }
             (None, &[won, lost, drawn]) => {
                 print(&standings(Results { games: [lost, drawn, won], pairs: [0; 5] }), self.json)
             }
@@ -66,16 +78,20 @@ impl Args {
         }
     }
 
-    fn merge(&self) -> Result<Option<Tally>> {
-        let mut merged: Option<Tally> = None;
+    /// The games of all the files, counted up to the verdict of `sprt` or else of their own test.
+    fn merge(&self, sprt: Option<Sprt>) -> Result<Option<Tally>> {
+        let mut merged: Option<(Plan, Tally)> = None;
         // A checksum of each game, to tell a file given twice from a match played twice.
         let mut seen = HashMap::new();
         for path in &self.files {
             let records = Records::new(TextFile::open(path)?)?;
             let (name, plan) = (records.name.clone(), &records.header.plan);
-            let tally = merged.get_or_insert_with(|| Tally::new(plan.clone(), Shard::WHOLE));
-            if tally.plan != *plan {
-                let (first, differences) = (self.files[0].display(), tally.plan.differences(plan));
+            let (expected, tally) = merged.get_or_insert_with(|| {
+                let tested = Plan { sprt: sprt.or(plan.sprt), ..plan.clone() };
+                (plan.clone(), Tally::new(tested, Shard::WHOLE))
+            });
+            if expected != plan {
+                let (first, differences) = (self.files[0].display(), expected.differences(plan));
                 return Err(name
                     .error(format!(
                         "it is not the same match as {first}: they differ in {differences}"
@@ -96,7 +112,8 @@ impl Args {
                 tally.add(&record).map_err(|why| name.error_at(line, why))?;
             }
         }
-        merged.iter_mut().for_each(Tally::close);
-        Ok(merged)
+        let mut tally = merged.map(|(_, tally)| tally);
+        tally.iter_mut().for_each(Tally::close);
+        Ok(tally)
     }
 }

@@ -3,7 +3,7 @@
 use std::{
     fmt::Display,
     fs::File,
-    io::{self, Read, Write},
+    io::{self, IsTerminal, Read, Write},
     path::Path,
     sync::{Arc, atomic::AtomicBool},
     time::{Duration, Instant},
@@ -31,9 +31,15 @@ pub(super) fn interrupt_flag() -> io::Result<Arc<AtomicBool>> {
     set_on_interrupt(flag)
 }
 
-/// A flag that Ctrl-C or SIGTERM sets, however often they come.
+/// A flag that Ctrl-C or SIGTERM sets, however often they come, and so does closing the terminal.
 pub(super) fn patient_interrupt_flag() -> io::Result<Arc<AtomicBool>> {
-    set_on_interrupt(Arc::default())
+    let flag = Arc::default();
+    // Under `nohup` neither is a terminal, and the signal must stay ignored.
+    #[cfg(unix)]
+    if io::stdout().is_terminal() || io::stderr().is_terminal() {
+        signal_hook::flag::register(signal_hook::consts::SIGHUP, Arc::clone(&flag))?;
+    }
+    set_on_interrupt(flag)
 }
 
 fn set_on_interrupt(flag: Arc<AtomicBool>) -> io::Result<Arc<AtomicBool>> {
@@ -45,13 +51,14 @@ fn set_on_interrupt(flag: Arc<AtomicBool>) -> io::Result<Arc<AtomicBool>> {
 
 /// Writes a picture or a page. It replaces an earlier one, but no other kind of file.
 pub(super) fn write_markup(path: &Path, markup: &str) -> anyhow::Result<()> {
-    let mut first = [b'<'];
+    // Enough to tell `<svg` from `<!doctype`, and both from other markup.
+    let (kind, mut found) = (&markup.as_bytes()[..4], Vec::new());
     if path.is_file() {
-        let _ = File::open(path).and_then(|mut file| file.read_exact(&mut first));
+        let _ = File::open(path).and_then(|file| file.take(4).read_to_end(&mut found));
     }
     anyhow::ensure!(
-        first == *b"<",
-        "{} exists and is not SVG or HTML, so it was left alone",
+        found.is_empty() || found == kind,
+        "{} exists and is another kind of file, so it was left alone",
         path.display()
     );
     std::fs::write(path, markup).with_context(|| format!("cannot write {}", path.display()))

@@ -59,7 +59,8 @@ fn read_score(info: &str) -> Option<Score> {
         return None;
     }
     let mut words = after("score");
-    match (words.next()?, words.next()?.parse::<i16>().ok()?) {
+    let (unit, number) = (words.next()?, words.next()?.parse::<i64>().ok()?);
+    match (unit, number.clamp(i16::MIN.into(), i16::MAX.into()) as i16) {
         ("cp", score) => Some(Score::Centipawns(score.into())),
         ("mate", moves @ 1..) => Some(Score::Win(moves.unsigned_abs().into())),
         ("mate", moves) => Some(Score::Loss(moves.unsigned_abs().into())),

@@ -33,6 +33,7 @@ while read -r command rest; do
             case $rest in *-*) exit 9 ;; esac
             case $fault in
                 crash) echo "out of cheese" >&2; exit 3 ;;
+                orphan) sleep 60 & exit 4 ;;
                 hang | stubborn) echo >> thinking; sleep 60 ;;
                 illegal) echo "bestmove i9"; continue ;;
                 slow) sleep 0.05 ;;

@@ -147,6 +147,10 @@ fn openings_come_from_a_file() {
             .contains(made.lines().nth(1).unwrap())
     );
     assert!(games[7]["fen"] == "9/9/9/9/9/9/9/9/o8 x 1 a1" && games[7]["reason"] == "normal");
+    folder.write("book", "e5 d6 b8 e4\n");
+    folder.run("match --depth 1 --hash 1 --rounds 1 --openings file=book plies=2 --out cut").ok();
+    let scores = &self::games(&folder, "cut")[0]["scores"];
+    assert!(scores[1].is_null() && scores[2].is_number(), "{scores}");
     folder.write("book", "e5\ne5 e5\n");
     folder.run("match --openings file=book").fails(1, "book, line 2");
 }
@@ -175,6 +179,38 @@ fn an_sprt_ends_at_the_same_pair_however_many_games_run_at_once() {
     let crowded = run(&format!("{command} --concurrency 200"));
     assert!(crowded.stderr.contains("200 threads will share"));
     assert_eq!(crowded.json(), alone);
+}
+
+#[test]
+fn stats_applies_another_test_to_all_the_games() {
+    let folder = Folder::new();
+    let command = "match --engine builtin=alphabeta depth=1 option.Hash=1 --engine builtin=random --rounds 30 --sprt elo0=0 elo1=200";
+    for shard in 1..=2 {
+        folder.run(&format!("{command} --shard {shard}/2 --out s{shard}")).ok();
+    }
+    assert!(folder.run("stats s1 s2").ok().stderr.contains("after the verdict are not counted"));
+    assert_eq!(folder.run("stats s1 s2 --sprt elo0=0 elo1=1 --json").json()["games"], 60);
+    let half = folder.run("stats s1 --sprt elo0=0 elo1=1").ok();
+    assert!(half.stderr.contains("30 of the match's 60 games"));
+}
+
+#[test]
+fn a_match_resumes_however_its_file_was_left() {
+    let folder = Folder::new();
+    let command = format!("match {RANDOM} --rounds 4 --sprt elo0=0 elo1=12.100000000000001");
+    folder.run(&format!("{command} --out whole --pgnout missing/p")).fails(1, "missing/p");
+    folder.run(&format!("{command} --out whole")).ok();
+    let start = folder.read("whole").lines().take(4).collect::<Vec<_>>().join("\n");
+    for end in ["", "\r\n\r\n", "\n{\"round\":2,\"moves\":[\n", "\n{\"ro\0\0\0", "\n\0\0\0"] {
+        folder.write("g", start.clone() + end);
+        folder.run(&format!("{command} --out g --resume")).ok();
+        assert_eq!(sorted_games(&folder, &["g"]), sorted_games(&folder, &["whole"]), "{end:?}");
+    }
+    let utf16: Vec<u8> =
+        format!("\u{feff}{start}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    folder.write("g", &utf16);
+    folder.run(&format!("{command} --out g --resume")).fails(1, "UTF-16");
+    assert_eq!(folder.bytes("g"), utf16);
 }
 
 #[test]

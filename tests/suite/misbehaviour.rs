@@ -23,6 +23,7 @@ fn play(bot: &str) -> (Folder, Output) {
 fn each_fault_loses_its_game_with_the_cause() {
     for (bot, reason, detail) in [
         ("args=crash st=20", "crash", "exit status: 3; stderr: out of cheese"),
+        ("args=orphan nodes=5 timeout=1", "crash", "exit status: 4"),
         ("args=illegal st=20", "illegal", "i9 is off the board"),
         ("args=hang tc=0.05", "time", "no move within 50 ms"),
         ("args=hang nodes=5 timeout=1", "hang", "no move within 1000 ms"),
@@ -54,7 +55,7 @@ fn a_bot_that_cannot_play_is_one_error_before_any_game() {
     for (bot, cause) in [
         (
             "args=stillborn",
-            "bot cannot start: its output ended; exit status: 7; stderr: no such library",
+            "needs proto=codingame): its output ended; exit status: 7; stderr: no such library",
         ),
         ("args=ultimate-only", "offers standard, but not classic"),
         ("cmd=./missing proto=codingame", "cannot run ./missing"),

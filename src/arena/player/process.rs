@@ -3,7 +3,7 @@
 use std::{
     io::{self, BufReader, Read, Write},
     path::{Path, PathBuf},
-    process::{ChildStdin, Command, ExitStatus, Stdio},
+    process::{ChildStdin, Command, Stdio},
     sync::{
         Arc, Mutex, PoisonError,
         atomic::Ordering::Relaxed,
@@ -85,7 +85,10 @@ impl<'a> Process<'a> {
             })
         };
         spawn().map_err(|error: io::Error| {
-            Fault::Forfeit(Reason::Crash, format!("cannot run {program}: {error}"))
+            let has_words = error.kind() == io::ErrorKind::NotFound && program.contains(' ');
+            let advice =
+                if has_words { "; cmd= is one path, and arguments go in args=" } else { "" };
+            Fault::Forfeit(Reason::Crash, format!("cannot run {program}: {error}{advice}"))
         })
     }
 
@@ -130,6 +133,9 @@ impl<'a> Process<'a> {
     /// A forfeit that gives `cause`, the exit status if there is one, and the end of stderr.
     pub fn forfeit(&mut self, reason: Reason, cause: &str) -> Fault {
         let status = self.child.try_wait().ok().flatten();
+        // A bot that has ended can look merely silent, while a helper holds its output open.
+        let has_crashed = status.is_some() && matches!(reason, Reason::Time | Reason::Hang);
+        let reason = if has_crashed { Reason::Crash } else { reason };
         let _ = self.child.start_kill();
         wait_until(|| self.stderr_reader.is_finished().then_some(()));
         let stderr = self.stderr.lock().unwrap_or_else(PoisonError::into_inner);
@@ -146,9 +152,9 @@ impl<'a> Process<'a> {
     }
 
     /// Closes the bot's input, and gives it a moment to end.
-    pub fn wait_for_exit(&mut self) -> Option<ExitStatus> {
+    pub fn wait_for_exit(&mut self) {
         self.stdin = None;
-        wait_until(|| self.child.try_wait().ok().flatten())
+        wait_until(|| self.child.try_wait().ok().flatten());
     }
 
     fn log(&self, arrow: char, text: &str) {

@@ -23,7 +23,15 @@ impl<'a> Bot<'a> {
         let mut bot = Self { process: Process::spawn(spec, venue)?, patience };
         let rules = venue.rules.name();
         let mut options = spec.options.clone();
-        for response in bot.exchange(&Command::Hello("ugi"), &Response::HelloOk("ugi"))? {
+        let hello = bot.exchange(&Command::Hello("ugi"), &Response::HelloOk("ugi"));
+        let greeting = hello.map_err(|fault| match fault {
+            Fault::Forfeit(reason, detail) => Fault::Forfeit(
+                reason,
+                format!("it did not answer ugi (a CodinGame bot needs proto=codingame): {detail}"),
+            ),
+            other => other,
+        })?;
+        for response in greeting {
             if let Response::Option { name, kind } = response
                 && name.eq_ignore_ascii_case("Rules")
                 && spec.option("Rules").is_none()
