@@ -84,10 +84,11 @@ impl Envelope {
     /// Replaces the file in one step, so that a crash leaves either the old one or the new.
     pub fn write(&self, path: &Path, body: &[u8]) -> io::Result<()> {
         let mut draft = path.as_os_str().to_owned();
-        draft.push(".part");
-        let mut file = File::create(&draft)?;
-        file.write_all(&self.wrap(body))?;
-        file.sync_all()?;
-        fs::rename(draft, path)
+        draft.push(format!(".{:08x}.part", fastrand::u32(..)));
+        let mut file = File::create_new(&draft)?;
+        let written = file.write_all(&self.wrap(body)).and_then(|()| file.sync_all());
+        written
+            .and_then(|()| fs::rename(&draft, path))
+            .inspect_err(|_| drop(fs::remove_file(&draft)))
     }
 }

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""A starter bot for Ultimate Tic-Tac-Toe. Copy it, improve `rate`, and see if it got stronger:
+"""A starter bot for Ultimate Tic-Tac-Toe. Copy it, improve `rate`, and test it from its folder:
 
     ninefold match --engine cmd=python3 args=bot.py proto=codingame name=mine \\
         --engine builtin=random

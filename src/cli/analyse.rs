@@ -2,7 +2,6 @@
 
 use std::{
     io::{self, Write},
-    ops::ControlFlow,
     path::PathBuf,
     sync::atomic::{AtomicBool, Ordering::Relaxed},
     time::Duration,
@@ -54,9 +53,8 @@ impl Args {
             (None, false) => 3,
             (None, true) => 1,
         }))?;
-        let stop = &*terminal::interrupt_flag()?;
         let mut out = anstream::stdout();
-        self.input.for_each(|entry| {
+        self.input.search_each(|entry, stop| {
             let position = entry.game.position();
             engine.new_game();
             let report = if self.json {
@@ -69,7 +67,7 @@ impl Args {
             if let Some(path) = &self.svg {
                 terminal::write_markup(path, &svg::board(position, &svg::chances(report.lines())))?;
             }
-            Ok(if stop.load(Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+            Ok(())
         })
     }
 }

@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 
 use anyhow::Result;
+use serde_json::json;
 
 use super::flags::{EngineFlags, LimitFlags};
 use crate::{Limits, Position, Report, Rules};
@@ -14,6 +15,9 @@ const GAME: &str = "e7 e2 d4 c1 h1 f3 h8 f5 g4 c2 h5 e5 e6 d7 b2 d5 b6 f7 i2 g5 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  ninefold bench")]
 pub(super) struct Args {
+    /// Print the totals as one JSON object, and nothing else
+    #[arg(long)]
+    json: bool,
     #[command(flatten)]
     limits: LimitFlags,
     #[command(flatten)]
@@ -32,11 +36,20 @@ impl Args {
                 let position = Position::parse(&moves[..ply].join(" "), rules)?;
                 engine.new_game();
                 let report = engine.search(&position, &limits)?;
-                writeln!(out, "{:9} {rules:9} {position}", report.nodes())?;
+                if !self.json {
+                    writeln!(out, "{:9} {rules:9} {position}", report.nodes())?;
+                }
                 total.nodes += report.nodes();
                 total.time += report.time();
             }
         }
-        Ok(writeln!(out, "{} nodes {} nps", total.nodes(), total.nodes_per_second())?)
+        let (nodes, nps) = (total.nodes(), total.nodes_per_second());
+        let text = match self.json {
+            true => {
+                json!({"nodes": nodes, "nps": nps, "time_ms": total.time().as_millis()}).to_string()
+            }
+            false => format!("{nodes} nodes {nps} nps"),
+        };
+        Ok(writeln!(out, "{text}")?)
     }
 }

@@ -48,6 +48,9 @@ pub(super) struct EngineFlags {
 impl EngineFlags {
     /// An engine that is ready to search, on `default_threads` unless told otherwise.
     pub fn engine(&self, default_threads: usize) -> Result<Engine> {
+        if self.playouts && self.search != Search::Mcts {
+            return Err(super::usage("--playouts needs --search mcts"));
+        }
         let mut engine = Engine::new();
         engine.set_search(self.search);
         engine.set_playouts(self.playouts);

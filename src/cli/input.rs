@@ -3,9 +3,10 @@
 use std::{
     ops::ControlFlow,
     path::{Path, PathBuf},
+    sync::atomic::{AtomicBool, Ordering::Relaxed},
 };
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 
 use super::{Reported, terminal};
 use crate::{
@@ -49,11 +50,34 @@ impl Input {
         self.file.as_deref()
     }
 
+    /// As [`Self::for_each`], with a flag that Ctrl-C sets during a search, which is then the last.
+    pub fn search_each(
+        &self,
+        mut search: impl FnMut(&Entry, &AtomicBool) -> Result<()>,
+    ) -> Result<()> {
+        // While the flag is set a signal ends the program, as it should during a wait for input.
+        let stop = terminal::interrupt_flag()?;
+        stop.store(true, Relaxed);
+        self.for_each(|entry| {
+            stop.store(false, Relaxed);
+            let result = search(entry, &stop);
+            let was_interrupted = stop.swap(true, Relaxed);
+            result.map(|()| {
+                if was_interrupted { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            })
+        })
+    }
+
     /// Runs `each` on the one position, or on every good one in the file, until it breaks.
     pub fn for_each(&self, mut each: impl FnMut(&Entry) -> Result<ControlFlow<()>>) -> Result<()> {
         let dialect = self.dialect();
         let Some(path) = &self.file else {
-            return each(&dialect.read(&self.words.join(" "))?).map(drop);
+            let text = self.words.join(" ");
+            let entry = dialect.read(&text).map_err(|error| match Path::new(&text).is_file() {
+                true => anyhow!("{text} is a file and not a position; pass --file to read it"),
+                false => error.into(),
+            })?;
+            return each(&entry).map(drop);
         };
         let mut file = TextFile::open(path)?;
         if file.is_json() {

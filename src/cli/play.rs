@@ -29,12 +29,14 @@ use crate::{
 const HELP: &str = "\
 hint    ask the engine for a move      undo    take back your last move
 moves   list the legal moves           resign  give up this game
-help    show this                      quit    leave";
+board   draw the board again           quit    leave";
 const ULTIMATE_HELP: &str = "\
-Type a square, such as e5; the legal ones show a +. Where you play inside a small board
-sends your opponent to that part of the big board. Three small boards in a line win.";
-const CLASSIC_HELP: &str =
-    "Type x,y from 0,0 at the top left to 2,2 at the bottom right, or a square such as b2.";
+Type a square, such as e5; the legal ones show a +. Where you play inside a
+small board sends your opponent to that part of the big board. Three small
+boards in a line win.";
+const CLASSIC_HELP: &str = "\
+Type x,y from 0,0 at the top left to 2,2 at the bottom right, or a square such
+as b2.";
 
 /// In the first plies, level 10 takes any move within a few centipawns of the best.
 const VARIED_PLIES: usize = 10;
@@ -136,7 +138,10 @@ impl Table<'_> {
             Player::Human => format!("{mark} is a human"),
             Player::Engine => format!("{mark} is the engine at level {}", self.args.level),
         });
-        say(format_args!("Ninefold, {} rules. {x} and {o}. Type help for help.", self.args.rules))?;
+        say(format_args!(
+            "Ninefold, {} rules. Type help for help.\n{x} and {o}.",
+            self.args.rules
+        ))?;
         loop {
             let is_unattended = self.args.x == Player::Engine
                 && self.args.o == Player::Engine
@@ -231,7 +236,7 @@ impl Table<'_> {
         Ok(report.lines()[self.rng.usize(..equals.count())].first_move())
     }
 
-    /// Prompts until the board changes. False if the player resigns instead.
+    /// Prompts until the board is to be drawn again. False if the player resigns instead.
     fn human_turn(&mut self) -> Result<bool> {
         let position = *self.game.position();
         loop {
@@ -252,6 +257,7 @@ impl Table<'_> {
                     "Try {}.",
                     text::square(self.think(level::FULL)?, position.rules())
                 ))?,
+                "board" => return Ok(true),
                 "resign" => return Ok(false),
                 "undo" if self.undo() => return Ok(true),
                 "undo" => say("There is no move of yours to take back.")?,
@@ -260,7 +266,7 @@ impl Table<'_> {
                 {
                     Ok(square) => return Ok(self.game.play(square).is_ok()),
                     Err(error) => {
-                        say(format_args!("No: {}. Try again, or type help.", error.problem()))?
+                        say(format_args!("No: {}.\nTry again, or type help.", error.problem()))?
                     }
                 },
             }

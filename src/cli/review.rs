@@ -2,7 +2,6 @@
 
 use std::{
     io::Write,
-    ops::ControlFlow,
     path::{Path, PathBuf},
     sync::atomic::{AtomicBool, Ordering::Relaxed},
     time::Duration,
@@ -34,7 +33,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "FILE", conflicts_with_all = ["words", "file"])]
     games: Option<PathBuf>,
     /// Which game of --games, counting from 1
-    #[arg(long, value_name = "N", default_value_t = 1, requires = "games", value_parser = flags::count(usize::MAX))]
+    #[arg(long, value_name = "N", default_value_t = 1, requires = "games", value_parser = flags::count(1_000_000_000))]
     game: usize,
     /// Also write the review as one web page that works offline
     #[arg(long, value_name = "FILE", conflicts_with = "file")]
@@ -51,27 +50,27 @@ pub(super) struct Args {
 impl Args {
     pub fn run(self) -> Result<()> {
         let mut engine = self.engine.engine(terminal::cores())?;
-        let stop = &*terminal::interrupt_flag()?;
-        let mut review = |entry: &Entry| {
+        let mut review = |entry: &Entry, stop: &AtomicBool| {
             let review = Review {
                 game: entry.game.clone(),
                 players: entry.players.clone(),
                 moves: self.judge(&mut engine, &entry.game, stop)?,
             };
-            if let Some(path) = &self.html {
-                terminal::write_markup(path, &render::review::page(&review))?;
-            }
+            // A page that cannot be written is no reason to lose the text.
+            let page = self.html.as_ref().map_or(Ok(()), |path| {
+                terminal::write_markup(path, &render::review::page(&review))
+            });
             let text = if self.json {
                 render::review::to_json(&review).to_string()
             } else {
                 render::review::to_text(&review)
             };
             writeln!(anstream::stdout(), "{text}")?;
-            Ok(ControlFlow::Continue(()))
+            page
         };
         match &self.games {
-            Some(path) => review(&self.pick(path)?).map(drop),
-            None => self.input.for_each(review),
+            Some(path) => review(&self.pick(path)?, &*terminal::interrupt_flag()?),
+            None => self.input.search_each(review),
         }
     }
 

@@ -54,7 +54,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "FILE")]
     eval_file: Option<PathBuf>,
     /// Each game's table, in MB
-    #[arg(long, value_name = "MB", default_value_t = 2)]
+    #[arg(long, value_name = "MB", default_value_t = 2, value_parser = super::flags::count(Engine::MAX_HASH))]
     hash: usize,
 }
 
@@ -80,6 +80,7 @@ impl Args {
         };
         let engines: Vec<Mutex<Engine>> = (0..threads).map(engine).collect::<Result<_>>()?;
         let name = self.out.display();
+        anyhow::ensure!(!self.out.exists(), "{name} already exists; name another file");
         let mut writer =
             GamesWriter::create(&self.out).with_context(|| format!("cannot create {name}"))?;
         let interrupted = terminal::interrupt_flag()?;

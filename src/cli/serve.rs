@@ -49,9 +49,7 @@ impl Args {
 /// Speaks UGI, unless the first line is CodinGame's: some arenas pass no arguments.
 pub(super) fn either_protocol() -> Result<()> {
     if io::stdin().is_terminal() {
-        terminal::note(
-            "Ninefold is waiting for UGI commands: type help, or quit and try `ninefold --help`.",
-        );
+        terminal::note("Waiting for UGI commands: type help, or quit and try `ninefold --help`.");
     }
     let mut lines = LineReader::new(BufReader::new(io::stdin())).peekable();
     while lines.next_if(|line| matches!(line, Ok(Ok(line)) if line.trim().is_empty())).is_some() {}

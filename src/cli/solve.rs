@@ -1,12 +1,6 @@
 //! `ninefold solve`
 
-use std::{
-    io::Write,
-    ops::ControlFlow,
-    sync::{atomic::Ordering::Relaxed, mpsc},
-    thread,
-    time::Duration,
-};
+use std::{io::Write, sync::mpsc, thread, time::Duration};
 
 use anyhow::Result;
 use serde_json::{Map, json};
@@ -57,9 +51,8 @@ impl Args {
             ));
         }
         let mut engine = self.engine.engine(terminal::cores())?;
-        let stop = &*terminal::interrupt_flag()?;
         let mut out = anstream::stdout();
-        self.input.for_each(|entry| {
+        self.input.search_each(|entry, stop| {
             let position = entry.game.position();
             if !self.json {
                 writeln!(out, "{}\n{}\n", text::board(position), paint(DIM, position))?;
@@ -76,7 +69,7 @@ impl Args {
                     to_text(position, &solution, &budget)
                 }
             )?;
-            Ok(if stop.load(Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+            Ok(())
         })
     }
 }

@@ -98,13 +98,14 @@ impl Trainer {
             let mut rng =
                 Rng::with_seed(self.schedule.seed ^ self.optimiser.steps << 32 ^ start as u64)
                     .fork();
+            // The batch is shared as the data is, and a chunk across the border goes either way.
+            let places = start..batch.min(start + CHUNK);
             let head = usize::from(
-                start as u128 * self.data.len() as u128
+                rng.usize(places.clone()) as u128 * self.data.len() as u128
                     >= batch as u128 * pools[0].samples.len() as u128,
             );
             let pool = &pools[head].samples;
-            let picks: Vec<Sample> =
-                (start..batch.min(start + CHUNK)).map(|_| pool[rng.usize(..pool.len())]).collect();
+            let picks: Vec<Sample> = places.map(|_| pool[rng.usize(..pool.len())]).collect();
             let mut samples: Vec<Sample> =
                 picks.iter().map(|pick| self.images.transformed(pick, rng.usize(..8))).collect();
             samples.sort_by_key(|sample| sample.target);

@@ -72,6 +72,31 @@ fn ctrl_c_gives_the_best_so_far() {
     }
 }
 
+#[cfg(unix)]
+#[test]
+fn a_signal_ends_a_wait_for_the_next_position() {
+    let mut dialogue = crate::support::Dialogue::start("analyse --file - --json --nodes 9");
+    dialogue.send("e5").line("{");
+    // The answer is printed an instant before the wait begins.
+    std::thread::sleep(std::time::Duration::from_millis(200));
+    crate::support::signal(&dialogue.child, "TERM");
+    crate::support::wait_until(|| dialogue.child.try_wait().unwrap().is_some());
+    assert!(!dialogue.child.wait().unwrap().success());
+}
+
+#[test]
+fn pictures_and_pages_replace_only_their_own_kind() {
+    let folder = Folder::new();
+    folder.write("notes.xml", "<?xml version='1.0'?>");
+    folder.run("show --svg notes.xml").fails(1, "left alone");
+    let review = folder.run("review e5 --nodes 9 --html notes.xml").fails(1, "left alone");
+    assert!(review.stdout.contains("Accuracy") && folder.read("notes.xml").starts_with("<?xml"));
+    folder.run("show notes.xml").fails(1, "pass --file");
+    for _ in 0..2 {
+        folder.run("show --svg board.svg").ok();
+    }
+}
+
 #[test]
 fn show_and_perft() {
     assert!(run("perft 4 --threads 2").ok().stdout.ends_with("\nNodes searched: 55080\n"));

@@ -4,6 +4,7 @@ mod analysis;
 mod arena;
 mod commands;
 mod formats;
+mod memory;
 mod misbehaviour;
 mod notation;
 mod plain_rules;

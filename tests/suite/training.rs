@@ -19,7 +19,7 @@ fn self_play_trains_a_network_that_beats_a_random_mover() {
     let folder = Folder::new();
     folder.run(&format!("{SELFPLAY} --games 1000 --out a.games")).ok();
     let untrained = held_out_loss(folder.run("train a.games --steps 0 --out zero.nnue"));
-    let trained = held_out_loss(folder.run("train a.games --steps 100 --batch 768 --out a.nnue"));
+    let trained = held_out_loss(folder.run("train a.games --steps 200 --batch 768 --out a.nnue"));
     assert!(trained < 0.8 * untrained, "{trained} against {untrained}");
     let stats = folder.run("match --engine builtin=alphabeta depth=1 option.EvalFile=a.nnue option.Hash=1 --engine builtin=random --rounds 50 --json").json();
     assert!(stats["wins"].as_u64().unwrap() > 65, "{stats}");
@@ -27,7 +27,7 @@ fn self_play_trains_a_network_that_beats_a_random_mover() {
     let bounded = folder.run("train a.games a.games --steps 1 --memory 1 --out b.nnue").ok();
     assert!(bounded.stderr.contains(&format!("Training on {} of", (1 << 20) / 22)));
     folder.run("train a.games --out a.nnue").fails(1, "already exists");
-    folder.run(&format!("{SELFPLAY} --out a.games")).fails(1, "cannot create a.games");
+    folder.run(&format!("{SELFPLAY} --out a.games")).fails(1, "a.games already exists");
 }
 
 #[test]

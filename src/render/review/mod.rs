@@ -35,7 +35,7 @@ fn decision(review: &Review) -> String {
 }
 
 pub(crate) fn to_text(review: &Review) -> String {
-    let mut out = paint(DIM, "move             score  X wins  lost  judgement   best");
+    let mut out = paint(DIM, "move             score   for X  lost  judgement   best");
     for reviewed in &review.moves {
         let style = match reviewed.judgement() {
             Judgement::Best | Judgement::Good => Style::new(),
