@@ -2,6 +2,7 @@
 
 pub(crate) mod alphabeta;
 mod budget;
+mod correction;
 pub(crate) mod level;
 mod limits;
 pub(crate) mod mcts;

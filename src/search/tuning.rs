@@ -17,33 +17,56 @@ tunables! {
     min_moves_left: i32 = 5;
 
     /// Half the width of the first aspiration window.
-    aspiration: i32 = 35;
-    /// A node fails high unsearched if it is above beta by this, plus the next for each ply.
-    reverse_futility_base: i32 = 20;
-    reverse_futility_slope: i32 = 28;
+    aspiration: i32 = 45;
     /// Below this depth, searching a node costs less than waiting for the table.
     table_depth: i32 = 2;
     /// Up to this depth, a node may fail high on its evaluation before the table is even read.
     unprobed_depth: i32 = 4;
+    /// A node fails high unsearched if it is above beta by this for each ply,
+    cutoff_slope: i32 = 15;
+    /// plus this many sixteenths for the square of its depth,
+    cutoff_curve: i32 = 13;
+    /// less this if it may play in any board.
+    free_move_bonus: i32 = 47;
     /// Later quiet moves are skipped if a node is below alpha by this, plus the next for each ply.
-    futility_base: i32 = 40;
-    futility_slope: i32 = 35;
-    /// Late moves are reduced by base + slope * ln(depth) * ln(number), in hundredths of a ply.
-    reduction_base: i32 = 50;
-    reduction_slope: i32 = 50;
-    /// In move ordering, what winning a board is worth.
-    capture_bonus: i32 = 5000;
-    /// In move ordering, the cost of letting the opponent play anywhere.
-    free_move_penalty: i32 = 12_000;
-    /// In move ordering, the cost of sending the opponent to a board that it can win.
-    gift_penalty: i32 = 3000;
-
+    futility_base: i32 = -10;
+    futility_slope: i32 = 26;
+    /// Both margins grow by this many 128ths for each 32 squares that close,
+    margin_per_square: i32 = 202;
+    /// and by this many for each 256 centipawns of either side's lead.
+    margin_per_lead: i32 = 30;
     /// Quiescence tries no capture in a position that is this far below alpha.
-    quiescence_margin: i32 = 150;
-    /// The most that experience may add to an evaluation.
-    max_correction: i32 = 200;
-    /// How fast that experience is gathered.
-    correction_rate: i32 = 2;
+    quiescence_margin: i32 = 173;
+
+    /// Late moves are reduced by base + slope * ln(depth) * ln(number), in hundredths of a ply,
+    reduction_base: i32 = -12;
+    reduction_slope: i32 = 69;
+    /// plus this for each 128 centipawns that their node is below alpha,
+    reduction_per_shortfall: i32 = 25;
+    /// plus this for each 32 open squares,
+    reduction_per_square: i32 = 106;
+    /// less this for each 16,384 of their rank in move ordering,
+    reduction_per_rank: i32 = 134;
+    /// less this on the principal variation,
+    pv_relief: i32 = 71;
+    /// and less this if they win a board.
+    capture_relief: i32 = 98;
+    /// From this depth, the table's move gets another ply if it is the best by the next margin.
+    singular_depth: i32 = 6;
+    singular_margin: i32 = 20;
+
+    /// In move ordering, what winning a board is worth.
+    capture_bonus: i32 = 2800;
+    /// In move ordering, the cost of letting the opponent play anywhere.
+    free_move_penalty: i32 = 16_500;
+    /// In move ordering, what a cutoff earns for each ply of its depth.
+    history_bonus: i32 = 205;
+
+    /// The most that experience may add to an evaluation: by the big board, by the board that
+    /// must be played, and by the one last played.
+    max_corrections: [i32; 3] = [229, 172, 71];
+    /// How fast that experience is gathered, in sixteenths.
+    correction_rate: i32 = 29;
 
     /// In the solver's move ordering, the cost of each reply that a move leaves.
     reply_cost: i32 = 5;

@@ -1,9 +1,9 @@
 //! Alpha-beta search. Every thread deepens on its own, and they meet in the table (lazy SMP).
 
-mod correction;
 mod entry;
 mod node;
 mod ordering;
+mod pruning;
 mod root;
 mod value;
 

@@ -4,32 +4,21 @@
 //! until every move has been refuted. And a node with as much depth as it has open squares is
 //! *exhaustive*: nothing below it is pruned or reduced, so its zero is a draw.
 
-use std::sync::LazyLock;
-
 use arrayvec::ArrayVec;
 
 use super::{
-    correction::Corrections,
     entry::{Entries, Entry},
     ordering::{History, MovePicker},
+    pruning::{self, LateMove},
     value::{self, INFINITE},
 };
 use crate::{
     eval::Accumulator,
     game::{Board, MAX_MOVES, Position, Square, grid},
-    search::{Task, budget::Meter, tuning},
+    search::{Task, budget::Meter, correction::Corrections, tuning},
 };
 
 pub(super) type Moves = ArrayVec<Square, MAX_MOVES>;
-
-/// Plies to take off a late move, by depth and by how many moves came before it.
-static REDUCTIONS: LazyLock<[[u8; 16]; 32]> = LazyLock::new(|| {
-    let ln = |n: usize| libm::logf(n.max(1) as f32);
-    let (base, slope) = (tuning::reduction_base() as f32, tuning::reduction_slope() as f32);
-    std::array::from_fn(|depth| {
-        std::array::from_fn(|tried| ((base + slope * ln(depth) * ln(tried + 1)) / 100.0) as u8)
-    })
-});
 
 /// What one thread has learned, and keeps from move to move.
 #[derive(Default)]
@@ -45,7 +34,6 @@ pub(super) struct Worker<'a> {
     pub entries: &'a Entries,
     history: &'a mut History,
     corrections: &'a mut Corrections,
-    reductions: &'static [[u8; 16]; 32],
     /// The best line from each ply of the current principal variation.
     pub lines: [Moves; MAX_MOVES + 2],
 }
@@ -61,38 +49,23 @@ impl<'a> Worker<'a> {
     pub fn new(task: &'a Task<'a>, entries: &'a Entries, experience: &'a mut Experience) -> Self {
         let Experience { history, corrections } = experience;
         let lines = std::array::from_fn(|_| Moves::new());
-        Self {
-            task,
-            meter: task.budget.meter(),
-            entries,
-            history,
-            corrections,
-            reductions: &REDUCTIONS,
-            lines,
-        }
+        Self { task, meter: task.budget.meter(), entries, history, corrections, lines }
     }
 
-    /// The value of `square` to the mover at `node`, given that `tried` moves came before it.
-    /// All but the first must beat `alpha` in a cheap search to earn a full one.
+    /// The value of `square` to the mover at `node`. A `late` move must beat `alpha` in a cheap
+    /// search to earn a full one.
     #[inline(always)]
     pub fn try_move<const PV: bool>(
         &mut self,
         node: &Node,
         square: Square,
-        tried: usize,
+        late: Option<LateMove>,
         depth: i32,
         (alpha, beta): (i32, i32),
     ) -> i32 {
         let child = node.position.after(square);
-        if !PV || tried > 0 {
-            let exhaustive = depth >= i32::from(node.position.open_squares());
-            let mut reduction = 0;
-            if tried > 0 && depth > 2 && !exhaustive {
-                let late = self.reductions[(depth as usize).min(31)][tried.min(15)];
-                let forcing = node.position.is_capture(square);
-                reduction =
-                    (i32::from(late) - i32::from(PV) - i32::from(forcing)).clamp(0, depth - 2);
-            }
+        if !PV || late.is_some() {
+            let reduction = late.map_or(0, |late| late.reduction::<PV>(node.position, depth));
             let mut value =
                 -self.visit::<false>(node, &child, depth - 1 - reduction, -alpha - 1, -alpha);
             if value > alpha && reduction > 0 {
@@ -131,8 +104,8 @@ impl<'a> Worker<'a> {
             // The evaluation takes about as long as the table does to arrive from memory.
             self.entries.prefetch(position.key());
         }
-        let eval = self.task.evaluator.evaluate_child(parent.accumulator, position)
-            + self.corrections.get(position);
+        let eval = self.task.evaluator.evaluate_child(parent.accumulator, position);
+        let eval = self.corrections.apply(position, eval);
         if depth <= 0 {
             let is_close = eval < beta && eval + tuning::quiescence_margin() > alpha;
             let is_quiet = !is_close || !position.can_capture();
@@ -140,8 +113,11 @@ impl<'a> Worker<'a> {
         }
         let depth = depth.min(position.open_squares().into());
         let is_shallow = !PV && depth <= tuning::unprobed_depth();
-        if is_shallow && may_prune(position, depth, beta) && is_far_above(eval, beta, depth) {
-            return eval;
+        if is_shallow
+            && pruning::is_allowed(position, depth, beta)
+            && let Some(value) = pruning::cutoff(position, eval, beta, depth)
+        {
+            return value;
         }
         self.search::<PV>(parent, position, eval, depth, alpha, beta)
     }
@@ -171,23 +147,28 @@ impl<'a> Worker<'a> {
             _ => {}
         }
         let estimate = entry.map_or(eval, |entry| entry.refine(eval));
-        let may_prune = !PV && may_prune(position, depth, beta);
-        if may_prune && is_far_above(estimate, beta, depth) {
-            return estimate;
+        let may_prune = !PV && pruning::is_allowed(position, depth, beta);
+        if may_prune && let Some(value) = pruning::cutoff(position, estimate, beta, depth) {
+            return value;
         }
-        let is_futile = may_prune
-            && estimate + tuning::futility_base() + tuning::futility_slope() * depth <= alpha;
+        let is_futile = may_prune && pruning::is_futile(position, estimate, alpha, depth);
+        let mut extension = entry.is_some_and(|entry| self.is_singular(&node, entry, depth));
 
         let (mut best_value, mut best) = (-INFINITE, None);
         let mut fallback = entry.and_then(|entry| entry.best);
         let mut picker = MovePicker::new(position, fallback);
         let mut tried = Moves::new();
-        while let Some(square) = picker.next(position, self.history) {
-            if is_futile && !tried.is_empty() && !position.is_capture(square) {
+        while let Some((square, rank)) = picker.next(position, self.history) {
+            let is_capture = position.is_capture(square);
+            if is_futile && !tried.is_empty() && !is_capture {
                 best_value = best_value.max(estimate);
                 continue;
             }
-            let value = self.try_move::<PV>(&node, square, tried.len(), depth, (alpha, beta));
+            let late =
+                LateMove { tried: tried.len(), rank, is_capture, shortfall: alpha - estimate };
+            let late = (!tried.is_empty()).then_some(late);
+            let extended = depth + i32::from(std::mem::take(&mut extension));
+            let value = self.try_move::<PV>(&node, square, late, extended, (alpha, beta));
             if self.meter.is_spent() {
                 return 0;
             }
@@ -219,6 +200,36 @@ impl<'a> Worker<'a> {
         best_value
     }
 
+    /// Whether the move of `entry` is so much better than the rest that it deserves another ply.
+    #[inline(always)]
+    fn is_singular(&mut self, node: &Node, entry: Entry, depth: i32) -> bool {
+        let is_trusted = entry.is_lower && entry.depth >= depth - 3;
+        if depth < tuning::singular_depth()
+            || !is_trusted
+            || !pruning::is_allowed(node.position, depth, entry.value)
+        {
+            return false;
+        }
+        entry.best.is_some_and(|best| {
+            self.is_alone_in_reaching(node, best, entry.value - tuning::singular_margin(), depth)
+        })
+    }
+
+    /// Whether every move but `best` stays below `bar` in a search of half the `depth`.
+    #[inline(never)]
+    fn is_alone_in_reaching(&mut self, node: &Node, best: Square, bar: i32, depth: i32) -> bool {
+        let mut picker = MovePicker::new(node.position, Some(best));
+        while let Some((square, _)) = picker.next(node.position, self.history) {
+            if square != best
+                && self.try_move::<false>(node, square, None, (depth - 1) / 2, (bar - 1, bar))
+                    >= bar
+            {
+                return false;
+            }
+        }
+        true
+    }
+
     /// Tries the board-winning moves of a position that is worth at least `best` as it stands, so
     /// that none is judged in the middle of an exchange.
     fn quiesce(
@@ -248,16 +259,4 @@ impl<'a> Worker<'a> {
         self.lines[ply] =
             std::iter::once(square).chain(self.lines[ply + 1].iter().copied()).collect();
     }
-}
-
-/// Whether estimates may stand in for a search: not in an exhaustive one, nor against a proof.
-#[inline]
-fn may_prune(position: &Position, depth: i32, beta: i32) -> bool {
-    depth < position.open_squares().into() && !value::is_decisive(beta)
-}
-
-/// Whether a search to `depth` is unlikely to bring `estimate` below `beta` (reverse futility).
-#[inline]
-fn is_far_above(estimate: i32, beta: i32, depth: i32) -> bool {
-    estimate - tuning::reverse_futility_base() - tuning::reverse_futility_slope() * depth >= beta
 }

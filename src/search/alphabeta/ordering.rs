@@ -8,26 +8,43 @@ use crate::{
 };
 
 const HISTORY_LIMIT: i32 = 8192;
+/// The most that one cutoff changes a count by.
+const MAX_BONUS: i32 = 1200;
 
-/// Which moves have caused cutoffs lately: by mover and square, and as replies to a square.
+/// Which moves have caused cutoffs lately: by square, as replies to a square, and by the marks in
+/// their board.
 pub(super) struct History {
     by_square: [[i16; Square::SLOTS]; 2],
     by_reply: Box<[[[i16; 16]; Square::SLOTS]; 2]>,
+    by_pattern: Box<[[i16; 16]; grid::TERNARY_CODES]>,
 }
 
 impl Default for History {
     fn default() -> Self {
-        Self { by_square: [[0; Square::SLOTS]; 2], by_reply: bytemuck::zeroed_box() }
+        Self {
+            by_square: [[0; Square::SLOTS]; 2],
+            by_reply: bytemuck::zeroed_box(),
+            by_pattern: bytemuck::zeroed_box(),
+        }
     }
+}
+
+/// The indices of a move's side, of the move before it, of its board's pattern, and of its cell.
+#[inline]
+fn context(position: &Position, square: Square) -> [usize; 4] {
+    let (side, board) = (position.side_to_move(), square.board());
+    let pattern = grid::ternary(position.cells(side, board), position.cells(!side, board));
+    let last = position.last_move().map_or(0, Square::slot);
+    [side.index(), last, pattern.into(), square.cell().into()]
 }
 
 impl History {
     #[inline]
     fn get(&self, position: &Position, square: Square) -> i32 {
-        let (side, last) =
-            (position.side_to_move().index(), position.last_move().map_or(0, Square::slot));
+        let [side, last, pattern, cell] = context(position, square);
         i32::from(self.by_square[side][square.slot()])
-            + i32::from(self.by_reply[side][last][usize::from(square.cell())])
+            + i32::from(self.by_reply[side][last][cell])
+            + i32::from(self.by_pattern[pattern][cell])
     }
 
     /// Rewards the move that caused a cutoff, at the cost of those `tried` before it.
@@ -38,13 +55,15 @@ impl History {
         tried: &[Square],
         depth: i32,
     ) {
-        let (side, last) =
-            (position.side_to_move().index(), position.last_move().map_or(0, Square::slot));
-        let bonus = (120 * depth).min(1200);
+        let bonus = (tuning::history_bonus() * depth).min(MAX_BONUS);
         for (&square, change) in tried.iter().map(|square| (square, -bonus)).chain([(&best, bonus)])
         {
-            let by_reply = &mut self.by_reply[side][last][usize::from(square.cell())];
-            for count in [&mut self.by_square[side][square.slot()], by_reply] {
+            let [side, last, pattern, cell] = context(position, square);
+            for count in [
+                &mut self.by_square[side][square.slot()],
+                &mut self.by_reply[side][last][cell],
+                &mut self.by_pattern[pattern][cell],
+            ] {
                 *count += (change - i32::from(*count) * bonus / HISTORY_LIMIT) as i16;
             }
         }
@@ -74,11 +93,12 @@ impl MovePicker {
         Self { table_move, stage, ranked: ArrayVec::new() }
     }
 
+    /// The next move and its rank. The table's move has a rank of zero.
     #[inline]
-    pub fn next(&mut self, position: &Position, history: &History) -> Option<Square> {
+    pub fn next(&mut self, position: &Position, history: &History) -> Option<(Square, i32)> {
         if self.stage == Stage::TableMove {
             self.stage = Stage::Rank;
-            return self.table_move;
+            return self.table_move.map(|square| (square, 0));
         }
         if self.stage == Stage::Rank {
             self.stage = Stage::Rest;
@@ -90,7 +110,7 @@ impl MovePicker {
             .ranked
             .iter_mut()
             .fold(last, |best, rank| std::mem::replace(rank, best.min(*rank)).max(best));
-        Square::from_slot(best as u8)
+        Square::from_slot(best as u8).map(|square| (square, best >> 8))
     }
 
     fn rank(&mut self, position: &Position, history: &History) {
@@ -102,12 +122,8 @@ impl MovePicker {
                 if Some(square) == self.table_move {
                     continue;
                 }
-                let penalty = if position.is_closed(square.sends_to()) {
-                    tuning::free_move_penalty()
-                } else {
-                    tuning::gift_penalty()
-                        * i32::from(position.capturing_cells(!side, square.sends_to()) != 0)
-                };
+                let penalty =
+                    tuning::free_move_penalty() * i32::from(position.is_closed(square.sends_to()));
                 let bonus = tuning::capture_bonus() * i32::from(captures >> cell & 1);
                 let rank = history.get(position, square) + bonus - penalty;
                 self.ranked.push(rank << 8 | square.slot() as i32);

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use super::{
     node::{Moves, Node, Worker},
+    pruning::LateMove,
     value::{self, INFINITE},
 };
 use crate::{
@@ -73,7 +74,7 @@ impl Worker<'_> {
     fn glance(&mut self, root: &Node) -> Vec<Candidate> {
         let moves = self.task.moves;
         let rate = |&square| {
-            let mut value = self.try_move::<true>(root, square, 0, 1, (-INFINITE, INFINITE));
+            let mut value = self.try_move::<true>(root, square, None, 1, (-INFINITE, INFINITE));
             self.extend_line(0, square);
             if let Some((win, line)) = self.entries.proven_win(root.position, square) {
                 (value, self.lines[0]) = (win, line);
@@ -127,7 +128,9 @@ impl Worker<'_> {
         for tried in 0..candidates.len() {
             let candidate = &mut candidates[tried];
             let before = self.meter.count();
-            let value = self.try_move::<true>(root, candidate.square, tried, depth, (alpha, beta));
+            let is_capture = root.position.is_capture(candidate.square);
+            let late = (tried > 0).then_some(LateMove { tried, rank: 0, is_capture, shortfall: 0 });
+            let value = self.try_move::<true>(root, candidate.square, late, depth, (alpha, beta));
             candidate.nodes += self.meter.count() - before;
             if self.meter.is_spent() {
                 return None;

@@ -1,0 +1,57 @@
+//! How wrong the evaluation has lately been, in positions that have something in common.
+
+use super::tuning;
+use crate::{
+    eval::MAX_EVAL,
+    game::{Board, Position},
+};
+
+const SLOTS: usize = 1 << 14;
+/// No count grows beyond this, and it stands for the largest correction.
+const LIMIT: i32 = 1 << 14;
+
+/// Running errors: by the big board, by the board that must be played, and by the one last played.
+pub(super) struct Corrections(Box<[[i16; SLOTS]; 3]>);
+
+impl Default for Corrections {
+    fn default() -> Self {
+        Self(bytemuck::zeroed_box())
+    }
+}
+
+#[inline]
+fn slots(position: &Position) -> [usize; 3] {
+    let side = position.side_to_move();
+    let slot = |masks: [u16; 3]| {
+        let key = masks.into_iter().fold(side as u32, |key, mask| key << 9 | u32::from(mask));
+        (key.wrapping_mul(0x9e37_79b9) >> (32 - SLOTS.ilog2())) as usize
+    };
+    let small = |board: Board| {
+        slot([position.cells(side, board), position.cells(!side, board), board.index() as u16])
+    };
+    [
+        slot([position.won_boards(side), position.won_boards(!side), position.playable_boards()]),
+        position.last_move().map_or(0, |square| small(square.sends_to())),
+        position.last_move().map_or(0, |square| small(square.board())),
+    ]
+}
+
+impl Corrections {
+    /// The evaluation of `position`, put right by what has been learned.
+    #[inline]
+    pub fn apply(&self, position: &Position, eval: i32) -> i32 {
+        let counts = self.0.iter().zip(slots(position)).map(|(table, slot)| i32::from(table[slot]));
+        let sum: i32 =
+            counts.zip(tuning::max_corrections()).map(|(count, most)| count * most).sum();
+        (eval + sum / LIMIT).clamp(-MAX_EVAL, MAX_EVAL)
+    }
+
+    /// Notes that a search to `depth` came out `error` above the corrected evaluation.
+    #[inline]
+    pub fn record(&mut self, position: &Position, error: i32, depth: i32) {
+        let change = (error * depth * tuning::correction_rate() / 16).clamp(-LIMIT / 4, LIMIT / 4);
+        for (table, slot) in self.0.iter_mut().zip(slots(position)) {
+            table[slot] += (change - i32::from(table[slot]) * change.abs() / LIMIT) as i16;
+        }
+    }
+}
