@@ -162,6 +162,21 @@ fn lines_cover_every_allowed_move_once_and_in_order() {
 }
 
 #[test]
+fn lines_cut_short_are_those_of_the_last_whole_depth() {
+    let position: Position = "e5 d6".parse().unwrap();
+    let mut engine = engine(Search::AlphaBeta, 1);
+    engine.set_lines(3).unwrap();
+    let mut search = |limits: Limits| {
+        engine.new_game();
+        engine.search(&position, &limits).unwrap()
+    };
+    for count in (500..20_000).step_by(700) {
+        let cut = search(nodes(count));
+        assert_eq!(cut.lines(), search(Limits::default().depth(cut.depth())).lines());
+    }
+}
+
+#[test]
 fn mcts_goes_on_in_a_full_arena_and_keeps_its_tree() {
     let mut engine = engine(Search::Mcts, 2);
     engine.set_hash(1).unwrap();

@@ -13,6 +13,7 @@ use crate::{
 };
 
 /// A move at the root, and the latest that is known about it.
+#[derive(Clone)]
 struct Candidate {
     square: Square,
     value: i32,
@@ -53,15 +54,12 @@ impl Worker<'_> {
             }
             // Half of the helpers skip every other depth, so that the threads do different work.
             let next = depth + if thread % 2 == 1 { 2 } else { 1 };
+            let before = (task.lines > 1).then(|| candidates.clone());
             let complete =
                 (0..task.lines).all(|line| self.find_best(&root, &mut candidates[line..], next));
             candidates[..task.lines].sort_by_key(|candidate| Reverse(candidate.value));
             if !complete {
-                // That the first move draws or loses does not yet say that the position does.
-                candidates[0].exhaustive = false;
-                if candidates[0].value <= -value::PROVEN {
-                    candidates.sort_by_key(|candidate| Reverse(candidate.value));
-                }
+                settle_unfinished(&mut candidates, before);
                 break;
             }
             depth = next;
@@ -150,6 +148,21 @@ impl Worker<'_> {
             }
         }
         Some(best_value)
+    }
+}
+
+/// Keeps what can be trusted of a depth that was cut short. `before` is how several lines stood.
+fn settle_unfinished(candidates: &mut Vec<Candidate>, before: Option<Vec<Candidate>>) {
+    let proofs = |all: &[Candidate]| all.iter().filter(|c| value::is_decisive(c.value)).count();
+    // Lines from two depths do not compare, so only a new proof is worth mixing them.
+    if let Some(before) = before.filter(|before| proofs(before) == proofs(candidates)) {
+        *candidates = before;
+        return;
+    }
+    // That the first move draws or loses does not yet say that the position does.
+    candidates[0].exhaustive = false;
+    if candidates[0].value <= -value::PROVEN {
+        candidates.sort_by_key(|candidate| Reverse(candidate.value));
     }
 }
 
