@@ -75,10 +75,20 @@ tunables! {
     /// For the defender, the cost of each line of boards that it leaves to the attacker.
     line_cost: i32 = 90;
 
-    /// How strongly MCTS favours moves that it has visited little.
-    exploration: f32 = 0.9;
+    /// How strongly MCTS favours moves that it has visited little: this on an empty board,
+    exploration_base: f32 = 0.035;
+    /// plus this for each square that has closed, as the values of moves draw apart.
+    exploration_per_square: f32 = 0.0105;
+    /// Added to every prior, so that a move that looks bad is still tried.
+    least_prior: f32 = 0.008;
     /// The weight of the best child in a node's value; the rest is the mean by visits.
-    minimax_weight: f32 = 0.8;
+    minimax_weight: f32 = 0.78;
+    /// When a move is chosen, one with n visits counts this / sqrt(n) below its value.
+    doubt: f32 = 0.47;
+    /// The largest error of an evaluation that MCTS learns from in full,
+    max_lesson: i32 = 510;
+    /// and the weight of its lessons beside those of alpha-beta, in sixteenths.
+    lesson_weight: i32 = 26;
     /// A child with n visits is given n >> this more before its parent chooses again.
     batch_shift: u32 = 4;
 }

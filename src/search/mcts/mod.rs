@@ -7,11 +7,12 @@ mod worker;
 
 use std::{
     io,
+    sync::{Mutex, PoisonError},
     time::{Duration, Instant},
 };
 
 use self::{tree::Tree, worker::Worker};
-use super::{Report, Task};
+use super::{Report, Task, correction::Corrections};
 
 /// The longest silence between two progress reports.
 const REPORT_INTERVAL: Duration = Duration::from_millis(500);
@@ -21,25 +22,32 @@ pub(crate) struct Mcts {
     tree: Tree,
     /// Whether new nodes are scored by random games instead of the evaluator.
     playouts: bool,
+    /// One for each thread, which alone locks it.
+    corrections: Vec<Mutex<Corrections>>,
 }
 
 impl Mcts {
     pub fn new(bytes: usize, playouts: bool) -> io::Result<Self> {
-        Ok(Self { tree: Tree::new(bytes)?, playouts })
+        Ok(Self { tree: Tree::new(bytes)?, playouts, corrections: Vec::new() })
     }
 
     pub fn clear(&mut self) {
         self.tree.clear();
+        self.corrections.clear();
     }
 
     /// Searches, and calls `progress` whenever the mean depth grows.
     pub fn search(&mut self, task: &Task, progress: &mut dyn FnMut(&Report)) -> Report {
         self.tree.move_root(&task.position);
+        self.corrections.resize_with(task.team.size(), Mutex::default);
         let mut paths = worker::Paths::default();
         let (mut reported_depth, mut reported_at) = (0, Instant::now());
         loop {
             self.tree.make_room();
-            let worker = |thread| Worker::new(task, &self.tree, self.playouts, thread);
+            let worker = |thread: usize| {
+                let own = self.corrections[thread].lock().unwrap_or_else(PoisonError::into_inner);
+                Worker::new(task, &self.tree, own, self.playouts, thread)
+            };
             let mut main = worker(0);
             main.open_root();
             task.team.run(

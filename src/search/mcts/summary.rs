@@ -9,7 +9,7 @@ use super::{
 use crate::{
     eval::centipawns,
     game::{MAX_MOVES, Position, Square},
-    search::{Report, Score, Task},
+    search::{Report, Score, Task, tuning},
 };
 
 type Nodes<'a> = ArrayVec<&'a Node, MAX_MOVES>;
@@ -20,7 +20,7 @@ fn merit(node: &Node) -> f32 {
         Some(Proof::Draw) => 0.5,
         Some(proof @ Proof::Win(_)) => f32::from(proof.rank()),
         Some(proof @ Proof::Loss(_)) => f32::from(proof.rank()) - 256.0,
-        None => node.value() - 0.3 / (node.visits() as f32).sqrt(),
+        None => node.value() - tuning::doubt() / (node.visits() as f32).sqrt(),
     }
 }
 

@@ -4,7 +4,7 @@
 //! its own children in the same way. The top of the tree is then seldom touched, which saves most
 //! of the descent and keeps threads off each other's cache lines.
 
-use std::ops::AddAssign;
+use std::{ops::AddAssign, sync::MutexGuard};
 
 use arrayvec::ArrayVec;
 use fastrand::Rng;
@@ -15,9 +15,9 @@ use super::{
     tree::{Full, Reservation, Tree},
 };
 use crate::{
-    eval::{Accumulator, odds},
+    eval::{Accumulator, centipawns, odds},
     game::{MAX_MOVES, Outcome, Position},
-    search::{Task, budget::Meter, tuning},
+    search::{Task, budget::Meter, correction::Corrections, tuning},
 };
 
 /// The most visits that one descent from the root hands down.
@@ -51,13 +51,20 @@ pub(super) struct Worker<'a> {
     meter: Meter<'a>,
     reservation: Reservation,
     accumulator: Accumulator,
+    corrections: MutexGuard<'a, Corrections>,
     /// The source of random games, if they are what scores new nodes.
     playouts: Option<Rng>,
     paths: Paths,
 }
 
 impl<'a> Worker<'a> {
-    pub fn new(task: &'a Task<'a>, tree: &'a Tree, playouts: bool, thread: usize) -> Self {
+    pub fn new(
+        task: &'a Task<'a>,
+        tree: &'a Tree,
+        corrections: MutexGuard<'a, Corrections>,
+        playouts: bool,
+        thread: usize,
+    ) -> Self {
         let seed = task.seed ^ task.position.key() ^ task.budget.nodes() ^ (thread as u64) << 48;
         Self {
             task,
@@ -65,6 +72,7 @@ impl<'a> Worker<'a> {
             meter: task.budget.meter(),
             reservation: Reservation::default(),
             accumulator: task.evaluator.accumulate(&task.position),
+            corrections,
             playouts: playouts.then(|| Rng::with_seed(seed)),
             paths: Paths::default(),
         }
@@ -95,7 +103,7 @@ impl<'a> Worker<'a> {
         let children = self.tree.children(self.tree.root(), position);
         let candidates = summary::undecided(self.task, children)?;
         let total = children.iter().fold(0, |sum: u32, child| sum.saturating_add(child.visits()));
-        let mut child = self.select(candidates.iter().copied(), total)?;
+        let mut child = self.select(position, candidates.iter().copied(), total)?;
         // Each line that is reported gets a fair share of the work, however poor its move.
         if self.task.lines > 1 {
             let starved = |child: &&Node| child.visits() < total / (2 * self.task.lines as u32);
@@ -117,9 +125,18 @@ impl<'a> Worker<'a> {
 
     /// The unproven child with the best mix of value and promise (PUCT).
     #[inline]
-    fn select<'n>(&self, children: impl Iterator<Item = &'n Node>, total: u32) -> Option<&'n Node> {
-        let exploration =
-            if self.playouts.is_some() { PLAYOUT_EXPLORATION } else { tuning::exploration() };
+    fn select<'n>(
+        &self,
+        position: &Position,
+        children: impl Iterator<Item = &'n Node>,
+        total: u32,
+    ) -> Option<&'n Node> {
+        let exploration = if self.playouts.is_some() {
+            PLAYOUT_EXPLORATION
+        } else {
+            tuning::exploration_base()
+                + tuning::exploration_per_square() * f32::from(81 - position.open_squares())
+        };
         let scale = exploration * (total as f32).sqrt();
         let (mut best, mut best_urgency) = (None, -1.0);
         for child in children {
@@ -136,7 +153,7 @@ impl<'a> Worker<'a> {
         &mut self,
         node: &Node,
         parent: &Position,
-        accumulator: &Accumulator,
+        parent_accumulator: &Accumulator,
         limit: u32,
         ply: u64,
     ) -> Result<u32, Full> {
@@ -145,7 +162,7 @@ impl<'a> Worker<'a> {
         // Counting the visits first steers other threads elsewhere in the meantime.
         node.set_visits(visits.saturating_add(batch));
         let position = parent.after(node.square());
-        let accumulator = self.task.evaluator.advance(accumulator, &position);
+        let accumulator = self.task.evaluator.advance(parent_accumulator, &position);
 
         let mut children = self.tree.visit_children(node, &position, &mut self.reservation)?;
         if children.is_empty() {
@@ -157,15 +174,30 @@ impl<'a> Worker<'a> {
             return Ok(batch);
         }
         let end = visits.saturating_add(batch);
+        let doubles = end.ilog2() > visits.ilog2();
         while visits < end && !self.meter.is_spent() {
-            let Some(child) = self.select(children.iter(), visits) else { break };
+            let Some(child) = self.select(&position, children.iter(), visits) else { break };
             visits += self.descend(child, &position, &accumulator, end - visits, ply + 1)?;
             if matches!(child.proof(), Some(Proof::Win(_))) {
                 break;
             }
         }
         self.back_up(node, children);
+        if doubles && node.proof().is_none() && self.playouts.is_none() {
+            let eval = self.task.evaluator.evaluate_child(parent_accumulator, &position);
+            self.learn(node, &position, eval);
+        }
         Ok(batch)
+    }
+
+    /// Notes how far the visits of `node` have taken it from its evaluation. Each doubling of them
+    /// counts as a ply of depth.
+    fn learn(&mut self, node: &Node, position: &Position, eval: i32) {
+        let found = -centipawns(node.value().clamp(0.0, 1.0));
+        let error = found - self.corrections.apply(position, eval);
+        let lesson =
+            error.clamp(-tuning::max_lesson(), tuning::max_lesson()) * tuning::lesson_weight() / 16;
+        self.corrections.record(position, lesson, node.visits().ilog2() as i32);
     }
 
     /// Gives `node` a child for every move, each with a value, and priors that follow the values.
@@ -175,7 +207,7 @@ impl<'a> Worker<'a> {
         position: &Position,
         accumulator: &Accumulator,
     ) -> Result<&'a [Node], Full> {
-        let Self { task, tree, meter, reservation, playouts, .. } = self;
+        let Self { task, tree, meter, reservation, corrections, playouts, .. } = self;
         tree.attach(node, position.move_count(), reservation, |children| {
             let mut weights = ArrayVec::<f32, MAX_MOVES>::new();
             for (child, square) in children.iter().zip(position.legal_moves()) {
@@ -186,8 +218,9 @@ impl<'a> Worker<'a> {
                     (Some(proof), _) => (proof.points(), 1e-20),
                     (None, Some(rng)) => (next.playout(rng).points(position.side_to_move()), 1.0),
                     (None, None) => {
+                        let eval = task.evaluator.evaluate_child(accumulator, &next);
                         // The square of the odds is a softmax of the scores, at 100 centipawns.
-                        let odds = odds(-task.evaluator.evaluate_child(accumulator, &next));
+                        let odds = odds(-corrections.apply(&next, eval));
                         (odds / (1.0 + odds), odds * odds)
                     }
                 };
@@ -195,10 +228,9 @@ impl<'a> Worker<'a> {
                 weights.push(weight);
             }
             let share = weights.iter().sum::<f32>().recip();
-            children
-                .iter()
-                .zip(weights)
-                .for_each(|(child, weight)| child.set_prior(weight * share));
+            children.iter().zip(weights).for_each(|(child, weight)| {
+                child.set_prior(weight * share + tuning::least_prior())
+            });
         })
     }
 
