@@ -79,16 +79,22 @@ tunables! {
     exploration_base: f32 = 0.035;
     /// plus this for each square that has closed, as the values of moves draw apart.
     exploration_per_square: f32 = 0.0105;
-    /// Added to every prior, so that a move that looks bad is still tried.
-    least_prior: f32 = 0.008;
+    /// A prior follows this many sixteenths of a move's score,
+    prior_sharpness: i32 = 14;
+    /// less this if the opponent may then play anywhere.
+    free_move_prior_cost: i32 = 100;
+    /// It is divided by one plus this for each reply,
+    reply_prior_cost: f32 = 0.46;
+    /// and this is added in the end, so that a move that looks bad is still tried.
+    least_prior: f32 = 0.018;
     /// The weight of the best child in a node's value; the rest is the mean by visits.
     minimax_weight: f32 = 0.78;
+    /// The weight that a node's own evaluation keeps when it first gets children.
+    guess_weight: f32 = 0.4;
     /// When a move is chosen, one with n visits counts this / sqrt(n) below its value.
-    doubt: f32 = 0.47;
+    doubt: f32 = 1.0;
     /// The largest error of an evaluation that MCTS learns from in full,
     max_lesson: i32 = 510;
     /// and the weight of its lessons beside those of alpha-beta, in sixteenths.
     lesson_weight: i32 = 26;
-    /// A child with n visits is given n >> this more before its parent chooses again.
-    batch_shift: u32 = 4;
 }

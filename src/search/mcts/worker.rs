@@ -1,8 +1,9 @@
 //! One thread's work on the tree: select, expand, back up.
 //!
-//! Visits are handed down in batches. A well-visited child gets many at once, and shares them among
-//! its own children in the same way. The top of the tree is then seldom touched, which saves most
-//! of the descent and keeps threads off each other's cache lines.
+//! Visits are handed down in batches. A child gets as many as it has had so far, if its parent has
+//! them to give, and shares them among its own children in the same way. The top of the tree is
+//! then seldom touched, which saves most of the descent and keeps threads off each other's cache
+//! lines.
 
 use std::{ops::AddAssign, sync::MutexGuard};
 
@@ -24,6 +25,8 @@ use crate::{
 const MAX_BATCH: u32 = 256;
 /// Exploration when values come from single random games, and so are mostly noise.
 const PLAYOUT_EXPLORATION: f32 = 2.0;
+/// Such values also deserve batches that are this many times smaller.
+const PLAYOUT_CAUTION: u32 = 16;
 
 /// A number of paths from the root to a leaf, and their total length.
 #[derive(Clone, Copy, Default)]
@@ -158,7 +161,8 @@ impl<'a> Worker<'a> {
         ply: u64,
     ) -> Result<u32, Full> {
         let mut visits = node.visits();
-        let batch = (visits >> tuning::batch_shift()).clamp(1, limit);
+        let earned = if self.playouts.is_some() { visits / PLAYOUT_CAUTION } else { visits };
+        let batch = earned.clamp(1, limit);
         // Counting the visits first steers other threads elsewhere in the meantime.
         node.set_visits(visits.saturating_add(batch));
         let position = parent.after(node.square());
@@ -170,7 +174,11 @@ impl<'a> Worker<'a> {
             // If it had children once, what its visits had taught it is forgotten with them.
             node.set_visits(2);
             self.paths += Paths { count: 1, plies: ply + 1 };
+            let guess = node.value();
             self.back_up(node, children);
+            if node.proof().is_none() && self.playouts.is_none() {
+                node.set_value(node.value() + tuning::guess_weight() * (guess - node.value()));
+            }
             return Ok(batch);
         }
         let end = visits.saturating_add(batch);
@@ -219,9 +227,8 @@ impl<'a> Worker<'a> {
                     (None, Some(rng)) => (next.playout(rng).points(position.side_to_move()), 1.0),
                     (None, None) => {
                         let eval = task.evaluator.evaluate_child(accumulator, &next);
-                        // The square of the odds is a softmax of the scores, at 100 centipawns.
-                        let odds = odds(-corrections.apply(&next, eval));
-                        (odds / (1.0 + odds), odds * odds)
+                        let score = -corrections.apply(&next, eval);
+                        (odds(score) / (1.0 + odds(score)), promise(score, &next))
                     }
                 };
                 child.reset(square, value, proof);
@@ -260,6 +267,15 @@ impl<'a> Worker<'a> {
             }
         }
     }
+}
+
+/// The weight among priors of a move that scores `score` and leads to `next`: a softmax of the
+/// scores, less for a move whose many replies make it dear to search.
+#[inline]
+fn promise(score: i32, next: &Position) -> f32 {
+    let penalty = if next.forced_board().is_none() { tuning::free_move_prior_cost() } else { 0 };
+    let odds = odds(score * tuning::prior_sharpness() / 16 - penalty);
+    odds * odds / (1.0 + tuning::reply_prior_cost() * next.move_count() as f32)
 }
 
 /// What can be seen at a glance about the move that led to `position`.
