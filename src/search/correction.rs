@@ -19,7 +19,7 @@ impl Default for Corrections {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn slots(position: &Position) -> [usize; 3] {
     let side = position.side_to_move();
     let slot = |masks: [u16; 3]| {
@@ -38,7 +38,7 @@ fn slots(position: &Position) -> [usize; 3] {
 
 impl Corrections {
     /// The evaluation of `position`, put right by what has been learned.
-    #[inline]
+    #[inline(always)]
     pub fn apply(&self, position: &Position, eval: i32) -> i32 {
         let counts = self.0.iter().zip(slots(position)).map(|(table, slot)| i32::from(table[slot]));
         let sum: i32 =

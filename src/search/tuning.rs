@@ -20,6 +20,8 @@ tunables! {
     aspiration: i32 = 45;
     /// Below this depth, searching a node costs less than waiting for the table.
     table_depth: i32 = 2;
+    /// Below this one, it costs less than waiting for the part of the table that is not cached.
+    deep_table_depth: i32 = 6;
     /// Up to this depth, a node may fail high on its evaluation before the table is even read.
     unprobed_depth: i32 = 4;
     /// A node fails high unsearched if it is above beta by this for each ply,

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     game::{Position, Square},
-    search::Table,
+    search::{Table, tuning},
 };
 
 /// The result of searching one position.
@@ -42,20 +42,28 @@ impl Entry {
     }
 }
 
-/// The transposition table.
+/// The memory for recent entries: little enough to stay in a core's own cache.
+const RECENT_BYTES: usize = 256 << 10;
+
+/// The transposition table. Most nodes are too shallow to be worth a wait for main memory.
 pub(super) struct Entries {
-    table: Table,
+    /// A small table, for entries of every depth.
+    recent: Table,
+    /// The rest of the memory, for deep entries and proofs.
+    deep: Table,
     /// Counts searches, so that entries from earlier moves give way.
     age: u8,
 }
 
 impl Entries {
     pub fn new(bytes: usize) -> io::Result<Self> {
-        Ok(Self { table: Table::new(bytes)?, age: 0 })
+        let rest = bytes - RECENT_BYTES;
+        Ok(Self { recent: Table::new(RECENT_BYTES)?, deep: Table::new(rest)?, age: 0 })
     }
 
     pub fn clear(&mut self) {
-        self.table.clear();
+        self.recent.clear();
+        self.deep.clear();
         self.age = 0;
     }
 
@@ -64,13 +72,18 @@ impl Entries {
     }
 
     #[inline]
-    pub fn prefetch(&self, key: u64) {
-        self.table.prefetch(key);
+    pub fn prefetch(&self, key: u64, depth: i32) {
+        self.recent.prefetch(key);
+        if depth >= tuning::deep_table_depth() {
+            self.deep.prefetch(key);
+        }
     }
 
-    #[inline]
-    pub fn get(&self, key: u64, ply: usize) -> Option<Entry> {
-        let word = self.table.get(key)?;
+    /// The entry for `key`, looked for as hard as a search to `depth` deserves.
+    #[inline(always)]
+    pub fn get(&self, key: u64, ply: usize, depth: i32) -> Option<Entry> {
+        let deep = if depth >= tuning::deep_table_depth() { self.deep.get(key) } else { None };
+        let word = deep.or(self.recent.get(key))?;
         Some(Entry {
             depth: i32::from(word as u8),
             best: Square::from_slot((word >> 16) as u8),
@@ -82,7 +95,8 @@ impl Entries {
 
     /// The value of the root move `square`, if it is known to win, and what is left of its line.
     pub fn proven_win(&self, root: &Position, square: Square) -> Option<(i32, Moves)> {
-        let proof = |position: &Position| self.get(position.key(), 1).filter(Entry::is_proof);
+        let proof =
+            |position: &Position| self.get(position.key(), 1, i32::MAX).filter(Entry::is_proof);
         let mut position = root.after(square);
         let value = proof(&position).map(|entry| -entry.value).filter(|&value| value > 0)?;
         let mut line = Moves::from_iter([square]);
@@ -106,6 +120,10 @@ impl Entries {
             | u64::from(entry.is_upper) << 25
             | u64::from(value::nearer(entry.value, ply as i32) as u16) << 32;
         let staleness = |old: u64| i32::from(self.age.wrapping_sub((old >> 8) as u8));
-        self.table.insert(key, word, |old| i32::from(old as u8) - 4 * staleness(old));
+        let worth = |old: u64| i32::from(old as u8) - 4 * staleness(old);
+        self.recent.insert(key, word, worth);
+        if entry.depth >= tuning::deep_table_depth() || entry.is_proof() {
+            self.deep.insert(key, word, worth);
+        }
     }
 }

@@ -102,7 +102,7 @@ impl<'a> Worker<'a> {
         }
         if depth >= tuning::table_depth() {
             // The evaluation takes about as long as the table does to arrive from memory.
-            self.entries.prefetch(position.key());
+            self.entries.prefetch(position.key(), depth);
         }
         let eval = self.task.evaluator.evaluate_child(parent.accumulator, position);
         let eval = self.corrections.apply(position, eval);
@@ -137,7 +137,11 @@ impl<'a> Worker<'a> {
         let node = Node { position, accumulator, ply };
 
         let is_tabled = PV || depth >= tuning::table_depth();
-        let entry = if is_tabled { self.entries.get(key, ply) } else { None };
+        let entry = if is_tabled {
+            self.entries.get(key, ply, if PV { i32::MAX } else { depth })
+        } else {
+            None
+        };
         match entry {
             Some(entry) if !PV && entry.settles(depth, beta) => return entry.value,
             // Follow a known proof to its end, so that the line shows it.

@@ -94,7 +94,7 @@ impl MovePicker {
     }
 
     /// The next move and its rank. The table's move has a rank of zero.
-    #[inline]
+    #[inline(always)]
     pub fn next(&mut self, position: &Position, history: &History) -> Option<(Square, i32)> {
         if self.stage == Stage::TableMove {
             self.stage = Stage::Rank;
@@ -113,6 +113,7 @@ impl MovePicker {
         Square::from_slot(best as u8).map(|square| (square, best >> 8))
     }
 
+    #[inline(never)]
     fn rank(&mut self, position: &Position, history: &History) {
         let side = position.side_to_move();
         for board in Board::each_of(position.playable_boards()) {
