@@ -156,7 +156,7 @@ impl<'a> Worker<'a> {
         &mut self,
         node: &Node,
         parent: &Position,
-        parent_accumulator: &Accumulator,
+        accumulator: &Accumulator,
         limit: u32,
         ply: u64,
     ) -> Result<u32, Full> {
@@ -166,7 +166,7 @@ impl<'a> Worker<'a> {
         // Counting the visits first steers other threads elsewhere in the meantime.
         node.set_visits(visits.saturating_add(batch));
         let position = parent.after(node.square());
-        let accumulator = self.task.evaluator.advance(parent_accumulator, &position);
+        let accumulator = self.task.evaluator.advance(accumulator, &position);
 
         let mut children = self.tree.visit_children(node, &position, &mut self.reservation)?;
         if children.is_empty() {
@@ -192,15 +192,15 @@ impl<'a> Worker<'a> {
         }
         self.back_up(node, children);
         if doubles && node.proof().is_none() && self.playouts.is_none() {
-            let eval = self.task.evaluator.evaluate_child(parent_accumulator, &position);
-            self.learn(node, &position, eval);
+            self.learn(node, &position, &accumulator);
         }
         Ok(batch)
     }
 
     /// Notes how far the visits of `node` have taken it from its evaluation. Each doubling of them
     /// counts as a ply of depth.
-    fn learn(&mut self, node: &Node, position: &Position, eval: i32) {
+    fn learn(&mut self, node: &Node, position: &Position, accumulator: &Accumulator) {
+        let eval = self.task.evaluator.evaluate(accumulator, position);
         let found = -centipawns(node.value().clamp(0.0, 1.0));
         let error = found - self.corrections.apply(position, eval);
         let lesson =
@@ -228,7 +228,8 @@ impl<'a> Worker<'a> {
                     (None, None) => {
                         let eval = task.evaluator.evaluate_child(accumulator, &next);
                         let score = -corrections.apply(&next, eval);
-                        (odds(score) / (1.0 + odds(score)), promise(score, &next))
+                        let odds = odds(score);
+                        (odds / (1.0 + odds), promise(score, &next))
                     }
                 };
                 child.reset(square, value, proof);
