@@ -32,8 +32,9 @@ fn evaluation(bencher: Bencher) {
 
 /// An item is a node.
 fn search(bencher: Bencher, search: Search, playouts: bool, nodes: u64) {
-    let (mut engine, position, limits) =
-        (Engine::new(), middlegame(), Limits::default().nodes(nodes));
+    let mut engine = Engine::new();
+    let position = middlegame();
+    let limits = Limits::default().nodes(nodes);
     engine.set_search(search);
     engine.set_playouts(playouts);
     engine.set_hash(8).expect("there is memory");

@@ -12,28 +12,60 @@
 //! }
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! An engine can also [solve](Engine::solve) a position and [review](Engine::review) a [`Game`].
+//!
+//! # Features
+//!
+//! All of this needs no feature, and so `default-features = false` leaves a small library that also
+//! builds for WebAssembly. `threads` lets an engine use more than one, and `hugepages` makes its
+//! large arrays faster. The other features make up the `ninefold` command.
 
+// The layers above the core have no public items, and it is the command line that calls them.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
+#[cfg(feature = "arena")]
 mod arena;
+#[cfg(feature = "cli")]
 mod cli;
 mod engine;
-mod envelope;
 mod eval;
+#[cfg(feature = "files")]
+mod files;
 mod game;
-mod memory;
+#[cfg(feature = "files")]
+mod json;
+#[cfg(all(feature = "arena", feature = "train"))]
+mod learn;
+#[cfg(any(feature = "files", feature = "protocol"))]
+mod lines;
 mod notation;
+mod platform;
+#[cfg(feature = "protocol")]
 mod protocol;
+#[cfg(feature = "cli")]
 mod render;
 mod review;
 mod search;
+#[cfg(feature = "files")]
 mod shard;
+mod sitting;
+#[cfg(feature = "train")]
 mod train;
 
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::main as run_command_line;
-pub use engine::{Engine, EngineError, Search};
-pub use eval::Wdl;
+pub use engine::{Engine, EngineError, EngineErrorKind, Search};
 #[doc(hidden)]
 pub use eval::benchmark::evaluation_benchmark;
-pub use game::{Bitboard, Board, IllegalMove, Mark, Outcome, Position, Rules, Square, Symmetry};
-pub use notation::ParseError;
-pub use search::{Clock, Limits, Line, Report, Score};
+pub use eval::{FormatError, Network, Wdl};
+pub use game::{
+    Bitboard, Board, Game, IllegalMove, IllegalMoveKind, Mark, Outcome, Position, Rules, Square,
+    Symmetry,
+};
+pub use notation::{ParseError, ParseErrorKind};
+#[cfg(all(target_family = "wasm", target_os = "unknown"))]
+pub use platform::set_clock;
+pub use review::{Judgement, Review, ReviewedMove};
+pub use search::{Clock, Limits, Line, Report, Score, Solution, Value};

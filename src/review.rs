@@ -1,21 +1,31 @@
 //! Judging each move of a game against the engine's choice.
 
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use crate::{Engine, EngineError, Limits, Line, Mark, Outcome, Position, Square, game::Game};
+use crate::{
+    engine::{Engine, EngineError},
+    game::{Game, Mark, Outcome, Position, Square},
+    search::{Limits, Line},
+};
 
-/// How bad a move was, by the winning chance that it gave up.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Judgement {
+/// How bad a move was, by the percentage points of winning chance that it gave up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Judgement {
+    /// The engine's own move, or one that it rates as highly.
     Best,
+    /// Under 5 points.
     Good,
+    /// Under 10 points.
     Inaccuracy,
+    /// Under 20 points.
     Mistake,
+    /// 20 points or more.
     Blunder,
 }
 
 impl Judgement {
-    pub const fn name(self) -> &'static str {
+    pub(crate) const fn name(self) -> &'static str {
         match self {
             Self::Best => "best",
             Self::Good => "good",
@@ -26,7 +36,7 @@ impl Judgement {
     }
 
     /// The mark that follows such a move in a move list.
-    pub const fn symbol(self) -> &'static str {
+    pub(crate) const fn symbol(self) -> &'static str {
         match self {
             Self::Best | Self::Good => "",
             Self::Inaccuracy => "?!",
@@ -36,48 +46,41 @@ impl Judgement {
     }
 }
 
-/// One move, beside the best that there was. Chances are in percent, with a draw as half a win.
-#[derive(Clone, Debug)]
-pub(crate) struct ReviewedMove {
-    /// The position before the move.
-    pub position: Position,
-    pub played: Line,
-    pub best: Line,
+/// One move, beside the best that there was.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ReviewedMove {
+    position: Position,
+    played: Line,
+    best: Line,
 }
 
 impl ReviewedMove {
-    /// Searches for the best move, and then, if it is another, for the value of the one played.
-    pub fn new(
-        engine: &mut Engine,
-        position: Position,
-        square: Square,
-        limits: &Limits,
-        stop: &AtomicBool,
-    ) -> Result<Self, EngineError> {
-        let mut top_line = |limits: &Limits| {
-            engine
-                .search_with(&position, limits, stop, |_| {})
-                .map(|report| report.lines[0].clone())
-        };
-        let best = top_line(limits)?;
-        let played = if best.first_move() == square {
-            best.clone()
-        } else {
-            top_line(&limits.clone().moves([square]))?
-        };
-        let is_better = played.score().centipawns() >= best.score().centipawns();
-        Ok(Self { position, best: if is_better { played.clone() } else { best }, played })
+    /// The position before the move.
+    pub const fn position(&self) -> &Position {
+        &self.position
     }
 
-    pub const fn mover(&self) -> Mark {
+    /// The move that was played, with its value and the best play after it.
+    pub const fn played(&self) -> &Line {
+        &self.played
+    }
+
+    /// The same for the best move.
+    pub const fn best(&self) -> &Line {
+        &self.best
+    }
+
+    pub(crate) const fn mover(&self) -> Mark {
         self.position.side_to_move()
     }
 
-    /// The winning chance that the move gave up.
+    /// The winning chance that the move gave up, in percentage points, with a draw as half a win.
     pub fn loss(&self) -> f64 {
-        ((self.best.wdl().percent() - self.played.wdl().percent()).max(0.0) * 100.0).round() / 100.0
+        let loss = (self.best.wdl().percent() - self.played.wdl().percent()).max(0.0);
+        (loss * 100.0).round() / 100.0
     }
 
+    /// How bad that was.
     pub fn judgement(&self) -> Judgement {
         match self.loss() {
             _ if self.played.first_move() == self.best.first_move() => Judgement::Best,
@@ -89,25 +92,93 @@ impl ReviewedMove {
     }
 
     /// The chance of `mark` after `line`, which is this move's `best` or `played`.
-    pub fn chance_of(&self, mark: Mark, line: &Line) -> f64 {
+    pub(crate) fn chance_of(&self, mark: Mark, line: &Line) -> f64 {
         if mark == self.mover() { line.wdl().percent() } else { 100.0 - line.wdl().percent() }
     }
 }
 
-#[derive(Clone, Debug)]
-pub(crate) struct Review {
-    pub game: Game,
-    /// The names of X and O, if they are known.
-    pub players: [Option<String>; 2],
-    pub moves: Vec<ReviewedMove>,
+/// A game, with a judgement of each move.
+///
+/// ```
+/// use ninefold::{Engine, Game, Judgement, Limits, Mark, Rules};
+///
+/// let game = Game::parse("b2 a2 a1 c3 c1 b1 a3", Rules::Classic)?;
+/// let review = Engine::new().review(&game, &Limits::default().nodes(100_000))?;
+/// assert_eq!(review.deciding_move(), Some(1));
+/// assert_eq!(review.moves()[1].judgement(), Judgement::Blunder);
+/// assert_eq!(review.accuracy(Mark::X), Some(100.0));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Review {
+    game: Game,
+    moves: Vec<ReviewedMove>,
+}
+
+impl Engine {
+    /// Judges each move of `game` at full strength. `limits` are for each search, and a move takes
+    /// one or two.
+    pub fn review(&mut self, game: &Game, limits: &Limits) -> Result<Review, EngineError> {
+        self.review_with(game, limits, &AtomicBool::new(false), |_| {})
+    }
+
+    /// Like [`Self::review`], but it shows `progress` each move as it is judged. Once `stop` is
+    /// true it ends, with the review of the game up to there.
+    pub fn review_with(
+        &mut self,
+        game: &Game,
+        limits: &Limits,
+        stop: &AtomicBool,
+        mut progress: impl FnMut(&ReviewedMove),
+    ) -> Result<Review, EngineError> {
+        let mut review = Review { game: game.clone(), moves: Vec::new() };
+        self.new_game();
+        // Going backwards would let the table judge the played move more deeply than its rivals.
+        for (position, square) in game.turns() {
+            let reviewed = self.review_move(position, square, limits, stop)?;
+            if stop.load(Relaxed) {
+                break;
+            }
+            progress(&reviewed);
+            review.moves.push(reviewed);
+        }
+        review.game.truncate(review.moves.len());
+        Ok(review)
+    }
+
+    /// Searches for the best move, and then, if it is another, for the value of the one played.
+    pub(crate) fn review_move(
+        &mut self,
+        position: Position,
+        square: Square,
+        limits: &Limits,
+        stop: &AtomicBool,
+    ) -> Result<ReviewedMove, EngineError> {
+        let mut top_line = |limits: Limits| {
+            let report = self.find_lines(&position, &limits, 1, stop, &mut |_| {});
+            report.map(|report| report.lines[0].clone())
+        };
+        let mut best = top_line(limits.clone().moves([]))?;
+        let mut played = best.clone();
+        if best.first_move() != square {
+            played = top_line(limits.clone().moves([square]))?;
+        }
+        if played.score().centipawns() >= best.score().centipawns() {
+            best = played.clone();
+        }
+        Ok(ReviewedMove { position, played, best })
+    }
 }
 
 impl Review {
-    /// `Ada (X)`, or just `X`.
-    pub fn name(&self, mark: Mark) -> String {
-        self.players[mark.index()]
-            .as_ref()
-            .map_or(mark.to_string(), |name| format!("{name} ({mark})"))
+    /// The game that was reviewed.
+    pub const fn game(&self) -> &Game {
+        &self.game
+    }
+
+    /// One for each move of the game.
+    pub fn moves(&self) -> &[ReviewedMove] {
+        &self.moves
     }
 
     /// The mean over a side's moves of 100 for a best move, halved for every 10 points lost.
@@ -115,8 +186,8 @@ impl Review {
     pub fn accuracy(&self, mark: Mark) -> Option<f64> {
         let chosen = self.moves.iter().filter(|m| m.mover() == mark && m.position.move_count() > 1);
         let marks: Vec<f64> = chosen.map(|m| 100.0 * (-m.loss() / 10.0).exp2()).collect();
-        (!marks.is_empty())
-            .then(|| (10.0 * marks.iter().sum::<f64>() / marks.len() as f64).round() / 10.0)
+        let tenths = 10.0 * marks.iter().sum::<f64>() / marks.len() as f64;
+        (!marks.is_empty()).then_some(tenths.round() / 10.0)
     }
 
     /// The index of the move that decided the game: the loser's costliest since it last stood

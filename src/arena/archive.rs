@@ -1,126 +1,53 @@
 //! Writing a match to disk as it goes, and picking it up again.
 
 use std::{
-    fs::{File, OpenOptions},
-    io::{self, Read, Seek, SeekFrom, Write},
-    path::{Path, PathBuf},
+    path::PathBuf,
+    time::{Duration, Instant},
 };
 
 use super::{
-    record::{Header, Record, Records},
+    match_file::{self, Header, MatchFile},
+    pgn_file::PgnFile,
+    record::Record,
     tally::Tally,
 };
 use crate::{
-    Rules,
-    notation::{FileError, FileName, MAX_LINE, TextFile},
+    files::{FileError, Journal, Opening, TextFile},
+    game::Game,
+    json,
+    lines::MAX_LINE,
 };
 
-/// A file that only grows, and only by whole entries.
-struct Journal {
-    name: FileName,
-    file: File,
-    /// Where it is, if this run made it.
-    created: Option<PathBuf>,
-}
+/// A power cut loses no more games than this time holds.
+const SYNC_INTERVAL: Duration = Duration::from_secs(1);
 
-impl Journal {
-    /// Opens `path` at its start. Unless `resume`, it must not exist.
-    fn open(path: &Path, resume: bool) -> Result<Self, FileError> {
-        let name = FileName::of(path);
-        let file = OpenOptions::new()
-            .read(true)
-            .write(true)
-            .create(true)
-            .truncate(false)
-            .create_new(!resume)
-            .open(path);
-        let file = file.map_err(|error| name.error(error))?;
-        if let Err(std::fs::TryLockError::WouldBlock) = file.try_lock() {
-            return Err(name.error("another match is writing to it"));
-        }
-        Ok(Self { name, file, created: (!resume).then(|| path.into()) })
-    }
-
-    /// Makes `entry` the next thing in the file. Whatever is there already must be its beginning.
-    fn write(&mut self, entry: &str) -> Result<(), FileError> {
-        let mut write = || {
-            let (start, mut present) = (self.file.stream_position()?, Vec::new());
-            (&self.file).take(entry.len() as u64).read_to_end(&mut present)?;
-            let Some(missing) = entry.as_bytes().strip_prefix(&present[..]) else {
-                return Err(io::Error::other("it holds something other than this match"));
-            };
-            // If the disk fills, the half that was written goes again.
-            self.file.write_all(missing).inspect_err(|_| drop(self.file.set_len(start)))
-        };
-        write().map_err(|error| self.name.error(format!("cannot write: {error}")))
-    }
-
-    /// Moves to the end, and leaves a whole line before it. A torn one is dropped, and so are the
-    /// zeroes that a power cut can leave.
-    fn go_to_end(&mut self) -> io::Result<()> {
-        let mut first = [0];
-        self.file.rewind()?;
-        self.file.read_exact(&mut first)?;
-        if first[0] >= 0xfe {
-            return Err(io::Error::other("it has been saved as UTF-16; save it as UTF-8 to go on"));
-        }
-        let start = self.file.metadata()?.len().saturating_sub(MAX_LINE as u64);
-        let mut tail = Vec::new();
-        self.file.seek(SeekFrom::Start(start))?;
-        self.file.read_to_end(&mut tail)?;
-        let end = tail.iter().rposition(|&byte| byte > b' ').map_or(0, |last| last + 1);
-        let line = tail[..end].iter().rposition(|byte| b"\r\n".contains(byte)).map_or(0, |i| i + 1);
-        let is_torn = serde_json::from_slice::<serde::de::IgnoredAny>(&tail[line..end])
-            .is_err_and(|error| error.is_eof());
-        if is_torn {
-            log::warn!("{}", self.name.error("dropped the last line, which is torn"));
-        }
-        self.file.set_len(start + if is_torn { line } else { end } as u64)?;
-        self.file.seek(SeekFrom::End(0))?;
-        self.file.write_all(if is_torn { b"" } else { b"\n" })
-    }
+/// Where a match's games go.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Outputs {
+    pub records: Option<PathBuf>,
+    pub pgn: Option<PathBuf>,
+    /// The PGN's tags of these names.
+    pub event: Option<String>,
+    pub site: Option<String>,
+    pub resume: bool,
 }
 
 /// The match file and the PGN file, either of which may be left out.
-pub(crate) struct Archive {
-    rules: Rules,
+pub(super) struct Archive {
     records: Option<Journal>,
-    pgn: Option<Journal>,
+    pgn: Option<PgnFile>,
+    is_new: bool,
+    synced: Instant,
 }
 
 impl Archive {
-    /// Starts the files. With `resume`, the games that they already hold go into `tally`, and the
-    /// PGN catches up with the match file.
-    pub fn open(
-        header: &Header,
-        out: Option<&Path>,
-        pgn: Option<&Path>,
-        resume: bool,
-        tally: &mut Tally,
-    ) -> Result<Self, FileError> {
-        if let Some(path) = out.into_iter().chain(pgn).find(|path| !resume && path.exists()) {
-            return Err(FileName::of(path)
-                .error("it already exists; name another file, or pass --resume to go on"));
-        }
-        let mut archive = Self { rules: header.plan.rules, records: None, pgn: None };
-        let mut open_both = || {
-            let mut earlier = None;
-            if let Some(path) = out {
-                let journal = archive.records.insert(Journal::open(path, resume)?);
-                earlier = begin(journal, path, header)?;
-            }
-            archive.pgn = pgn.map(|path| Journal::open(path, resume)).transpose()?;
-            let Some(records) = earlier else { return Ok(()) };
-            let name = records.name.clone();
-            for record in records {
-                let (line, record) = record?;
-                tally.add(&record).map_err(|why| name.error_at(line, why))?;
-                archive.write_pgn(&record)?;
-            }
-            Ok(())
-        };
-        match open_both() {
-            Ok(()) => Ok(archive),
+    /// Starts the files, or takes them up and counts the games that they hold. The players'
+    /// names need not be distinct yet; those that the match goes by are in the tally.
+    pub fn open(header: Header, outputs: &Outputs) -> Result<(Self, Tally), FileError> {
+        let mut archive =
+            Self { records: None, pgn: None, is_new: !outputs.resume, synced: Instant::now() };
+        match archive.open_files(header, outputs) {
+            Ok(tally) => Ok((archive, tally)),
             Err(error) => {
                 archive.abandon();
                 Err(error)
@@ -128,41 +55,100 @@ impl Archive {
         }
     }
 
+    fn open_files(&mut self, mut header: Header, outputs: &Outputs) -> Result<Tally, FileError> {
+        let opening = if outputs.resume { Opening::Resume } else { Opening::New };
+        let open = |path: &Option<PathBuf>| {
+            path.as_deref().map(|path| Journal::open(path, opening)).transpose()
+        };
+        self.records = open(&outputs.records)?;
+        let mut earlier = None;
+        let mut whole = 0;
+        if let Some(journal) = &mut self.records {
+            whole = end_of_whole_lines(journal, Header::START)?;
+            if whole > 0 {
+                earlier =
+                    Some(MatchFile::new(TextFile::new(journal.name.clone(), journal.reader()?))?);
+            }
+        }
+        header = settle_names(header, earlier.as_ref())?;
+        if let Some(journal) = open(&outputs.pgn)? {
+            self.pgn = Some(PgnFile::new(journal, &header.plan, outputs)?);
+        }
+
+        let mut tally = Tally::new(header.plan.clone(), header.shard);
+        while let Some(file) = &mut earlier
+            && let Some(record) = file.next().transpose()?
+        {
+            let game = record.game(header.plan.rules).map_err(|error| file.blame(error))?;
+            if tally.add(&record).map_err(|error| file.blame(error))?
+                && let Some(pgn) = &mut self.pgn
+            {
+                pgn.write(&record, &game)?;
+            }
+        }
+
+        // Only now is the file known to be this match's, and safe to cut.
+        if let Some(journal) = &mut self.records {
+            journal.keep(whole)?;
+            let next = if whole == 0 { json::line(&header) } else { "\n".into() };
+            journal.append(next.as_bytes())?;
+        }
+        Ok(tally)
+    }
+
     /// Removes the files that this run made, for a match that failed before its first game. They
     /// would stand in the way of the corrected command.
     pub fn abandon(self) {
-        let journals = self.records.into_iter().chain(self.pgn);
-        for path in journals.filter_map(|journal| journal.created) {
-            let _ = std::fs::remove_file(path);
+        if self.is_new {
+            self.records
+                .into_iter()
+                .chain(self.pgn.map(|pgn| pgn.journal))
+                .for_each(Journal::discard);
         }
     }
 
-    pub fn write(&mut self, record: &Record) -> Result<(), FileError> {
-        self.records.as_mut().map_or(Ok(()), |journal| journal.write(&to_line(record)))?;
-        self.write_pgn(record)
+    pub fn write(&mut self, record: &Record, game: &Game) -> Result<(), FileError> {
+        if let Some(journal) = &mut self.records {
+            journal.append(json::line(record).as_bytes())?;
+        }
+        if self.synced.elapsed() > SYNC_INTERVAL {
+            self.sync()?;
+        }
+        self.pgn.as_mut().map_or(Ok(()), |pgn| pgn.write(record, game))
     }
 
-    fn write_pgn(&mut self, record: &Record) -> Result<(), FileError> {
-        let Some(journal) = &mut self.pgn else { return Ok(()) };
-        journal.write(&record.to_pgn(self.rules).map_err(|error| journal.name.error(error))?)
+    pub fn sync(&mut self) -> Result<(), FileError> {
+        self.records.as_mut().map_or(Ok(()), Journal::sync)?;
+        self.synced = Instant::now();
+        Ok(())
     }
 }
 
-/// Gives a new match file its header. An older one must have that header, and its games are read.
-fn begin(
-    journal: &mut Journal,
-    path: &Path,
-    header: &Header,
-) -> Result<Option<Records>, FileError> {
-    let (first_line, name) = (to_line(header), journal.name.clone());
-    let size = journal.file.metadata().map_err(|error| name.error(error))?.len();
-    if size < first_line.len() as u64 && journal.write(&first_line).is_ok() {
-        return Ok(None);
+/// The bytes of a file of JSON lines up to its last whole one, without that line's end. It looks
+/// past blank lines, a torn one, and the zeroes that a power cut can leave. A first line counts as
+/// torn only if it begins like `header`.
+pub(super) fn end_of_whole_lines(journal: &mut Journal, header: &str) -> Result<u64, FileError> {
+    let mark = encoding_rs::Encoding::for_bom(&journal.read_at(0, 3)?);
+    if mark.is_some_and(|(encoding, _)| encoding != encoding_rs::UTF_8) {
+        return Err(journal.name.error("it has been saved as UTF-16; save it as UTF-8 to go on"));
     }
-    if size == 0 {
-        return Err(name.error("cannot write: the disk may be full"));
+    let is_text = |byte: &u8| *byte > b' ';
+    let end = journal.after_last(journal.len(), is_text)?;
+    let start = journal.after_last(end, |byte| b"\r\n".contains(byte))?;
+    let last = journal.read_at(start, (end - start).min(MAX_LINE as u64))?;
+    let last = String::from_utf8_lossy(&last);
+    let is_ours = start > 0 || match_file::may_begin_with(&last, header);
+    if is_ours && match_file::is_torn(&last) { journal.after_last(start, is_text) } else { Ok(end) }
+}
+
+/// Gives the players distinct names, and checks that an `earlier` file is of the same match.
+fn settle_names(mut header: Header, earlier: Option<&MatchFile>) -> Result<Header, FileError> {
+    let numbered = header.plan.with_numbered_names();
+    header.plan = header.plan.with_distinct_names();
+    let Some(MatchFile { header: found, name, .. }) = earlier else { return Ok(header) };
+    if found.plan.names() == numbered.names() {
+        header.plan = numbered;
     }
-    let found = Records::new(TextFile::open(path)?)?.header;
     if found.plan != header.plan {
         let differences = header.plan.differences(&found.plan);
         return Err(name.error(format!("it was played with other settings: {differences}")));
@@ -170,10 +156,11 @@ fn begin(
     if found.shard != header.shard {
         return Err(name.error(format!("it holds shard {}, not {}", found.shard, header.shard)));
     }
-    journal.go_to_end().map_err(|error| name.error(error))?;
-    Records::new(TextFile::open(path)?).map(Some)
-}
-
-fn to_line(value: &impl serde::Serialize) -> String {
-    serde_json::to_string(value).expect("records hold only text and numbers") + "\n"
+    for player in header.changed_programs(found) {
+        let why = format!(
+            "the program of {player} has changed since it began, so its figures mix two programs"
+        );
+        log::warn!("{}", name.error(why));
+    }
+    Ok(header)
 }

@@ -1,150 +1,201 @@
 //! One game: whose turn it is, the clocks, and the result.
 
-use std::{sync::atomic::Ordering::Relaxed, time::Duration};
+use std::{sync::Arc, time::Duration};
 
 use super::{
-    player::{self, Fault, Player, Reply, Request, Venue},
+    MatchError,
+    player::{self, Context, Fault, Player, Reply, Request},
     record::{Reason, Record},
     spec::Spec,
 };
-use crate::{Mark, Outcome, Score, Square, game::Game, protocol::Go};
+use crate::{
+    game::{ByMark, Game, Mark, Outcome, Square},
+    protocol::Go,
+    search::Score,
+};
+
+/// The most players that one referee keeps running between games.
+const MAX_IDLE: usize = 16;
 
 /// A game to be played.
-pub(super) struct Fixture {
+#[derive(Clone)]
+pub(crate) struct Fixture {
     pub round: u32,
-    /// Who has X and who has O, by place in the plan.
-    pub players: [usize; 2],
+    pub players: ByMark<Arc<Spec>>,
     pub opening: Game,
     pub seed: u64,
 }
 
 /// Plays games one after another, and keeps its players running between them.
 pub(super) struct Referee<'a> {
-    specs: &'a [Spec],
-    venue: Venue<'a>,
-    /// Started when first needed, and again after a forfeit.
-    players: Vec<Option<Box<dyn Player + 'a>>>,
+    context: &'a Context<'a>,
+    /// The one that played longest ago first.
+    idle: Vec<(Arc<Spec>, Box<dyn Player + 'a>)>,
 }
 
 /// A game in progress.
-struct Sheet {
+struct Scoresheet<'a> {
+    fixture: &'a Fixture,
     game: Game,
-    clocks: [Option<Duration>; 2],
-    times_ms: Vec<u64>,
-    scores: Vec<Option<i32>>,
+    clocks: ByMark<Option<Clock>>,
+    replies: Vec<Reply>,
+}
+
+/// One player's clock.
+#[derive(Clone, Copy)]
+struct Clock {
+    left: Duration,
+    start: Duration,
+    increment: Duration,
+    /// The moves after which it gains its starting time again.
+    period: Option<u64>,
+    moves: u64,
+}
+
+impl Clock {
+    fn of(spec: &Spec) -> Option<Self> {
+        let (start, increment) = spec.clock_ms?;
+        let start = Duration::from_millis(start);
+        let increment = Duration::from_millis(increment);
+        Some(Self { left: start, start, increment, period: spec.clock_moves, moves: 0 })
+    }
+
+    fn moves_to_go(&self) -> Option<u64> {
+        self.period.map(|period| period - self.moves % period)
+    }
+
+    fn spend(&mut self, time: Duration) {
+        self.left = self.left.saturating_sub(time) + self.increment;
+        if self.moves_to_go() == Some(1) {
+            self.left += self.start;
+        }
+        self.moves += 1;
+    }
 }
 
 impl<'a> Referee<'a> {
-    pub fn new(specs: &'a [Spec], venue: Venue<'a>) -> Self {
-        Self { specs, venue, players: specs.iter().map(|_| None).collect() }
+    pub const fn new(context: &'a Context<'a>) -> Self {
+        Self { context, idle: Vec::new() }
     }
 
-    /// The game's record, or `None` if the match was aborted first. An error ends the match.
-    pub fn play(&mut self, fixture: &Fixture) -> Result<Option<Record>, String> {
-        let specs = fixture.players.map(|index| &self.specs[index]);
-        let mut sheet = Sheet {
+    /// The game and its record, or `None` if the match was aborted first. An error ends the match.
+    pub fn play(&mut self, fixture: &Fixture) -> Result<Option<(Record, Game)>, MatchError> {
+        let mut sheet = Scoresheet {
+            fixture,
             game: Game::new(*fixture.opening.start()),
-            clocks: specs.map(|spec| spec.clock_ms.map(|(start, _)| Duration::from_millis(start))),
-            times_ms: Vec::new(),
-            scores: Vec::new(),
+            clocks: ByMark::from_fn(|mark| Clock::of(&fixture.players[mark])),
+            replies: Vec::new(),
         };
-        let ending = self.play_out(fixture, &mut sheet);
-        self.players.iter_mut().flatten().for_each(|player| player.end_game());
+        let mut seated = Vec::new();
+        let ending =
+            self.seat_players(fixture, &mut seated).and_then(|()| sheet.play_out(&mut seated));
 
-        let (outcome, reason, detail) = match ending {
-            _ if self.venue.abort.load(Relaxed) => return Ok(None),
-            Ok(outcome) => (outcome, Reason::Normal, None),
-            Err((_, Fault::Aborted)) => return Ok(None),
-            Err((mark, Fault::Fatal(why))) => {
-                return Err(format!("{}: {why}", specs[mark.index()].name));
+        let at_fault = ending.as_ref().err().map(|&(mark, _)| mark);
+        for (mark, player) in Mark::BOTH.into_iter().zip(seated) {
+            let spec = &fixture.players[mark];
+            if at_fault != Some(mark) && !spec.restart && !spec.is_codingame() {
+                self.idle.push((spec.clone(), player));
             }
-            Err((mark, Fault::Forfeit(reason, detail))) => {
-                self.players[fixture.players[mark.index()]] = None;
-                (Outcome::Win(!mark), reason, Some(detail))
-            }
-        };
-        Ok(Some(Record {
-            round: fixture.round,
-            x: specs[0].name.clone(),
-            o: specs[1].name.clone(),
-            fen: (!sheet.game.is_from_start()).then(|| sheet.game.start().to_string()),
-            moves: sheet.game.moves().iter().map(Square::to_string).collect(),
-            times_ms: sheet.times_ms,
-            scores: sheet.scores,
-            result: outcome.into(),
-            reason,
-            detail,
-        }))
-    }
-
-    fn player(&mut self, index: usize) -> Result<&mut Box<dyn Player + 'a>, Fault> {
-        let running = self.players[index].take();
-        Ok(self.players[index]
-            .insert(running.map_or_else(|| player::start(&self.specs[index], self.venue), Ok)?))
-    }
-
-    fn play_out(&mut self, fixture: &Fixture, sheet: &mut Sheet) -> Result<Outcome, (Mark, Fault)> {
-        for mark in Mark::BOTH {
-            let player = self.player(fixture.players[mark.index()]);
-            player
-                .and_then(|player| player.new_game(fixture.seed ^ mark as u64))
-                .map_err(|fault| (mark, fault))?;
         }
+        self.idle.drain(..self.idle.len().saturating_sub(MAX_IDLE));
+
+        match ending {
+            _ if self.context.is_aborted() => Ok(None),
+            Ok(outcome) => Ok(Some(sheet.finish(outcome, Reason::Normal, None))),
+            Err((mark, Fault::Forfeit(reason, detail))) => {
+                Ok(Some(sheet.finish(Outcome::Win(!mark), reason, Some(detail))))
+            }
+            Err((_, Fault::Aborted)) => Ok(None),
+            Err((mark, fault)) => Err(fault.into_error(&fixture.players[mark])),
+        }
+    }
+
+    /// Gets X and then O ready for a game, starting each unless it is idle.
+    fn seat_players(
+        &mut self,
+        fixture: &Fixture,
+        seated: &mut Vec<Box<dyn Player + 'a>>,
+    ) -> Result<(), (Mark, Fault)> {
+        for mark in Mark::BOTH {
+            let spec = &fixture.players[mark];
+            let mut player = match self.idle.iter().position(|(own, _)| own == spec) {
+                Some(index) => self.idle.remove(index).1,
+                None => player::start(spec, self.context).map_err(|fault| (mark, fault))?,
+            };
+            player.new_game(fixture.seed ^ mark as u64).map_err(|fault| (mark, fault))?;
+            seated.push(player);
+        }
+        Ok(())
+    }
+}
+
+impl Scoresheet<'_> {
+    fn play_out(&mut self, players: &mut [Box<dyn Player + '_>]) -> Result<Outcome, (Mark, Fault)> {
         loop {
-            let position = sheet.game.position();
+            let position = self.game.position();
             if let Some(outcome) = position.outcome() {
                 return Ok(outcome);
             }
             let mark = position.side_to_move();
-            self.take_turn(fixture, sheet, mark).map_err(|fault| (mark, fault))?;
+            self.take_turn(mark, &mut *players[mark.index()]).map_err(|fault| (mark, fault))?;
         }
     }
 
-    fn take_turn(&mut self, fixture: &Fixture, sheet: &mut Sheet, mark: Mark) -> Result<(), Fault> {
-        let specs = fixture.players.map(|index| &self.specs[index]);
-        let (spec, clock) = (specs[mark.index()], sheet.clocks[mark.index()]);
+    fn take_turn(&mut self, mark: Mark, player: &mut dyn Player) -> Result<(), Fault> {
+        let spec = &self.fixture.players[mark];
+        let allowance = spec.allowance(self.clocks[mark].map(|clock| clock.left));
+        let request = Request { game: &self.game, go: self.go(mark), allowance };
+        let reply = match self.fixture.opening.moves().get(self.game.moves().len()) {
+            Some(&square) => {
+                player.follow(&request, square)?;
+                Reply::instant(square)
+            }
+            None => {
+                let reply = player.choose(&request)?;
+                self.clocks[mark].iter_mut().for_each(|clock| clock.spend(reply.time));
+                reply
+            }
+        };
+        let played = self.game.play(reply.square);
+        played.map_err(|why| Fault::Forfeit(Reason::Illegal, why.to_string()))?;
+        self.replies.push(reply);
+        Ok(())
+    }
+
+    /// The limits for the move of `mover`.
+    fn go(&self, mover: Mark) -> Go {
+        let spec = &self.fixture.players[mover];
         let mut go = Go {
             move_time: spec.move_time_ms,
             depth: spec.depth,
             nodes: spec.nodes,
             ..Go::default()
         };
-        if clock.is_some() {
+        if let Some(own) = self.clocks[mover] {
             // Engines expect both clocks, so an opponent without one is shown with the mover's.
-            go.time = sheet.clocks.map(|own| own.or(clock).map(|time| time.as_millis() as u64));
-            go.increment =
-                specs.map(|own| own.clock_ms.or(spec.clock_ms).map(|(_, increment)| increment));
+            let clocks = self.clocks.map(|clock| clock.unwrap_or(own));
+            go.time = clocks.map(|clock| Some(clock.left.as_millis() as u64));
+            go.increment = clocks.map(|clock| Some(clock.increment.as_millis() as u64));
+            go.moves_to_go = own.moves_to_go();
         }
-        let request = Request { game: &sheet.game, go, allowance: spec.allowance(clock) };
-        let player = self.player(fixture.players[mark.index()])?;
+        go
+    }
 
-        let reply = if let Some(&square) = fixture.opening.moves().get(sheet.game.moves().len()) {
-            player.follow(&request, square)?;
-            Reply { square, score: None, time: Duration::ZERO }
-        } else {
-            let reply = player.choose(&request)?;
-            // A program is cut off when its time is up, but a built-in player cannot be.
-            if spec.builtin.is_some()
-                && (clock.is_some() || spec.move_time_ms.is_some())
-                && reply.time > request.allowance
-            {
-                return Err(Fault::Forfeit(
-                    Reason::Time,
-                    format!("no move within {} ms", request.allowance.as_millis()),
-                ));
-            }
-            let increment =
-                Duration::from_millis(spec.clock_ms.map_or(0, |(_, increment)| increment));
-            sheet.clocks[mark.index()] =
-                clock.map(|clock| clock.saturating_sub(reply.time) + increment);
-            reply
+    fn finish(self, result: Outcome, reason: Reason, detail: Option<String>) -> (Record, Game) {
+        let replies = || self.replies.iter();
+        let record = Record {
+            round: self.fixture.round,
+            x: self.fixture.players[Mark::X].name.clone(),
+            o: self.fixture.players[Mark::O].name.clone(),
+            fen: (!self.game.is_from_start()).then(|| self.game.start().to_string()),
+            moves: self.game.moves().iter().map(Square::to_string).collect(),
+            times_ms: replies().map(|reply| reply.time.as_millis() as u64).collect(),
+            scores: replies().map(|reply| reply.score.map(Score::centipawns)).collect(),
+            messages: replies().map(|reply| reply.message.clone()).collect(),
+            result,
+            reason,
+            detail,
         };
-        sheet
-            .game
-            .play(reply.square)
-            .map_err(|why| Fault::Forfeit(Reason::Illegal, why.to_string()))?;
-        sheet.times_ms.push(reply.time.as_millis() as u64);
-        sheet.scores.push(reply.score.map(Score::centipawns));
-        Ok(())
+        (record, self.game)
     }
 }

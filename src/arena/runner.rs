@@ -1,82 +1,217 @@
-//! Dealing a match's games out to threads.
+//! Dealing games out to threads, and scoring only those that nothing disturbed.
+//!
+//! A bot that is late or dead may be the victim of a pause or a shutdown of the whole run, whose
+//! signal can reach the bots before it reaches the runner. So a forfeit is held back for a moment.
+//! After a stop it is dropped, and after a pause it is played again, as is every timed game that
+//! was under way.
 
 use std::{
+    collections::VecDeque,
     ops::ControlFlow,
-    sync::{Mutex, PoisonError, atomic::Ordering::Relaxed, mpsc},
+    path::PathBuf,
+    sync::{
+        Arc, Mutex, PoisonError,
+        atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
+        mpsc::{self, Receiver, Sender},
+    },
     thread,
+    time::{Duration, Instant},
 };
 
-use fastrand::Rng;
-
+pub(crate) use super::referee::Fixture;
 use super::{
-    openings::Openings,
-    player::Venue,
-    record::{Header, Record},
-    referee::{Fixture, Referee},
+    MatchError,
+    log_file::LogFile,
+    player::{self, Context},
+    record::{Reason, Record},
+    referee::Referee,
+    spec::Spec,
+};
+use crate::{
+    game::{Game, Rules},
+    platform::STACK_BYTES,
 };
 
-/// The games of a shard that have not been `played`, in order.
-fn fixtures(
-    header: &Header,
-    openings: Openings,
-    played: impl Fn(u64, usize) -> bool,
-) -> impl Iterator<Item = Fixture> {
-    let pairings = header.plan.pairings();
-    let match_seed = Rng::with_seed(header.plan.seed).u64(..);
-    (0..header.plan.rounds).zip(openings).flat_map(move |(round, opening)| {
-        let pairs = pairings.iter().zip(u64::from(round) * pairings.len() as u64..);
-        let games = pairs.flat_map(|(&[a, b], pair)| [(pair, 0, [a, b]), (pair, 1, [b, a])]);
-        let due = games.filter(|&(pair, leg, _)| {
-            header.shard.place_of(pair).is_some_and(|place| !played(place, leg))
-        });
-        let fixture = |(pair, leg, players): (u64, usize, [usize; 2])| {
-            let seed = Rng::with_seed(match_seed ^ (2 * pair + leg as u64)).u64(..);
-            Fixture { round, players, opening: opening.clone(), seed }
-        };
-        due.map(fixture).collect::<Vec<_>>()
-    })
+/// How often the runner looks at the [`Interrupts`].
+const POLL: Duration = Duration::from_millis(20);
+/// How long a forfeit is held back.
+const HOLD: Duration = Duration::from_secs(1);
+
+/// A wait that overruns by this much was a pause with no signal, as when a container is frozen.
+const FROZEN: Duration = Duration::from_secs(1);
+
+/// What the world outside may do to a run.
+#[derive(Clone, Copy)]
+pub(crate) struct Interrupts<'a> {
+    /// Set when the run is to end.
+    pub stop: &'a AtomicBool,
+    /// Set when the run wakes from a pause. The runner clears it.
+    pub was_paused: &'a AtomicBool,
 }
 
-/// Plays the games that are left, `concurrency` at a time, and hands each to `finished` on this
-/// thread, until that breaks or the venue's abort flag is set. An error says why a player made the
-/// match impossible.
-pub(crate) fn run(
-    header: &Header,
-    openings: Openings,
-    played: impl Fn(u64, usize) -> bool + Send,
-    concurrency: usize,
-    venue: Venue,
-    mut finished: impl FnMut(Record) -> ControlFlow<()>,
-) -> Result<(), String> {
-    let fixtures = Mutex::new(fixtures(header, openings, played));
-    let next = || fixtures.lock().unwrap_or_else(PoisonError::into_inner).next();
-    thread::scope(|scope| {
-        let (sender, records) = mpsc::sync_channel(concurrency);
-        let work = move || {
-            let mut referee = Referee::new(&header.plan.players, venue);
-            while let Some(fixture) = next() {
-                let Some(record) = referee.play(&fixture).transpose() else { break };
-                if sender.send(record).is_err() {
-                    break;
+/// The games to play, and what becomes of them.
+pub(crate) trait Schedule {
+    /// The next game. After `None` it is asked again whenever another game has finished.
+    fn next(&mut self) -> Option<Fixture>;
+
+    fn finished(&mut self, record: Record, game: Game) -> Result<ControlFlow<()>, MatchError>;
+}
+
+/// How games are run, whichever they are.
+#[derive(Clone)]
+pub(crate) struct Runner<'a> {
+    pub concurrency: usize,
+    /// Where to copy every line to and from a program.
+    pub log: Option<PathBuf>,
+    pub interrupts: Interrupts<'a>,
+}
+
+/// A game that a thread has played.
+struct Played {
+    fixture: Fixture,
+    record: Record,
+    game: Game,
+    /// The pauses that had been noticed when it began.
+    pauses: u64,
+}
+
+impl Runner<'_> {
+    fn context<'a>(&self, rules: Rules, abort: &'a AtomicBool) -> Result<Context<'a>, MatchError> {
+        let log = self.log.as_deref().map(LogFile::open).transpose()?;
+        Ok(Context::new(rules, abort, log.map(Arc::new)))
+    }
+
+    /// Starts each player and lets it go, to find out before any game whether it can play at all.
+    pub fn check_players(&self, rules: Rules, players: &[Spec]) -> Result<(), MatchError> {
+        let context = self.context(rules, self.interrupts.stop)?;
+        players.iter().try_for_each(|spec| player::check(spec, &context))?;
+        context.check_log()
+    }
+
+    /// Plays until `schedule` has no more games or breaks, or the run is stopped.
+    pub fn run(&self, rules: Rules, schedule: &mut dyn Schedule) -> Result<(), MatchError> {
+        let abort = AtomicBool::new(false);
+        let context = &self.context(rules, &abort)?;
+        let pauses = &AtomicU64::new(0);
+        let (fixtures, queue) = mpsc::channel();
+        let queue = &Mutex::new(queue);
+        thread::scope(|scope| {
+            let (sender, results) = mpsc::channel();
+            let spawned = (0..self.concurrency).try_for_each(|_| {
+                let sender = sender.clone();
+                let thread = thread::Builder::new().stack_size(STACK_BYTES);
+                thread.spawn_scoped(scope, move || work(context, queue, pauses, &sender)).map(drop)
+            });
+            let dealer = Dealer {
+                runner: self,
+                context,
+                pauses,
+                fixtures,
+                under_way: 0,
+                held: VecDeque::new(),
+            };
+            let result = match spawned {
+                Ok(()) => dealer.run(schedule, &results),
+                Err(error) => Err(MatchError::Threads(self.concurrency, error)),
+            };
+            abort.store(true, Relaxed);
+            result
+        })?;
+        context.check_log()
+    }
+}
+
+/// One thread's share: it plays whatever is next in the `queue`, until that closes.
+fn work(
+    context: &Context,
+    queue: &Mutex<Receiver<Fixture>>,
+    pauses: &AtomicU64,
+    results: &Sender<Result<Played, MatchError>>,
+) {
+    let mut referee = Referee::new(context);
+    let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).recv();
+    while let Ok(fixture) = next()
+        && !context.is_aborted()
+    {
+        let pauses = pauses.load(Relaxed);
+        let Some(result) = referee.play(&fixture).transpose() else { return };
+        let _ = results.send(result.map(|(record, game)| Played { fixture, record, game, pauses }));
+    }
+}
+
+/// The calling thread's part.
+struct Dealer<'a> {
+    runner: &'a Runner<'a>,
+    context: &'a Context<'a>,
+    pauses: &'a AtomicU64,
+    fixtures: Sender<Fixture>,
+    /// The games that have been dealt and have not come back.
+    under_way: usize,
+    /// Forfeits, each with the time that it is still to be held.
+    held: VecDeque<(Duration, Played)>,
+}
+
+impl Dealer<'_> {
+    fn run(
+        mut self,
+        schedule: &mut dyn Schedule,
+        results: &Receiver<Result<Played, MatchError>>,
+    ) -> Result<(), MatchError> {
+        let interrupts = self.runner.interrupts;
+        loop {
+            // One more than there are threads, so that none waits for its next game.
+            while self.under_way <= self.runner.concurrency
+                && let Some(fixture) = schedule.next()
+            {
+                self.deal(fixture);
+            }
+            if self.under_way == 0 && self.held.is_empty() {
+                return Ok(());
+            }
+
+            let began = Instant::now();
+            let result = results.recv_timeout(POLL).ok();
+            if interrupts.stop.load(Relaxed) {
+                return Ok(());
+            }
+            self.context.check_log()?;
+            if interrupts.was_paused.swap(false, Relaxed) || began.elapsed() > FROZEN {
+                self.pauses.fetch_add(1, Relaxed);
+            }
+            // A longer wait than was asked for was a pause, in which no signal could be seen.
+            let mut due = self.release(began.elapsed().min(POLL));
+            if let Some(played) = result.transpose()? {
+                self.under_way -= 1;
+                match played.record.reason {
+                    Reason::Normal => due.push(played),
+                    _ => self.held.push_back((HOLD, played)),
                 }
             }
-        };
-        let spawned = (0..concurrency).try_for_each(|_| {
-            thread::Builder::new().stack_size(8 << 20).spawn_scoped(scope, work.clone()).map(drop)
-        });
-        drop(work);
 
-        let result = spawned
-            .map_err(|error| format!("cannot start {concurrency} games at once: {error}"))
-            .and_then(|()| {
-                for record in records {
-                    if finished(record?).is_break() {
-                        break;
-                    }
+            for played in due {
+                if self.was_disturbed(&played) {
+                    self.deal(played.fixture);
+                } else if schedule.finished(played.record, played.game)?.is_break() {
+                    return Ok(());
                 }
-                Ok(())
-            });
-        venue.abort.store(true, Relaxed);
-        result
-    })
+            }
+        }
+    }
+
+    fn deal(&mut self, fixture: Fixture) {
+        self.under_way += usize::from(self.fixtures.send(fixture).is_ok());
+    }
+
+    /// The forfeits that have been held long enough, now that `time` more has passed.
+    fn release(&mut self, time: Duration) -> Vec<Played> {
+        self.held.iter_mut().for_each(|(left, _)| *left = left.saturating_sub(time));
+        let count = self.held.iter().take_while(|(left, _)| left.is_zero()).count();
+        self.held.drain(..count).map(|(_, played)| played).collect()
+    }
+
+    fn was_disturbed(&self, played: &Played) -> bool {
+        let is_timed = played.fixture.players.0.iter().any(|spec| spec.is_timed());
+        let time_mattered = is_timed || played.record.reason != Reason::Normal;
+        time_mattered && played.pauses != self.pauses.load(Relaxed)
+    }
 }

@@ -1,10 +1,14 @@
-//! A player as the command line describes it: `cmd=./bot name=new tc=10+0.1 option.Hash=16`.
+//! A player as its words describe it: `cmd=./bot name=new tc=10+0.1 option.Hash=16`.
 
-use std::{collections::BTreeMap, path::Path, time::Duration};
+use std::{collections::BTreeMap, ops::Not, path::Path, time::Duration};
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Search, notation::excerpt};
+use super::SettingError;
+use crate::{
+    engine::Search,
+    notation::{excerpt, printable},
+};
 
 /// The time for a move when no limit is given, which is also CodinGame's.
 const DEFAULT_MOVE_TIME: u64 = 100;
@@ -12,12 +16,15 @@ const DEFAULT_MOVE_TIME: u64 = 100;
 const MOVE_TIME_MARGIN: u64 = 50;
 /// How long a move may take under a limit that is not a time.
 const DEFAULT_TIMEOUT: u64 = 30_000;
+const KEYS: &str = "the keys are cmd, builtin, name, args, dir, proto, tc, st, nodes, depth, \
+                    timemargin, timeout, restart and option.NAME";
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Protocol {
     #[default]
     Ugi,
+    Uci,
     Codingame,
 }
 
@@ -34,49 +41,61 @@ pub(crate) struct Spec {
     pub options: BTreeMap<String, String>,
     /// The time at the start, and the increment.
     pub clock_ms: Option<(u64, u64)>,
+    /// After this many moves, the clock gains its starting time again.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub clock_moves: Option<u64>,
     pub move_time_ms: Option<u64>,
     pub nodes: Option<u64>,
     pub depth: Option<u64>,
     pub margin_ms: Option<u64>,
     pub timeout_ms: Option<u64>,
+    /// Each game gets a new process.
+    #[serde(skip_serializing_if = "Not::not")]
+    pub restart: bool,
 }
 
 /// Splits `key=value`.
-pub(crate) fn key_value(word: &str) -> Result<(&str, &str), String> {
+pub(crate) fn key_value(word: &str) -> Result<(&str, &str), SettingError> {
     word.split_once('=').ok_or_else(|| {
-        format!("{} is not of the form key=value, as in cmd=./bot or file=book.txt", excerpt(word))
+        let form = "is not of the form key=value, as in cmd=./bot or file=book.txt";
+        SettingError::new(format!("{} {form}", excerpt(word)))
     })
 }
 
+fn is_limit(word: &str) -> bool {
+    let keys = ["tc=", "st=", "nodes=", "depth=", "plies="];
+    keys.iter().any(|key| word.starts_with(key)) && !word.starts_with("tc=inf")
+}
+
 impl Spec {
-    /// Reads the words of `--each`, and then a player's own, whose limits replace the shared ones.
-    pub fn read(shared: &[String], own: &[String]) -> Result<Self, String> {
-        let is_limit = |word: &&String| {
-            ["tc=", "st=", "nodes=", "depth="].iter().any(|key| word.starts_with(key))
-        };
-        let has_limit = own.iter().any(|word| is_limit(&word));
+    /// Reads the words that all players share, and then a player's own, whose limits replace the
+    /// shared ones.
+    pub fn read(shared: &[String], own: &[String]) -> Result<Self, SettingError> {
+        let has_limit = own.iter().any(|word| is_limit(word));
+        let shared = shared.iter().filter(|word| !(has_limit && is_limit(word)));
         let mut spec = Self::default();
-        for word in shared.iter().filter(|word| !(has_limit && is_limit(word))).chain(own) {
+        for word in shared.chain(own) {
             let (key, value) = key_value(word)?;
-            spec.set(key, value).map_err(|why| format!("{}: {why}", excerpt(word)))?;
+            let set = spec.set(key, value);
+            set.map_err(|why| SettingError::new(format!("{}: {why}", excerpt(word))))?;
         }
 
         let default_name = match (&spec.cmd, &spec.builtin) {
-            (Some(cmd), None) => Path::new(cmd)
-                .file_stem()
-                .map_or(cmd.into(), |stem| stem.to_string_lossy())
-                .into_owned(),
-            (None, Some(builtin)) => builtin.clone(),
-            _ => return Err("each --engine needs either cmd= or builtin=".into()),
+            (Some(cmd), None) => {
+                Path::new(cmd).file_stem().map_or(cmd.into(), |s| s.to_string_lossy())
+            }
+            (None, Some(builtin)) => builtin.into(),
+            _ => return Err(SettingError::new("each player needs either cmd= or builtin=")),
         };
         if spec.name.is_empty() {
-            spec.name = default_name;
+            spec.name = printable(&default_name);
         }
         // CodinGame's protocol has no way to pass on a limit, so only time can be enforced.
         if spec.is_codingame() {
-            (spec.nodes, spec.depth) = (None, None);
+            spec.nodes = None;
+            spec.depth = None;
         }
-        if (spec.clock_ms, spec.move_time_ms, spec.nodes, spec.depth) == (None, None, None, None) {
+        if !spec.is_timed() && spec.nodes.is_none() && spec.depth.is_none() {
             spec.move_time_ms = Some(DEFAULT_MOVE_TIME);
         }
         Ok(spec)
@@ -84,48 +103,66 @@ impl Spec {
 
     fn set(&mut self, key: &str, value: &str) -> Result<(), &'static str> {
         let whole = || value.parse::<u64>().map_err(|_| "give a whole number");
-        match key {
-            "name" if value.contains(char::is_control) => {
-                return Err("a name cannot hold control characters");
+        match (key, value) {
+            ("name", _) => self.name = printable(value),
+            ("cmd", _) => self.cmd = Some(value.into()),
+            ("args", _) => self.args = split_arguments(value).ok_or("a quote is not closed")?,
+            ("dir", _) => self.dir = Some(value.into()),
+            ("proto", "ugi") => self.proto = Protocol::Ugi,
+            ("proto", "uci") => self.proto = Protocol::Uci,
+            ("proto", "codingame") => self.proto = Protocol::Codingame,
+            ("proto", _) => return Err("the protocols are ugi, uci and codingame"),
+            ("builtin", _) if value == "random" || Search::named(value).is_some() => {
+                self.builtin = Some(value.into());
             }
-            "name" => self.name = value.into(),
-            "cmd" => self.cmd = Some(value.into()),
-            "args" => self.args = shlex::split(value).ok_or("a quote is not closed")?,
-            "dir" => self.dir = Some(value.into()),
-            "proto" if value == "ugi" => self.proto = Protocol::Ugi,
-            "proto" if value == "codingame" => self.proto = Protocol::Codingame,
-            "proto" => return Err("the protocols are ugi and codingame"),
-            "builtin" if value == "random" || Search::named(value).is_some() => {
-                self.builtin = Some(value.into())
-            }
-            "builtin" => return Err("the built-in players are alphabeta, mcts and random"),
-            "tc" => {
-                let (base, increment) = value.split_once('+').unwrap_or((value, "0"));
-                self.clock_ms = Some((milliseconds(base, 1)?, milliseconds(increment, 0)?));
-            }
-            "st" => self.move_time_ms = Some(milliseconds(value, 1)?),
-            "nodes" => self.nodes = Some(whole()?),
-            "depth" => self.depth = Some(whole()?),
-            "timemargin" => self.margin_ms = Some(whole()?.min(1 << 32)),
-            "timeout" => self.timeout_ms = Some(milliseconds(value, 1)?),
-            _ => {
-                let known = "the keys are cmd, builtin, name, args, dir, proto, tc, st, nodes, depth, timemargin, timeout and option.NAME";
-                self.options.insert(key.strip_prefix("option.").ok_or(known)?.into(), value.into());
-            }
+            ("builtin", _) => return Err("the built-in players are alphabeta, mcts and random"),
+            ("tc", _) => self.set_clock(value)?,
+            ("st", _) => self.move_time_ms = Some(milliseconds(value, 1)?),
+            ("nodes", _) => self.nodes = Some(whole()?),
+            ("depth" | "plies", _) => self.depth = Some(whole()?),
+            ("timemargin", _) => self.margin_ms = Some(whole()?.min(1 << 32)),
+            ("timeout", _) => self.timeout_ms = Some(milliseconds(value, 1)?),
+            ("restart", "on" | "off" | "auto") => self.restart = value == "on",
+            ("restart", _) => return Err("give on or off"),
+            _ => drop(
+                self.options.insert(key.strip_prefix("option.").ok_or(KEYS)?.into(), value.into()),
+            ),
         }
         Ok(())
+    }
+
+    /// Reads `[MOVES/][MINUTES:]SECONDS[+INCREMENT]`, or `inf` for no clock.
+    fn set_clock(&mut self, text: &str) -> Result<(), &'static str> {
+        self.clock_ms = None;
+        self.clock_moves = None;
+        if matches!(text, "inf" | "infinite") {
+            return Ok(());
+        }
+        let (moves, time) = text.split_once('/').unwrap_or(("0", text));
+        let (base, increment) = time.split_once('+').unwrap_or((time, "0"));
+        let (minutes, seconds) = base.split_once(':').unwrap_or(("0", base));
+        let base = 60 * milliseconds(minutes, 0)? + milliseconds(seconds, 0)?;
+        let increment = milliseconds(increment, 0)?;
+        // A clock that is nothing but increments starts with one.
+        let start = if base == 0 { increment } else { base };
+        let moves = moves.parse().map_err(|_| "give a whole number of moves, as in tc=40/60")?;
+        self.clock_ms = Some((start, increment));
+        self.clock_moves = Some(moves).filter(|&moves| moves > 0);
+        if start == 0 { Err(SECONDS) } else { Ok(()) }
     }
 
     pub fn is_codingame(&self) -> bool {
         self.cmd.is_some() && self.proto == Protocol::Codingame
     }
 
+    pub const fn is_timed(&self) -> bool {
+        self.clock_ms.is_some() || self.move_time_ms.is_some()
+    }
+
     /// The value given for an option, whatever the case of its name.
     pub fn option(&self, name: &str) -> Option<&str> {
-        self.options
-            .iter()
-            .find(|(key, _)| key.eq_ignore_ascii_case(name))
-            .map(|(_, value)| value.as_str())
+        let found = self.options.iter().find(|(key, _)| key.eq_ignore_ascii_case(name));
+        found.map(|(_, value)| value.as_str())
     }
 
     /// How long a move may take before it is late, given what is left on the clock.
@@ -139,10 +176,23 @@ impl Spec {
     }
 }
 
+/// Splits as a shell would. On Windows a backslash belongs to a path, and escapes nothing.
+fn split_arguments(text: &str) -> Option<Vec<String>> {
+    if !cfg!(windows) {
+        return shlex::split(text);
+    }
+    let words = shlex::split(&text.replace('\\', "\0"))?;
+    Some(words.iter().map(|word| word.replace('\0', "\\")).collect())
+}
+
+const SECONDS: &str = "give seconds from 0.001 to 1000000, as in st=0.1 or tc=10+0.1";
+
 fn milliseconds(seconds: &str, least: u64) -> Result<u64, &'static str> {
-    let milliseconds = seconds.parse().map_or(f64::NAN, |seconds: f64| (seconds * 1000.0).round());
-    let is_sound = (least as f64..=1e9).contains(&milliseconds);
-    is_sound
-        .then_some(milliseconds as u64)
-        .ok_or("give seconds from 0.001 to 1000000, as in st=0.1 or tc=10+0.1")
+    let seconds: f64 = seconds.trim_end_matches('s').parse().map_err(|_| SECONDS)?;
+    let milliseconds = (seconds * 1000.0).round();
+    if (least as f64..=1e9).contains(&milliseconds) {
+        Ok(milliseconds as u64)
+    } else {
+        Err(SECONDS)
+    }
 }

@@ -1,62 +1,50 @@
 //! Adding up a match's games, in whatever order they arrive.
 //!
-//! Short games finish first, which would bias a test that stops early. So a pair counts only once
-//! all before it have, and nothing counts after the verdict.
+//! Short games finish first, which would bias a test that stops early. So a pair is evidence only
+//! once all before it are there, and nothing counts after the verdict. Nor is a pair evidence if
+//! one of its games has been played before, move for move.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use super::{
     plan::Plan,
-    record::{Reason, Record},
-    stats::{Counts, Verdict},
+    record::{Reason, Record, RecordError},
+    stats::{Results, Verdict},
 };
-use crate::{Mark, shard::Shard};
+use crate::{game::Mark, shard::Shard};
 
-/// The results between two players, from the first one's side.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Results {
-    /// Losses, draws and wins.
-    pub games: [u64; 3],
-    /// Pairs worth 0, 1/2, 1, 3/2 and 2 points.
-    pub pairs: [u64; 5],
+/// One game of a pair.
+#[derive(Clone, Copy)]
+struct Leg {
+    /// What the first player of the pairing scored.
+    half_points: usize,
+    reason: Reason,
+    digest: u64,
 }
 
-impl Results {
-    /// By pairs, which cancel the luck of the opening, unless there is none yet.
-    pub fn counts(&self) -> Counts {
-        if self.pairs == [0; 5] { Counts::Games(self.games) } else { Counts::Pairs(self.pairs) }
-    }
-
-    pub fn reversed(mut self) -> Self {
-        self.games.reverse();
-        self.pairs.reverse();
-        self
-    }
-
-    fn plus(self, other: Self) -> Self {
-        use std::array::from_fn;
-        Self {
-            games: from_fn(|i| self.games[i] + other.games[i]),
-            pairs: from_fn(|i| self.pairs[i] + other.pairs[i]),
-        }
-    }
-}
-
-/// One game: the half points of the pairing's first player, and why it ended.
-type Played = Option<(usize, Reason)>;
+type Legs = [Option<Leg>; 2];
 
 pub(crate) struct Tally {
     pub plan: Plan,
+    pub pairings: Vec<[usize; 2]>,
     shard: Shard,
-    pairings: Vec<[usize; 2]>,
     /// How many of this shard's pairs, from the first on, have been counted.
     counted: u64,
     /// Games of later pairs, by the pair's place in this shard.
-    waiting: BTreeMap<u64, [Played; 2]>,
+    waiting: BTreeMap<u64, Legs>,
+    digests: HashSet<u64>,
+    /// By pairing.
     results: Vec<Results>,
+    /// The results that repeat no game, which are what an SPRT weighs.
+    pub evidence: Results,
+    /// The counted games that went exactly as an earlier one did.
+    pub repeats: u64,
+    pub repeats_in_a_row: u64,
     /// By player and cause.
     pub forfeits: BTreeMap<(usize, Reason), u64>,
     pub verdict: Option<Verdict>,
+    /// Whether games were counted that come after a missing one.
+    pub has_gaps: bool,
     /// Every game that was added, counted or not.
     pub games_seen: u64,
     /// The first player's losses, draws and wins among those.
@@ -69,83 +57,117 @@ impl Tally {
         Self {
             results: vec![Results::default(); pairings.len()],
             plan,
-            shard,
             pairings,
+            shard,
             counted: 0,
             waiting: BTreeMap::new(),
+            digests: HashSet::new(),
+            evidence: Results::default(),
+            repeats: 0,
+            repeats_in_a_row: 0,
             forfeits: BTreeMap::new(),
             verdict: None,
+            has_gaps: shard != Shard::WHOLE,
             games_seen: 0,
             running_score: [0; 3],
         }
     }
 
-    /// A test of whether a game, by its pair's place in the shard and its leg, is here already.
-    pub fn played(&self) -> impl Fn(u64, usize) -> bool + use<> {
-        let (counted, waiting) = (self.counted, self.waiting.clone());
-        move |place, leg| {
-            place < counted || waiting.get(&place).is_some_and(|legs| legs[leg].is_some())
-        }
+    /// The games in this shard of the match.
+    pub fn games_planned(&self) -> u64 {
+        self.shard.len(self.plan.pairs()) * self.plan.legs(0).len() as u64
     }
 
-    /// Takes in a game. One that is here already is ignored.
-    pub fn add(&mut self, record: &Record) -> Result<(), &'static str> {
-        let (place, leg) = self.locate(record).ok_or("this game is not in the match's schedule")?;
-        if place < self.counted || self.waiting.entry(place).or_default()[leg].is_some() {
-            return Ok(());
+    /// Whether an SPRT may yet end the match.
+    pub const fn is_testing(&self) -> bool {
+        self.plan.sprt.is_some() && !self.has_gaps && self.verdict.is_none()
+    }
+
+    /// Whether a game belongs to this shard, and has not been added.
+    pub fn lacks(&self, pair: u64, leg: usize) -> bool {
+        self.shard.place_of(pair).is_some_and(|place| {
+            place >= self.counted && self.waiting.get(&place).is_none_or(|legs| legs[leg].is_none())
+        })
+    }
+
+    /// The pair and the leg that a record is of.
+    pub fn locate(&self, record: &Record) -> Result<(u64, usize), RecordError> {
+        let find = || {
+            let index =
+                |name: &str| self.plan.players.iter().position(|player| player.name == name);
+            let x = index(&record.x)?;
+            let o = index(&record.o)?;
+            let pairing = self.pairings.binary_search(&[x.min(o), x.max(o)]).ok()?;
+            let pair = u64::from(record.round) * self.pairings.len() as u64 + pairing as u64;
+            let leg = usize::from(x > o);
+            let is_planned =
+                record.round < self.plan.rounds && self.plan.legs(record.round).contains(&leg);
+            is_planned.then_some((pair, leg))
+        };
+        find().ok_or(RecordError::NotScheduled)
+    }
+
+    /// Takes in a game, and says whether it is new. One that is here already is ignored.
+    pub fn add(&mut self, record: &Record) -> Result<bool, RecordError> {
+        let (pair, leg) = self.locate(record)?;
+        let place = self.shard.place_of(pair).ok_or(RecordError::NotScheduled)?;
+        if !self.lacks(pair, leg) {
+            return Ok(false);
         }
-        let half_points = (2.0 * record.outcome().points(Mark::BOTH[leg])) as usize;
-        self.waiting.entry(place).or_default()[leg] = Some((half_points, record.reason));
+        let half_points = (2.0 * record.result.points(Mark::BOTH[leg])) as usize;
+        let game = Leg { half_points, reason: record.reason, digest: record.digest() };
+        self.waiting.entry(place).or_default()[leg] = Some(game);
         self.games_seen += 1;
-        self.running_score[half_points] +=
-            u64::from([&record.x, &record.o].contains(&&self.plan.players[0].name));
-        while let Some(&legs @ [Some(_), Some(_)]) = self.waiting.get(&self.counted) {
+        if record.players().0.contains(&self.plan.players[0].name.as_str()) {
+            self.running_score[half_points] += 1;
+        }
+        while let Some(&legs) = self.waiting.get(&self.counted)
+            && legs.iter().flatten().count() == self.plan.legs(0).len()
+        {
             self.waiting.remove(&self.counted);
             self.count(self.counted, legs);
             self.counted += 1;
         }
-        Ok(())
-    }
-
-    /// The place of a record's pair in this shard, and its leg: 0 if the first player had X.
-    fn locate(&self, record: &Record) -> Option<(u64, usize)> {
-        let index = |name: &str| self.plan.players.iter().position(|player| player.name == name);
-        let (x, o) = (index(&record.x)?, index(&record.o)?);
-        let pairing = self.pairings.binary_search(&[x.min(o), x.max(o)]).ok()?;
-        let pair = u64::from(record.round) * self.pairings.len() as u64 + pairing as u64;
-        self.shard
-            .place_of(pair)
-            .filter(|_| record.round < self.plan.rounds)
-            .map(|place| (place, usize::from(x > o)))
+        Ok(true)
     }
 
     /// Counts the games that are still waiting for earlier ones, as no more will come.
     pub fn close(&mut self) {
         for (place, legs) in std::mem::take(&mut self.waiting) {
+            self.has_gaps |= self.verdict.is_none();
             self.count(place, legs);
         }
     }
 
-    fn count(&mut self, place: u64, legs: [Played; 2]) {
+    fn count(&mut self, place: u64, legs: Legs) {
         if self.verdict.is_some() {
             return;
         }
         let pairing = (self.shard.job(place) % self.pairings.len() as u64) as usize;
-        let results = &mut self.results[pairing];
-        for (half_points, reason) in legs.into_iter().flatten() {
-            results.games[half_points] += 1;
-            if reason != Reason::Normal {
-                *self
-                    .forfeits
-                    .entry((self.pairings[pairing][half_points / 2], reason))
-                    .or_default() += 1;
+        let mut results = Results::default();
+        let mut repeats = 0;
+        for leg in legs.into_iter().flatten() {
+            results.games[leg.half_points] += 1;
+            repeats += u64::from(!self.digests.insert(leg.digest));
+            if leg.reason != Reason::Normal {
+                let loser = self.pairings[pairing][leg.half_points / 2];
+                *self.forfeits.entry((loser, leg.reason)).or_default() += 1;
             }
         }
-        if let [Some((first, _)), Some((second, _))] = legs {
-            results.pairs[first + second] += 1;
-            // One shard's games alone are not the test that was planned.
-            let sprt = self.plan.sprt.filter(|_| self.shard == Shard::WHOLE);
-            self.verdict = sprt.and_then(|sprt| sprt.verdict(results.counts()));
+        if let ([Some(first), Some(second)], false) = (legs, self.plan.trinomial) {
+            results.pairs[first.half_points + second.half_points] += 1;
+        }
+
+        self.results[pairing] += results;
+        self.repeats += repeats;
+        if repeats > 0 {
+            self.repeats_in_a_row += 1;
+            return;
+        }
+        self.repeats_in_a_row = 0;
+        self.evidence += results;
+        if self.is_testing() {
+            self.verdict = self.plan.sprt.and_then(|sprt| sprt.verdict(self.evidence.counts()));
         }
     }
 
@@ -158,9 +180,7 @@ impl Tally {
 
     /// What `player` has scored against everyone.
     pub fn total(&self, player: usize) -> Results {
-        (0..self.plan.players.len())
-            .map(|other| self.between(player, other))
-            .fold(Results::default(), Results::plus)
+        (0..self.plan.players.len()).map(|other| self.between(player, other)).sum()
     }
 
     /// The games that have been counted.
@@ -173,56 +193,42 @@ impl Tally {
 mod tests {
     use super::*;
     use crate::{
-        Rules,
-        arena::{plan::Tournament, record::Winner, spec::Spec, stats::Sprt},
+        arena::{spec::Spec, stats::Sprt},
+        game::Outcome,
     };
 
-    fn tally() -> Tally {
+    fn run(records: &[Record]) -> (Option<Verdict>, Results, u64) {
         let players = ["a", "b"].map(|name| Spec { name: name.into(), ..Spec::default() }).into();
         let sprt = Sprt::read(&["elo0=0".into(), "elo1=50".into()]).ok();
-        let plan = Plan {
-            rules: Rules::Standard,
-            tournament: Tournament::RoundRobin,
-            rounds: 1000,
-            seed: 0,
-            openings: String::new(),
-            sprt,
-            players,
-        };
-        Tally::new(plan, Shard::WHOLE)
+        let plan = Plan { rounds: 1000, sprt, players, ..Plan::default() };
+        let mut tally = Tally::new(plan, Shard::WHOLE);
+        for record in records.iter().chain(records) {
+            tally.add(record).unwrap();
+        }
+        tally.close();
+        (tally.verdict, tally.total(0), tally.games_seen)
     }
 
     #[test]
     fn the_verdict_does_not_depend_on_the_order_in_which_games_finish() {
         let mut rng = fastrand::Rng::with_seed(2);
-        let game = |number: u32| {
-            let (x, o) = if number.is_multiple_of(2) { ("a", "b") } else { ("b", "a") };
-            let result = [Winner::X, Winner::O, Winner::Draw][rng.usize(..3)];
-            let (moves, times_ms, scores) = Default::default();
-            Record {
-                round: number / 2,
-                x: x.into(),
-                o: o.into(),
-                fen: None,
-                moves,
-                times_ms,
-                scores,
-                result,
-                reason: Reason::Normal,
-                detail: None,
-            }
+        let game = |number: usize| {
+            let line = serde_json::json!({
+                "round": number / 2,
+                "x": (["a", "b"][number % 2]),
+                "o": (["b", "a"][number % 2]),
+                "moves": [number.to_string()],
+                "result": Outcome::ALL[rng.usize(..3)].name(),
+                "reason": "normal",
+            });
+            serde_json::from_value(line).unwrap()
         };
         let mut records: Vec<Record> = (0..2000).map(game).collect();
-        let run = |records: &[Record]| {
-            let mut tally = tally();
-            records.iter().chain(records).for_each(|record| tally.add(record).unwrap());
-            tally.close();
-            (tally.verdict, tally.total(0), tally.games_seen)
-        };
         let in_order = run(&records);
-        records.sort_by_key(|record| record.result == Winner::Draw);
-        assert_eq!(run(&records), in_order);
         assert_eq!((in_order.0, in_order.2), (Some(Verdict::H0), 2000));
         assert!(in_order.1.games.iter().sum::<u64>() < 2000);
+        assert_eq!(run(&records[1..]).0, None);
+        records.sort_by_key(|record| record.result == Outcome::Draw);
+        assert_eq!(run(&records), in_order);
     }
 }

@@ -7,20 +7,20 @@ use std::{
     time::Duration,
 };
 
-use anyhow::Result;
-use serde_json::{Value, json};
+use anyhow::{Result, ensure};
 
 use super::{
     flags::{self, EngineFlags, LimitFlags},
-    input::Input,
+    input::{GameChoice, Input, Unsuitable},
+    signals::Signals,
     terminal,
 };
 use crate::{
-    Engine, Limits, Line, Outcome, Position, Report, Score, Square,
-    render::{
-        svg,
-        text::{self, BOLD, DIM, paint},
-    },
+    engine::Engine,
+    game::{Position, Square},
+    json::ReportJson,
+    render::{svg, text::Printer},
+    search::{Limits, Report},
 };
 
 /// Find the best moves in a position (2 s on all cores; Ctrl-C gives the best so far)
@@ -29,7 +29,15 @@ use crate::{
 pub(super) struct Args {
     #[command(flatten)]
     input: Input,
-    /// How many of the best moves to show [default: 3; 1 with --json; 9 with --svg]
+    #[command(flatten)]
+    choice: GameChoice,
+    /// The position after this many moves of that game [default: all of them]
+    #[arg(long, value_name = "P", requires = "games")]
+    ply: Option<usize>,
+    /// Consider only these moves
+    #[arg(long, value_name = "MOVE,...", value_delimiter = ',')]
+    moves: Vec<String>,
+    /// How many of the best moves to show [default: 3; 1 with --json; 9 with --svg; all of --moves]
     #[arg(long, value_name = "N", value_parser = flags::count(Engine::MAX_LINES))]
     lines: Option<usize>,
     /// Also draw the position in this SVG file, with each move's winning chance
@@ -46,93 +54,69 @@ pub(super) struct Args {
 
 impl Args {
     pub fn run(self) -> Result<()> {
-        let limits = self.limits.or(Limits::default().time(Duration::from_secs(2)));
         let mut engine = self.engine.engine(terminal::cores())?;
         engine.set_lines(self.lines.unwrap_or(match (&self.svg, self.json) {
+            _ if !self.moves.is_empty() => Engine::MAX_LINES,
             (Some(_), _) => 9,
             (None, false) => 3,
             (None, true) => 1,
         }))?;
-        let mut out = anstream::stdout();
-        self.input.search_each(|entry, stop| {
-            let position = entry.game.position();
-            engine.new_game();
-            let report = if self.json {
-                let report = engine.search_with(position, &limits, stop, |_| {})?;
-                writeln!(out, "{}", to_json(position, &report))?;
-                report
-            } else {
-                narrate(&mut engine, position, &limits, stop, &mut out)?
-            };
-            if let Some(path) = &self.svg {
-                terminal::write_markup(path, &svg::board(position, &svg::chances(report.lines())))?;
-            }
-            Ok(())
-        })
+        let Some(named) = self.choice.read(self.input.dialect())? else {
+            return self
+                .input
+                .search_each(|named, stop| self.analyse(&mut engine, named.game.position(), stop));
+        };
+        let mut game = named.game;
+        let plies = game.moves().len();
+        ensure!(self.ply.is_none_or(|ply| ply <= plies), "that game has only {plies} plies");
+        game.truncate(self.ply.unwrap_or(plies));
+        self.analyse(&mut engine, game.position(), Signals::catch_once()?.stop())
+    }
+
+    fn analyse(&self, engine: &mut Engine, position: &Position, stop: &AtomicBool) -> Result<()> {
+        let limits = self.limits.or(Limits::default().time(Duration::from_secs(2)));
+        let limits = limits.moves(self.allowed_moves(position)?);
+        let notation = self.input.dialect().notation;
+        engine.new_game();
+        let report = if self.json {
+            let report = engine.search_with(position, &limits, stop, |_| {})?;
+            terminal::print_json(&ReportJson::new(position, &report))?;
+            report
+        } else {
+            narrate(engine, Printer { position, notation }, &limits, stop)?
+        };
+        let Some(path) = &self.svg else { return Ok(()) };
+        terminal::write_markup(path, &svg::board(position, notation, &svg::chances(report.lines())))
+    }
+
+    fn allowed_moves(&self, position: &Position) -> Result<Vec<Square>, Unsuitable> {
+        let notation = self.input.dialect().notation;
+        let moves = self.moves.iter().map(|text| notation.read_move(text, position));
+        moves
+            .collect::<Result<_, _>>()
+            .map_err(|error| Unsuitable(format!("--moves: {}", error.problem())))
     }
 }
 
 /// Searches, showing the board, each depth as it ends, and then the best lines.
 fn narrate(
     engine: &mut Engine,
-    position: &Position,
+    printer: Printer,
     limits: &Limits,
     stop: &AtomicBool,
-    out: &mut impl Write,
 ) -> Result<Report> {
-    writeln!(out, "{}\n{}\n", text::board(position), paint(DIM, position))?;
-    if position.outcome().is_some() {
+    let mut out = anstream::stdout();
+    writeln!(out, "{}\n", printer.board_and_fen())?;
+    if printer.position.outcome().is_some() {
         return Ok(Report::default());
     }
-    writeln!(out, "{}", paint(DIM, "depth      score       nodes     time  line"))?;
+    writeln!(out, "{}", Printer::depth_heading())?;
     let mut written: io::Result<()> = Ok(());
-    let report = engine.search_with(position, limits, stop, |report| {
-        let (best, seconds) = (&report.lines()[0], report.time().as_secs_f64());
-        let (score, line) = (text::score(best.score()), text::variation(best.pv()));
-        written = writeln!(
-            out,
-            "{:5} {score:>10} {:11} {seconds:7.2}s  {line}",
-            report.depth(),
-            report.nodes()
-        );
+    let report = engine.search_with(printer.position, limits, stop, |report| {
+        written = writeln!(out, "{}", printer.depth_row(report));
         stop.fetch_or(written.is_err(), Relaxed);
     })?;
     written?;
-
-    let best = paint(BOLD, report.lines()[0].first_move());
-    let (depth, nodes, seconds) = (report.depth(), report.nodes(), report.time().as_secs_f64());
-    writeln!(out, "\n{}\n", text::lines(report.lines()))?;
-    writeln!(
-        out,
-        "Best move for {}: {best} (depth {depth}, {nodes} nodes, {seconds:.2} s)",
-        position.side_to_move()
-    )?;
+    writeln!(out, "\n{}", printer.report(&report))?;
     Ok(report)
-}
-
-fn to_json(position: &Position, report: &Report) -> Value {
-    let line = |line: &Line| {
-        json!({
-            "move": line.first_move().to_string(),
-            "score_cp": line.score().centipawns(),
-            "wdl": [line.wdl().win, line.wdl().draw, line.wdl().loss],
-            "proven": match line.score() {
-                Score::Centipawns(_) => None,
-                Score::Win(_) => Some("win"),
-                Score::Draw => Some("draw"),
-                Score::Loss(_) => Some("loss"),
-            },
-            "pv": line.pv().iter().map(Square::to_string).collect::<Value>(),
-        })
-    };
-    json!({
-        "fen": position.to_string(),
-        "rules": position.rules().name(),
-        "result": position.outcome().map_or("none", Outcome::name),
-        "bestmove": report.best_move().map(|square| square.to_string()),
-        "depth": report.depth(),
-        "nodes": report.nodes(),
-        "time_ms": report.time().as_millis() as u64,
-        "lines": report.lines().iter().map(line).collect::<Value>(),
-    })
 }

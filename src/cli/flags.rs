@@ -1,20 +1,42 @@
-//! The flags that set up an engine and limit its search.
+//! The flags that several commands share.
 
 use std::{path::PathBuf, time::Duration};
 
 use anyhow::Result;
 use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
 
-use crate::{Engine, Limits, Search};
+use super::{fastchess, signals::Signals, terminal};
+use crate::{
+    arena::{runner::Runner, spec::Spec},
+    engine::{Engine, Search},
+    files::Opening,
+    game::Rules,
+    notation::Notation,
+    search::Limits,
+};
 
 /// Reads a whole number from 1 to `max`.
 pub(super) fn count(max: usize) -> RangedU64ValueParser<usize> {
     RangedU64ValueParser::new().range(1..=max as u64)
 }
 
-pub(super) fn duration(text: &str) -> Result<Duration, String> {
+pub(super) fn duration(text: &str) -> Result<Duration> {
     humantime::parse_duration(text)
-        .map_err(|error| format!("{error}; write it like 500ms, 2s or 1m"))
+        .map_err(|error| anyhow::anyhow!("{error}; write it like 500ms, 2s or 1m"))
+}
+
+/// Reads one of the rule sets that a network has a head for.
+pub(super) fn trained_rules(text: &str) -> Result<Rules> {
+    let rules = text.parse()?;
+    anyhow::ensure!(
+        rules != Rules::Classic,
+        "classic is searched to the end, and needs no network"
+    );
+    Ok(rules)
+}
+
+pub(super) const fn opening(resume: bool) -> Opening {
+    if resume { Opening::Resume } else { Opening::New }
 }
 
 fn search() -> impl TypedValueParser<Value = Search> {
@@ -78,10 +100,64 @@ pub(super) struct LimitFlags {
 }
 
 impl LimitFlags {
+    pub fn given(&self) -> Limits {
+        Limits { time: self.time, depth: self.depth, nodes: self.nodes, ..Limits::default() }
+    }
+
     /// The limits given, or `default` if there are none.
     pub fn or(&self, default: Limits) -> Limits {
-        let limits =
-            Limits { time: self.time, depth: self.depth, nodes: self.nodes, ..Limits::default() };
-        if limits.is_bounded() { limits } else { default }
+        Some(self.given()).filter(Limits::is_bounded).unwrap_or(default)
+    }
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Digits {
+    /// `row col` from the top left
+    Codingame,
+    /// `5-3`: the board and the cell, each from 1 to 9 in reading order
+    BoardCell,
+}
+
+#[derive(clap::Args)]
+pub(super) struct NotationFlag {
+    /// Read and write moves as pairs of digits, which are never guessed
+    #[arg(long)]
+    notation: Option<Digits>,
+}
+
+impl NotationFlag {
+    pub const fn get(&self) -> Notation {
+        match self.notation {
+            None => Notation::Names,
+            Some(Digits::Codingame) => Notation::Codingame,
+            Some(Digits::BoardCell) => Notation::BoardCell,
+        }
+    }
+}
+
+#[derive(clap::Args)]
+pub(super) struct RunnerFlags {
+    /// Games to play at once; 0 is one for each core, and -N is N fewer
+    #[arg(long, value_name = "N", default_value_t = 1, allow_negative_numbers = true, value_parser = clap::value_parser!(i16).range(-1024..=1024))]
+    concurrency: i16,
+    /// Append every line to and from the bots, stderr too, to this file
+    #[arg(long, value_name = "FILE", num_args = 1..)]
+    log: Vec<String>,
+}
+
+impl RunnerFlags {
+    /// A runner for `players`, with a warning if the machine is too small for it.
+    pub fn runner<'a>(&self, players: &[Spec], signals: &'a Signals) -> Runner<'a> {
+        let cores = terminal::cores();
+        let count = usize::from(self.concurrency.unsigned_abs());
+        let concurrency =
+            if self.concurrency > 0 { count } else { cores.saturating_sub(count).max(1) };
+        let threads = players.iter().filter_map(|spec| spec.option("Threads")?.parse().ok());
+        let busy = concurrency.saturating_mul(threads.fold(1, usize::max));
+        if busy > cores {
+            log::warn!("{busy} threads will share {cores} cores, so timed games may be unfair");
+        }
+        let log = fastchess::path(&self.log).map(PathBuf::from);
+        Runner { concurrency, log, interrupts: signals.interrupts() }
     }
 }

@@ -1,102 +1,139 @@
-//! POSITION and `--file`, as every command reads them.
+//! POSITION, `--file` and `--games`, as every command reads them.
 
 use std::{
     ops::ControlFlow,
     path::{Path, PathBuf},
-    sync::atomic::{AtomicBool, Ordering::Relaxed},
+    sync::atomic::AtomicBool,
 };
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, bail};
 
-use super::{Reported, terminal};
+use super::{
+    Reported,
+    flags::{self, NotationFlag},
+    signals::Signals,
+    terminal,
+};
 use crate::{
-    Rules,
-    notation::{Dialect, Entry, GameReader, TextFile},
+    arena::stored::StoredGames,
+    files::{GameFile, TextFile},
+    game::Rules,
+    notation::{Dialect, NamedGame},
 };
 
 /// A good position that this command cannot use. A batch goes on after it.
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
-pub(super) struct Unsuitable(pub &'static str);
+pub(super) struct Unsuitable(pub String);
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-pub(super) enum Notation {
-    /// Pairs of digits are `row col` from the top left
-    Codingame,
-}
-
+/// One position, on the command line.
 #[derive(clap::Args)]
-pub(super) struct Input {
+pub(super) struct Typed {
     /// Moves, a FEN, a PGN game, or uttt.ai's or ultimattt's notation [default: the start]
     #[arg(value_name = "POSITION")]
-    words: Vec<String>,
-    /// Read a position from each line of this file; - is stdin
-    #[arg(long, value_name = "FILE", conflicts_with = "words")]
-    file: Option<PathBuf>,
+    pub words: Vec<String>,
     /// standard, codingame or classic [default: standard]
     #[arg(long)]
     rules: Option<Rules>,
-    /// How to read pairs of digits, which are never guessed
-    #[arg(long)]
-    notation: Option<Notation>,
+    #[command(flatten)]
+    notation: NotationFlag,
+}
+
+impl Typed {
+    pub fn dialect(&self) -> Dialect {
+        Dialect { rules: self.rules, notation: self.notation.get() }
+    }
+
+    pub fn read(&self) -> Result<NamedGame> {
+        Ok(self.dialect().read(&self.words.join(" "))?)
+    }
+}
+
+/// One position, or a file of them.
+#[derive(clap::Args)]
+pub(super) struct Input {
+    #[command(flatten)]
+    typed: Typed,
+    /// Read a position from each line of this file; - is stdin
+    #[arg(long, value_name = "FILE", conflicts_with = "words")]
+    pub file: Option<PathBuf>,
+}
+
+/// One game of a file, in place of an [`Input`].
+#[derive(clap::Args)]
+pub(super) struct GameChoice {
+    /// Take the game from this file: a match file, PGN, or a game on each line
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["words", "file"])]
+    pub games: Option<PathBuf>,
+    /// Which game of --games, counting from 1
+    #[arg(long, value_name = "N", default_value_t = 1, requires = "games", value_parser = flags::count(1_000_000_000))]
+    game: usize,
+}
+
+impl GameChoice {
+    pub fn read(&self, dialect: Dialect) -> Result<Option<NamedGame>> {
+        let Some(path) = &self.games else { return Ok(None) };
+        let stored = StoredGames::pick(path, dialect, self.game)?;
+        Ok(Some(NamedGame { game: stored.game, players: stored.players }))
+    }
 }
 
 impl Input {
     pub fn dialect(&self) -> Dialect {
-        Dialect { rules: self.rules, row_col: self.notation.is_some() }
+        self.typed.dialect()
     }
 
-    pub fn file(&self) -> Option<&Path> {
-        self.file.as_deref()
-    }
-
-    /// As [`Self::for_each`], with a flag that Ctrl-C sets during a search, which is then the last.
+    /// As [`Self::for_each`], with a flag that a signal sets during a search, which is then the last.
     pub fn search_each(
         &self,
-        mut search: impl FnMut(&Entry, &AtomicBool) -> Result<()>,
+        mut search: impl FnMut(&NamedGame, &AtomicBool) -> Result<()>,
     ) -> Result<()> {
-        // While the flag is set a signal ends the program, as it should during a wait for input.
-        let stop = terminal::interrupt_flag()?;
-        stop.store(true, Relaxed);
-        self.for_each(|entry| {
-            stop.store(false, Relaxed);
-            let result = search(entry, &stop);
-            let was_interrupted = stop.swap(true, Relaxed);
-            result.map(|()| {
-                if was_interrupted { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        let signals = Signals::catch_once()?;
+        signals.set_idle(true);
+        self.for_each(|named| {
+            signals.set_idle(false);
+            let result = search(named, signals.stop());
+            signals.set_idle(true);
+            result?;
+            Ok(if signals.is_stopped() {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
             })
         })
     }
 
     /// Runs `each` on the one position, or on every good one in the file, until it breaks.
-    pub fn for_each(&self, mut each: impl FnMut(&Entry) -> Result<ControlFlow<()>>) -> Result<()> {
-        let dialect = self.dialect();
+    pub fn for_each(
+        &self,
+        mut each: impl FnMut(&NamedGame) -> Result<ControlFlow<()>>,
+    ) -> Result<()> {
         let Some(path) = &self.file else {
-            let text = self.words.join(" ");
-            let entry = dialect.read(&text).map_err(|error| match Path::new(&text).is_file() {
-                true => anyhow!("{text} is a file and not a position; pass --file to read it"),
-                false => error.into(),
-            })?;
-            return each(&entry).map(drop);
+            let text = self.typed.words.join(" ");
+            return match self.typed.read() {
+                Err(_) if Path::new(&text).is_file() => {
+                    bail!("{text} is a file and not a position; pass --file to read it")
+                }
+                named => each(&named?).map(drop),
+            };
         };
         let mut file = TextFile::open(path)?;
         if file.is_json() {
-            return Err(file
-                .name
-                .error("this is JSON, not positions; a match file goes to `review --games`")
-                .into());
+            bail!(
+                file.name
+                    .error("this is JSON, not positions; a match file goes to `review --games`")
+            );
         }
-        let (mut reader, mut all_good) = (GameReader::new(file, dialect), true);
-        while let Some(entry) = reader.next() {
-            let fault = match entry.map(|entry| each(&entry)) {
+        let mut games = GameFile::of_positions(file, self.dialect());
+        let mut all_good = true;
+        while let Some(named) = games.next() {
+            let fault = match named.map(|named| each(&named)) {
                 Ok(Ok(ControlFlow::Continue(()))) => continue,
-                Ok(Ok(ControlFlow::Break(()))) => {
-                    return Err(reader.blame("interrupted here").into());
-                }
-                Ok(Err(error)) => reader.blame(error.downcast::<Unsuitable>()?),
+                Ok(Ok(ControlFlow::Break(()))) => bail!(games.blame("interrupted here")),
+                Ok(Err(error)) => games.blame(error.downcast::<Unsuitable>()?),
                 Err(error) => error,
             };
-            terminal::complain(fault);
+            terminal::complain(&fault.into());
             all_good = false;
         }
         if all_good { Ok(()) } else { Err(Reported.into()) }

@@ -1,191 +1,157 @@
 //! `ninefold match`
 
 use std::{
-    ffi::OsString,
-    fs::OpenOptions,
     io::{self, IsTerminal, Write},
     ops::ControlFlow,
     path::PathBuf,
-    sync::Mutex,
 };
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::Result;
 
 use super::{
-    flags,
+    fastchess,
+    flags::RunnerFlags,
     plan::PlanFlags,
+    signals::Signals,
     stats,
     terminal::{self, Progress},
+    usage,
 };
 use crate::{
     arena::{
-        archive::Archive,
-        plan::Plan,
-        player::{self, Venue},
-        record::{Header, Record, Winner},
-        runner,
+        archive::Outputs,
+        contest::{Match, Played},
+        record::Record,
+        standings::Standings,
         tally::Tally,
     },
-    render::standings::Standings,
+    render,
     shard::Shard,
 };
 
 /// Play a match or a tournament between bots (alone: alpha-beta against MCTS)
 #[derive(clap::Args)]
-#[command(after_help = "Flags may have one dash or two, as in fastchess.\n\nExample:\n  \
-    ninefold match --engine builtin=mcts --engine builtin=random --each st=0.01 --rounds 5")]
+#[command(
+    args_override_self = true,
+    after_help = "Flags may have one dash or two, as in fastchess.\n\nExample:\n  \
+    ninefold match --engine builtin=mcts --engine builtin=random --each st=0.01 --rounds 5"
+)]
 pub(super) struct Args {
-    /// Games to play at once
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = flags::count(1024))]
-    concurrency: usize,
+    #[command(flatten)]
+    runner: RunnerFlags,
     /// Write each game to this JSON Lines file as it ends
-    #[arg(long, value_name = "FILE", value_parser = file)]
-    out: Option<PathBuf>,
+    #[arg(long, value_name = "FILE")]
+    out: Option<String>,
     /// Write each game to this PGN file as well
-    #[arg(long, value_name = "FILE", value_parser = file)]
-    pgnout: Option<PathBuf>,
-    /// Append every line to and from the bots to this file
-    #[arg(long, value_name = "FILE", value_parser = file)]
-    log: Option<PathBuf>,
+    #[arg(long, value_name = "FILE", num_args = 1..)]
+    pgnout: Vec<String>,
+    /// The PGN's Event tag
+    #[arg(long, value_name = "NAME")]
+    event: Option<String>,
+    /// The PGN's Site tag
+    #[arg(long, value_name = "NAME")]
+    site: Option<String>,
     /// Play only the games that --out does not hold yet
     #[arg(long, requires = "out")]
     resume: bool,
     /// Play only slice K of N of the schedule; `stats` merges the files
     #[arg(long, value_name = "K/N", default_value_t = Shard::WHOLE)]
     shard: Shard,
+    /// Print the figures so far after every N rounds
+    #[arg(long, value_name = "N", default_value_t = 0, hide_default_value = true)]
+    ratinginterval: u64,
     /// Print the final figures as one JSON object, and nothing else
     #[arg(long)]
     json: bool,
     /// What fastchess must be told, and this runner always does
-    #[arg(long, alias = "recover", hide = true, action = clap::ArgAction::Count)]
-    repeat: u8,
+    #[arg(long, hide = true, action = clap::ArgAction::Count)]
+    recover: u8,
     #[command(flatten)]
     plan: PlanFlags,
-}
-
-/// A path, which fastchess would write as `file=PATH`.
-fn file(text: &str) -> Result<PathBuf, std::convert::Infallible> {
-    Ok(text.strip_prefix("file=").unwrap_or(text).into())
-}
-
-/// Gives `-engine` and its like the second dash that clap needs.
-pub(super) fn with_two_dashes(word: OsString) -> OsString {
-    match word.to_str().and_then(|word| word.strip_prefix('-')) {
-        Some(name) if name.len() > 2 && name.bytes().all(|byte| byte.is_ascii_lowercase()) => {
-            format!("--{name}").into()
-        }
-        _ => word,
-    }
 }
 
 impl Args {
     pub fn run(self, matches: &clap::ArgMatches) -> Result<()> {
         let (plan, openings) = self.plan.read(matches)?;
-        self.warn_about(&plan);
-        let open_log = |path: &PathBuf| {
-            OpenOptions::new()
-                .append(true)
-                .create(true)
-                .open(path)
-                .with_context(|| path.display().to_string())
-        };
-        let log = self.log.as_ref().map(open_log).transpose()?.map(Mutex::new);
-        // Even a second Ctrl-C must not skip the ending of the bots.
-        let abort = &*terminal::patient_interrupt_flag()?;
-        let venue = Venue { rules: plan.rules, abort, log: log.as_ref() };
-        plan.players
-            .iter()
-            .try_for_each(|spec| player::audition(spec, venue))
-            .map_err(|why| anyhow!(why))?;
-
-        let header = Header::new(plan.clone(), self.shard);
-        let total = 2 * self.shard.len(plan.pairs());
-        let mut tally = Tally::new(plan, self.shard);
-        let mut archive = Archive::open(
-            &header,
-            self.out.as_deref(),
-            self.pgnout.as_deref(),
-            self.resume,
-            &mut tally,
-        )?;
-        let mut progress = Progress::new(total, tally.games_seen, "games");
-        let (mut written, mut played) = (Ok(()), Ok(()));
-        if tally.verdict.is_none() {
-            played =
-                runner::run(&header, openings, tally.played(), self.concurrency, venue, |record| {
-                    written = archive
-                        .write(&record)
-                        .map_err(Into::into)
-                        .and_then(|()| self.show(&record, &mut tally, &mut progress));
-                    if written.is_err() || tally.verdict.is_some() {
-                        ControlFlow::Break(())
-                    } else {
-                        ControlFlow::Continue(())
-                    }
-                });
-        }
-        drop(progress);
-
-        tally.close();
-        if played.is_err() && tally.games_seen == 0 {
-            archive.abandon();
-        }
-        if played.is_ok() && written.is_ok() && tally.verdict.is_none() && tally.games_seen < total
-        {
-            let advice = self.out.as_ref().map_or("", |_| " Add --resume to go on.");
-            terminal::note(format_args!("Interrupted after {} games.{advice}", tally.games_seen));
-        }
-        let summary = if tally.games() > 0 || played.is_ok() {
-            stats::print(&Standings::of(&tally), self.json)
-        } else {
-            Ok(())
-        };
-        played.map_err(|why| anyhow!(why)).and(written).and(summary)
-    }
-
-    fn warn_about(&self, plan: &Plan) {
-        let threads = plan
-            .players
-            .iter()
-            .filter_map(|spec| spec.option("Threads")?.parse().ok())
-            .fold(1, usize::max);
-        let (busy, cores) = (self.concurrency.saturating_mul(threads), terminal::cores());
-        if busy > cores {
-            log::warn!("{busy} threads will share {cores} cores, so timed games may be unfair");
-        }
         if plan.sprt.is_some() && self.shard != Shard::WHOLE {
             log::warn!(
                 "a shard plays all its games; `stats` gives the SPRT's verdict over all shards"
             );
         }
+        let signals = Signals::catch()?;
+        let runner = self.runner.runner(&plan.players, &signals);
+        let contest = Match { plan, openings, shard: self.shard, outputs: self.outputs()? };
+
+        let mut commentary = Commentary { args: &self, bar: None, failure: None };
+        let played = contest.play(&runner, &mut |tally, record| commentary.follow(tally, record));
+        drop(commentary.bar);
+        let Played { tally, failure } = match played {
+            Err(_) if signals.is_stopped() => return Ok(signals.check()?),
+            played => played?,
+        };
+
+        if signals.is_stopped() {
+            let advice = if self.out.is_some() { " Add --resume to go on." } else { "" };
+            terminal::note(format_args!("Interrupted after {} games.{advice}", tally.games_seen));
+        }
+        let has_figures = tally.games() > 0 || failure.is_none();
+        let summary =
+            if has_figures { stats::print(&Standings::of(&tally), self.json) } else { Ok(()) };
+        failure.map_or(Ok(()), Err)?;
+        signals.check()?;
+        commentary.failure.map_or(summary, |error| Err(error.into()))
     }
 
-    /// Counts a game and reports it: on the bar in a terminal, or else as a line.
-    fn show(&self, record: &Record, tally: &mut Tally, progress: &mut Progress) -> Result<()> {
-        tally.add(record).map_err(|why| anyhow!(why))?;
-        if let (Some(name), Some(detail)) = (record.forfeiter(), &record.detail) {
-            progress.note(format_args!(
-                "Round {}: {name} forfeits ({}): {detail}",
-                record.round,
-                record.reason.name()
-            ));
+    fn outputs(&self) -> Result<Outputs> {
+        let pgn = fastchess::path(&self.pgnout);
+        if pgn.is_none() && !self.pgnout.is_empty() {
+            return Err(usage("--pgnout needs a file"));
         }
-        if self.json || io::stdout().is_terminal() {
-            progress.advance(1, || Standings::of(tally).brief());
-            return Ok(());
+        Ok(Outputs {
+            records: fastchess::path(self.out.as_slice()).map(PathBuf::from),
+            pgn: pgn.map(PathBuf::from),
+            event: self.event.clone(),
+            site: self.site.clone(),
+            resume: self.resume,
+        })
+    }
+}
+
+/// Reports each game: on a bar in a terminal, or else as a line.
+struct Commentary<'a> {
+    args: &'a Args,
+    bar: Option<Progress>,
+    /// Why stdout could not be written, which ends the match.
+    failure: Option<io::Error>,
+}
+
+impl Commentary<'_> {
+    fn follow(&mut self, tally: &Tally, record: Option<&Record>) -> ControlFlow<()> {
+        self.failure = self.report(tally, record).err();
+        if self.failure.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    }
+
+    fn report(&mut self, tally: &Tally, record: Option<&Record>) -> io::Result<()> {
+        let bar = self
+            .bar
+            .get_or_insert_with(|| Progress::new(tally.games_planned(), tally.games_seen, "games"));
+        let Some(record) = record else { return Ok(()) };
+        if let Some(forfeit) = render::standings::forfeit(record) {
+            bar.note(forfeit);
         }
-        let result = match record.result {
-            Winner::X => "1-0",
-            Winner::O => "0-1",
-            Winner::Draw => "draw",
-        };
-        let (number, brief) = (tally.games_seen, Standings::of(tally).brief());
-        Ok(writeln!(
-            io::stdout(),
-            "Game {number}: {} - {} {result}; {} {brief}",
-            record.x,
-            record.o,
-            tally.plan.players[0].name
-        )?)
+        if self.args.json || io::stdout().is_terminal() {
+            bar.advance(1, || render::standings::brief(tally));
+        } else {
+            writeln!(io::stdout(), "{}", render::standings::game_line(tally, record))?;
+        }
+        let interval = self.args.ratinginterval.saturating_mul(tally.plan.legs(0).len() as u64);
+        let is_due =
+            tally.games_seen.is_multiple_of(interval) && tally.games_seen < tally.games_planned();
+        if is_due && !self.args.json {
+            bar.suspend(|| {
+                writeln!(io::stdout(), "{}\n", render::standings::text(&Standings::of(tally)))
+            })?;
+        }
+        Ok(())
     }
 }

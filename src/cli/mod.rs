@@ -1,19 +1,24 @@
 //! The command line: a file for each command. Only this module prints, or knows of clap.
 
+mod advice;
 mod analyse;
 mod bench;
 mod completions;
+mod fastchess;
 mod flags;
 mod input;
+mod learn;
 mod matches;
 mod openings;
 mod perft;
 mod plan;
 mod play;
+mod prompt;
 mod review;
 mod selfplay;
 mod serve;
 mod show;
+mod signals;
 mod solve;
 mod stats;
 mod terminal;
@@ -45,11 +50,15 @@ enum Command {
     Match(matches::Args),
     Stats(stats::Args),
     Openings(openings::Args),
+    /// Speak UGI on stdin and stdout, as with no command
+    #[command(after_help = "Example:\n  echo go depth 5 | ninefold ugi")]
+    Ugi,
     Codingame(serve::Args),
     Perft(perft::Args),
     Bench(bench::Args),
     Selfplay(selfplay::Args),
     Train(train::Args),
+    Learn(learn::Args),
     Completions(completions::Args),
 }
 
@@ -73,6 +82,9 @@ pub fn main() -> ExitCode {
     if let Some(usage) = error.downcast_ref::<clap::Error>() {
         usage.exit();
     }
+    if let Some(signals::Signalled(number)) = error.downcast_ref() {
+        return ExitCode::from(128 + number);
+    }
     if !error.is::<Reported>() {
         terminal::complain(&error);
     }
@@ -82,7 +94,7 @@ pub fn main() -> ExitCode {
 fn run() -> anyhow::Result<()> {
     let mut words: Vec<_> = std::env::args_os().collect();
     if words.get(1).is_some_and(|command| command == "match" || command == "stats") {
-        words = words.into_iter().map(matches::with_two_dashes).collect();
+        words = fastchess::translate(words);
     }
     let parsed = Cli::command().try_get_matches_from(words)?;
     let Some((command, (_, own))) =
@@ -99,11 +111,13 @@ fn run() -> anyhow::Result<()> {
         Command::Match(args) => args.run(own),
         Command::Stats(args) => args.run(),
         Command::Openings(args) => args.run(),
+        Command::Ugi => serve::either_protocol(),
         Command::Codingame(args) => args.run(),
         Command::Perft(args) => args.run(),
         Command::Bench(args) => args.run(),
         Command::Selfplay(args) => args.run(),
         Command::Train(args) => args.run(),
+        Command::Learn(args) => args.run(),
         Command::Completions(args) => args.run(),
     }
 }

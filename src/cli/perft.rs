@@ -3,14 +3,13 @@
 use std::{
     io::{self, Write},
     ops::ControlFlow,
+    sync::atomic::AtomicBool,
 };
 
-use anyhow::Result;
-use rayon::prelude::*;
-use serde_json::{Map, json};
+use anyhow::{Context, Result};
 
-use super::{flags, input::Input};
-use crate::{Engine, Square, render::text};
+use super::{flags, input::Input, terminal};
+use crate::{engine::Engine, json::PerftJson, platform::Team};
 
 /// Count the move paths of a given length
 #[derive(clap::Args)]
@@ -31,20 +30,16 @@ pub(super) struct Args {
 
 impl Args {
     pub fn run(self) -> Result<()> {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads).build()?;
-        self.input.for_each(|entry| {
-            let position = entry.game.position();
-            let moves: Vec<Square> = Square::all().filter(|&s| self.depth > 0 && position.is_legal(s)).collect();
-            let count = |square| (square, position.after(square).perft(self.depth - 1));
-            let counts: Vec<(Square, u64)> = pool.install(|| moves.into_par_iter().map(count).collect());
-            let text = if self.json {
-                let nodes = counts.iter().map(|(_, paths)| paths).sum::<u64>() + u64::from(self.depth == 0);
-                let moves: Map<_, _> = counts.iter().map(|&(s, paths)| (s.to_string(), paths.into())).collect();
-                json!({"fen": position.to_string(), "depth": self.depth, "nodes": nodes, "moves": moves}).to_string()
+        let team = Team::new(self.threads)?;
+        self.input.for_each(|named| {
+            let position = named.game.position();
+            let division =
+                position.divide(self.depth, &team, &AtomicBool::new(false)).context("stopped")?;
+            if self.json {
+                terminal::print_json(&PerftJson::new(position, self.depth, division))?;
             } else {
-                text::perft(&counts, self.depth)
-            };
-            writeln!(io::stdout(), "{text}")?;
+                writeln!(io::stdout(), "{division}")?;
+            }
             Ok(ControlFlow::Continue(()))
         })
     }

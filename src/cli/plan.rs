@@ -1,22 +1,25 @@
-//! The flags of `ninefold match` that decide its games.
+//! The flags that decide which games are played, and by whom.
 
 use std::path::Path;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use clap::{
     ArgMatches,
     builder::{PossibleValuesParser, TypedValueParser},
 };
 
-use super::{flags::LimitFlags, input::Notation, usage};
+use super::{
+    flags::{LimitFlags, NotationFlag},
+    usage,
+};
 use crate::{
-    Limits, Rules,
     arena::{
-        openings::{Openings, RandomOpenings},
-        plan::{self, Plan, Tournament},
+        openings::{Choice, Openings, RandomOpenings},
+        plan::{Plan, Tournament},
         spec::{Spec, key_value},
         stats::Sprt,
     },
+    game::Rules,
     notation::Dialect,
 };
 
@@ -24,28 +27,50 @@ use crate::{
 const ROUNDS_OF_FOUR_PLIES: u32 = 5000;
 
 #[derive(clap::Args)]
-pub(super) struct PlanFlags {
+pub(super) struct PlayerFlags {
     /// A player: cmd=PROGRAM or builtin=alphabeta|mcts|random, then any of name= args= dir=
-    /// proto=ugi|codingame option.NAME= tc=SECONDS+INC st=SECONDS nodes= depth= timemargin=MS
-    /// timeout=SECONDS
+    /// proto=ugi|uci|codingame option.NAME= tc=SECONDS+INC st=SECONDS nodes= depth= timemargin=MS
+    /// timeout=SECONDS restart=on
     #[arg(long, value_name = "KEY=VALUE", num_args = 1..)]
-    engine: Vec<String>,
+    pub engine: Vec<String>,
     /// The same keys, for every player [default: st=0.1]
     #[arg(long, value_name = "KEY=VALUE", num_args = 1..)]
-    each: Vec<String>,
+    pub each: Vec<String>,
+}
+
+impl PlayerFlags {
+    /// The words of each `--engine`, which clap's derived fields run together.
+    pub fn groups(matches: &ArgMatches) -> Vec<Vec<String>> {
+        let groups = matches.get_occurrences::<String>("engine").into_iter().flatten();
+        groups.map(|words| words.cloned().collect()).collect()
+    }
+}
+
+#[derive(clap::Args)]
+pub(super) struct OpeningFlags {
+    /// file=FILE [order=sequential|random] [plies=N] [start=N], or plies=N random ones, or none
+    /// [default: plies=4]
+    #[arg(long, value_name = "KEY=VALUE", num_args = 1..)]
+    pub openings: Vec<String>,
+    #[command(flatten)]
+    notation: NotationFlag,
+}
+
+#[derive(clap::Args)]
+pub(super) struct PlanFlags {
+    #[command(flatten)]
+    players: PlayerFlags,
     /// Openings to play, each with both colours [default: 10, or 100000 with --sprt]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     rounds: Option<u32>,
-    /// standard, codingame or classic
-    #[arg(long, default_value_t = Rules::Standard)]
-    rules: Rules,
-    /// file=FILE [order=sequential|random] [plies=N], or plies=N random ones, or none
-    /// [default: plies=4]
-    #[arg(long, value_name = "KEY=VALUE", num_args = 1..)]
-    openings: Vec<String>,
-    /// How to read pairs of digits, which are never guessed
+    /// Games in a round: 2, or 1 to play each opening once
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    games: Option<u32>,
+    /// standard, codingame or classic [default: standard]
     #[arg(long)]
-    notation: Option<Notation>,
+    rules: Option<Rules>,
+    #[command(flatten)]
+    openings: OpeningFlags,
     /// Seeds the openings and the built-in players
     #[arg(long, alias = "srand", value_name = "N", default_value_t = 0)]
     seed: u64,
@@ -55,21 +80,23 @@ pub(super) struct PlanFlags {
     /// End at a verdict: elo0= elo1= [alpha=0.05] [beta=0.05] [model=normalized|logistic]
     #[arg(long, value_name = "KEY=VALUE", num_args = 1..)]
     sprt: Vec<String>,
+    /// With penta=false, the figures rest on games and not on pairs
+    #[arg(long, value_name = "penta=BOOL", value_parser = ["penta=true", "penta=false"], hide_possible_values = true)]
+    report: Option<String>,
     /// Short for --each option.Threads=N
     #[arg(long, value_name = "N")]
     threads: Option<usize>,
     /// Short for --each option.Hash=MB
     #[arg(long, value_name = "MB")]
     hash: Option<usize>,
-    /// Games in a round, which fastchess must be told
-    #[arg(long, hide = true, value_parser = games)]
-    games: Option<()>,
+    /// How fastchess asks for two games in a round
+    #[arg(long, hide = true, num_args = 0..=1, default_missing_value = "2", value_parser = clap::value_parser!(u32).range(1..=2))]
+    repeat: Vec<u32>,
+    /// How fastchess asks for a seed that differs each time
+    #[arg(long, hide = true)]
+    randomseed: bool,
     #[command(flatten)]
     limits: LimitFlags,
-}
-
-fn games(text: &str) -> Result<(), &'static str> {
-    (text == "2").then_some(()).ok_or("a round is always 2 games; give the length with --rounds")
 }
 
 fn tournament() -> impl TypedValueParser<Value = Tournament> {
@@ -84,103 +111,106 @@ pub(super) fn sprt(words: &[String]) -> Result<Option<Sprt>> {
     (!words.is_empty()).then(|| Sprt::read(words).map_err(usage)).transpose()
 }
 
+/// The rules that were asked for, with a warning if the default may not be what was meant.
+pub(super) fn rules_for(players: &[Spec], rules: Option<Rules>) -> Rules {
+    if rules.is_none() && players.iter().any(Spec::is_codingame) {
+        log::warn!("playing under standard rules; for those of CodinGame, pass --rules codingame");
+    }
+    rules.unwrap_or_default()
+}
+
 impl PlanFlags {
     pub fn read(&self, matches: &ArgMatches) -> Result<(Plan, Openings)> {
-        let (players, sprt) = (self.players(matches).map_err(usage)?, sprt(&self.sprt)?);
-        if sprt.is_some() && players.len() != 2 {
-            return Err(usage("an SPRT is between two players"));
-        }
-        let rounds = self.rounds.unwrap_or(if sprt.is_some() { 100_000 } else { 10 });
-        let openings = self.openings(rounds)?;
-        ensure!(
-            openings.are_move_lists() || !players.iter().any(Spec::is_codingame),
-            "a CodinGame bot cannot be given a FEN; the openings must be lists of moves"
-        );
-        let plan = Plan {
-            rules: self.rules,
+        let players = self.players(matches)?;
+        let sprt = sprt(&self.sprt)?;
+        let (rounds, games) = self.rounds_and_games(sprt.is_some())?;
+        let mut plan = Plan {
+            rules: rules_for(&players, self.rules),
             tournament: self.tournament,
             rounds,
-            seed: self.seed,
-            openings: openings.describe(),
+            single_games: games == 1,
+            trinomial: self.report.as_deref() == Some("penta=false"),
+            seed: if self.randomseed { fastrand::u32(..).into() } else { self.seed },
+            openings: String::new(),
             sprt,
             players,
         };
+        plan.validate().map_err(usage)?;
+        let openings = self.openings.read(plan.rules, rounds, plan.seed)?;
+        plan.openings = openings.describe();
         Ok((plan, openings))
     }
 
-    fn players(&self, matches: &ArgMatches) -> Result<Vec<Spec>, String> {
-        let Limits { time, depth, nodes, .. } = self.limits.or(Limits::default());
+    fn rounds_and_games(&self, is_test: bool) -> Result<(u32, u32)> {
+        let games = self.repeat.last().copied().or(self.games).unwrap_or(2);
+        match (self.rounds, self.games) {
+            // As in fastchess, a larger number of games is taken for the number of rounds.
+            (None | Some(1 | 2), Some(many @ 3..)) => {
+                Ok((many, self.repeat.last().copied().or(self.rounds).unwrap_or(2)))
+            }
+            (_, Some(3..)) => Err(usage("a round has 1 or 2 games; give the length with --rounds")),
+            (rounds, _) => Ok((rounds.unwrap_or(if is_test { 100_000 } else { 10 }), games)),
+        }
+    }
+
+    fn players(&self, matches: &ArgMatches) -> Result<Vec<Spec>> {
+        let limits = self.limits.given();
         let shorthands = [
-            time.map(|time| format!("st={}", time.as_secs_f64())),
-            depth.map(|depth| format!("depth={depth}")),
-            nodes.map(|nodes| format!("nodes={nodes}")),
+            limits.time.map(|time| format!("st={}", time.as_secs_f64())),
+            limits.depth.map(|depth| format!("depth={depth}")),
+            limits.nodes.map(|nodes| format!("nodes={nodes}")),
             self.threads.map(|threads| format!("option.Threads={threads}")),
             self.hash.map(|hash| format!("option.Hash={hash}")),
         ];
-        let mut shared: Vec<String> =
-            shorthands.into_iter().flatten().chain(self.each.iter().cloned()).collect();
-        let groups: Vec<Vec<String>> = match matches.get_occurrences::<String>("engine") {
-            Some(groups) => groups.map(|words| words.cloned().collect()).collect(),
-            None => vec![vec!["builtin=alphabeta".into()], vec!["builtin=mcts".into()]],
-        };
-        if self.engine.is_empty() && shared.is_empty() {
-            shared.push("st=0.01".into());
+        let mut shared: Vec<String> = shorthands.into_iter().flatten().collect();
+        shared.extend_from_slice(&self.players.each);
+        let mut groups = PlayerFlags::groups(matches);
+        if groups.is_empty() {
+            groups = vec![vec!["builtin=alphabeta".into()], vec!["builtin=mcts".into()]];
+            if shared.is_empty() {
+                shared.push("st=0.01".into());
+            }
         }
-        if !(2..=Plan::MAX_PLAYERS).contains(&groups.len()) {
-            return Err(format!(
-                "a match has from 2 to {} players, each given by --engine",
-                Plan::MAX_PLAYERS
-            ));
-        }
-        let mut players =
-            groups.iter().map(|own| Spec::read(&shared, own)).collect::<Result<Vec<_>, _>>()?;
-        let differs = |spec: &&Spec| {
-            spec.option("Rules")
-                .is_some_and(|own| own.parse().is_ok_and(|own: Rules| own != self.rules))
-        };
-        if let Some(spec) = players.iter().find(differs) {
-            return Err(format!(
-                "the Rules option of {} is not the match's; choose them with --rules",
-                spec.name
-            ));
-        }
-        plan::make_names_unique(&mut players);
-        Ok(players)
+        groups.iter().map(|own| Spec::read(&shared, own).map_err(usage)).collect()
     }
+}
 
-    fn openings(&self, rounds: u32) -> Result<Openings> {
-        let (mut file, mut shuffle, mut plies) = (None, None, None);
+impl OpeningFlags {
+    pub fn read(&self, rules: Rules, rounds: u32, seed: u64) -> Result<Openings> {
+        let mut file = None;
+        let mut choice = Choice { count: rounds as usize, ..Choice::default() };
         for word in &self.openings {
-            match if word == "none" { ("plies", "0") } else { key_value(word).map_err(usage)? } {
-                ("file", path) => file = Some(Path::new(path)),
-                ("order", order @ ("sequential" | "random")) => {
-                    shuffle = (order == "random").then_some(self.seed)
-                }
-                ("plies", number) => {
-                    plies = Some(number.parse().map_err(|_| usage("plies must be a number"))?);
-                }
+            let (key, value) =
+                if word == "none" { ("plies", "0") } else { key_value(word).map_err(usage)? };
+            let number =
+                || value.parse::<usize>().map_err(|_| usage(format!("{key} must be a number")));
+            match (key, value) {
+                ("file", _) => file = Some(Path::new(value)),
+                ("order", "sequential") => choice.shuffle = None,
+                ("order", "random") => choice.shuffle = Some(seed),
+                ("plies", _) => choice.plies = Some(number()?),
+                ("start", _) => choice.skip = number()?.saturating_sub(1),
                 // The form of each opening is recognised without being named.
                 ("format", _) => {}
                 _ => {
-                    return Err(usage(
-                        "--openings takes file=FILE, order=sequential|random, plies=N or none",
-                    ));
+                    let known = "file=FILE, order=sequential|random, plies=N, start=N or none";
+                    return Err(usage(format!("--openings takes {known}")));
                 }
             }
         }
         if let Some(path) = file {
-            let dialect = Dialect { rules: Some(self.rules), row_col: self.notation.is_some() };
-            return Ok(Openings::read(path, dialect, rounds as usize, plies, shuffle)?);
+            let dialect = Dialect { rules: Some(rules), notation: self.notation.get() };
+            return Ok(Openings::read(path, dialect, choice)?);
         }
-        let longest = RandomOpenings::max_plies(self.rules);
-        let usual = match self.rules {
+        let longest = RandomOpenings::max_plies(rules);
+        let usual = match rules {
             Rules::Classic => 2,
             _ if rounds <= ROUNDS_OF_FOUR_PLIES => 4,
             _ => 6,
         };
-        match plies.unwrap_or(usual) {
-            0 => Ok(Openings::none(self.rules)),
-            plies if plies <= longest => Ok(Openings::random(self.rules, plies, self.seed)),
+        match choice.plies.unwrap_or(usual) {
+            0 => Ok(Openings::none(rules)),
+            plies if plies <= longest => Ok(Openings::random(rules, plies, seed)),
             _ => Err(usage(format!("plies must be from 0 to {longest}"))),
         }
     }

@@ -1,12 +1,8 @@
 //! `ninefold play`
 
 use std::{
-    io::{self, BufReader, IsTerminal, Write},
-    sync::{
-        atomic::{AtomicBool, Ordering::Relaxed},
-        mpsc::{self, Receiver, RecvTimeoutError},
-    },
-    thread,
+    fmt::Display,
+    io::{self, IsTerminal, Write},
     time::Duration,
 };
 
@@ -14,16 +10,19 @@ use anyhow::Result;
 use fastrand::Rng;
 
 use super::{
+    advice,
     flags::{self, EngineFlags, LimitFlags},
-    input::Notation,
+    input::Typed,
+    prompt::{Left, Prompt},
+    signals::Signals,
     terminal,
 };
 use crate::{
-    Engine, Limits, Mark, Outcome, Position, Rules, Square,
-    game::Game,
-    notation::{self, Dialect, LineReader},
-    render::text::{self, BOLD, paint},
-    search::level,
+    game::{ByMark, Game, Mark, Outcome, Position, Rules, Square},
+    notation::{self, Notation, diagram},
+    render::text::{BOLD, Printer, paint},
+    search::{Limits, level},
+    sitting::{Seat, Sitting},
 };
 
 const HELP: &str = "\
@@ -38,11 +37,7 @@ const CLASSIC_HELP: &str = "\
 Type x,y from 0,0 at the top left to 2,2 at the bottom right, or a square such
 as b2.";
 
-/// In the first plies, level 10 takes any move within a few centipawns of the best.
-const VARIED_PLIES: usize = 10;
-const AS_GOOD: i32 = 5;
-
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+#[derive(Clone, Copy, clap::ValueEnum)]
 enum Player {
     Human,
     Engine,
@@ -52,6 +47,8 @@ enum Player {
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  ninefold play --level 3 --first x")]
 pub(super) struct Args {
+    #[command(flatten)]
+    start: Typed,
     /// Who plays X
     #[arg(long, default_value = "human")]
     x: Player,
@@ -59,17 +56,11 @@ pub(super) struct Args {
     #[arg(long, default_value = "engine")]
     o: Player,
     /// Which mark starts: x or o [default: ask]
-    #[arg(long, value_name = "MARK", value_parser = |text: &str| mark(text).ok_or("give x or o"))]
+    #[arg(long, value_name = "MARK", conflicts_with = "words", value_parser = |text: &str| mark(text).ok_or("give x or o"))]
     first: Option<Mark>,
     /// The engine's strength, from 1 for a beginner to 10 for all of it
     #[arg(long, value_name = "1-10", default_value_t = 4, value_parser = flags::count(level::FULL))]
     level: usize,
-    /// standard, codingame, or classic for the ordinary 3x3 game
-    #[arg(long, default_value_t = Rules::Standard)]
-    rules: Rules,
-    /// How to read pairs of digits, which are never guessed
-    #[arg(long)]
-    notation: Option<Notation>,
     #[command(flatten)]
     limits: LimitFlags,
     #[command(flatten)]
@@ -80,242 +71,180 @@ fn mark(text: &str) -> Option<Mark> {
     text.parse().ok().and_then(Mark::from_letter)
 }
 
-/// The player has gone: by `quit`, Ctrl-C or the end of input.
-#[derive(Debug, thiserror::Error)]
-#[error("the player has left")]
-struct Left;
-
-/// A sitting of one or more games.
-struct Table<'a> {
-    args: &'a Args,
-    engine: Engine,
-    rng: Rng,
-    lines: Receiver<String>,
-    interrupted: &'a AtomicBool,
-    game: Game,
-    /// The games won by X, won by O, and drawn.
-    score: [u32; 3],
-}
-
-fn say(text: impl std::fmt::Display) -> io::Result<()> {
+fn say(text: impl Display) -> io::Result<()> {
     writeln!(anstream::stdout(), "{text}")
 }
 
 impl Args {
     pub fn run(self) -> Result<()> {
-        // Input comes through a thread, so that Ctrl-C can end a wait for it.
-        let (sender, lines) = mpsc::sync_channel(0);
-        thread::spawn(move || {
-            let mut input = LineReader::new(BufReader::new(io::stdin())).map_while(Result::ok);
-            input.try_for_each(|line| sender.send(line.unwrap_or_else(|error| error.to_string())))
+        let start = self.start.read()?.game;
+        if let Some(outcome) = start.position().outcome() {
+            anyhow::bail!("there is nothing left to play: {outcome}");
+        }
+        let seats = ByMark([self.x, self.o]).map(|player| match player {
+            Player::Human => Seat::Human,
+            Player::Engine => Seat::Engine,
         });
-        let (engine, interrupted) =
-            (self.engine.engine(terminal::cores())?, &*terminal::interrupt_flag()?);
-        let mut table = Table {
-            args: &self,
-            engine,
-            rng: self.engine.seed.map_or_else(Rng::new, Rng::with_seed),
-            lines,
-            interrupted,
-            game: Game::new(Position::new(self.rules)),
-            score: [0; 3],
+        let engine = self.engine.engine(terminal::cores())?;
+        let limits = self.limits.or(Limits::default().time(Duration::from_secs(1)));
+        let rng = self.engine.seed.map_or_else(Rng::new, Rng::with_seed);
+        let signals = &Signals::catch_once()?;
+        let mut dialogue = Dialogue {
+            sitting: Sitting::new(seats, self.level, engine, limits, rng),
+            prompt: Prompt::new(signals),
+            signals,
+            notation: self.start.dialect().notation,
         };
-        match table.sit() {
-            Err(error) if error.is::<Left>() => table.show_record()?,
+        match dialogue.play_games(&self, &start) {
+            Err(error) if error.is::<Left>() && dialogue.sitting.outcome().is_some() => {}
+            Err(error) if error.is::<Left>() => dialogue.show_record()?,
             other => other?,
         }
         Ok(say("Goodbye.")?)
     }
 }
 
-impl Table<'_> {
-    fn player(&self, mark: Mark) -> Player {
-        [self.args.x, self.args.o][mark.index()]
-    }
+/// A sitting, as words in a terminal.
+struct Dialogue<'a> {
+    sitting: Sitting,
+    prompt: Prompt<'a>,
+    signals: &'a Signals,
+    notation: Notation,
+}
 
-    fn sit(&mut self) -> Result<()> {
-        let [x, o] = Mark::BOTH.map(|mark| match self.player(mark) {
-            Player::Human => format!("{mark} is a human"),
-            Player::Engine => format!("{mark} is the engine at level {}", self.args.level),
+impl Dialogue<'_> {
+    fn play_games(&mut self, args: &Args, start: &Game) -> Result<()> {
+        let [x, o] = Mark::BOTH.map(|mark| match self.sitting.seats[mark] {
+            Seat::Human => format!("{mark} is a human"),
+            Seat::Engine => format!("{mark} is the engine at level {}", self.sitting.level),
         });
-        say(format_args!(
-            "Ninefold, {} rules. Type help for help.\n{x} and {o}.",
-            self.args.rules
-        ))?;
+        let rules = start.start().rules();
+        say(format_args!("Ninefold, {rules} rules. Type help for help.\n{x} and {o}."))?;
         loop {
-            let is_unattended = self.args.x == Player::Engine
-                && self.args.o == Player::Engine
-                && !io::stdin().is_terminal();
-            let first = self
-                .args
-                .first
-                .or(is_unattended.then_some(Mark::X))
-                .map_or_else(|| self.ask("Which mark starts, X or O? [X]", "x", mark), Ok)?;
-            self.game = Game::new(Position::started_by(first, self.args.rules));
-            self.engine.new_game();
-
-            let outcome = self.play_game()?;
-            let (column, verdict) = match outcome {
-                Outcome::Win(mark) => (mark.index(), format!("{mark} wins!")),
-                Outcome::Draw => (2, "It is a draw.".into()),
+            let game = match args.start.words[..] {
+                [] => Game::new(Position::started_by(self.first_mark(args)?, rules)),
+                _ => start.clone(),
             };
-            self.score[column] += 1;
-            say(paint(BOLD, verdict))?;
-            self.show_record()?;
-            say(format_args!(
-                "Score: X {}, O {}, drawn {}.",
-                self.score[0], self.score[1], self.score[2]
-            ))?;
-            let yes_or_no =
-                |word: &str| ["no", "yes"].iter().position(|answer| answer.starts_with(word));
-            if self.ask("Play again? [y/N]", "n", yes_or_no)? == 0 {
+            self.sitting.begin(game);
+            if !self.play_game()? {
                 return Ok(());
             }
         }
     }
 
-    /// Prints the game so far as a command that reviews it, and clears the board.
-    fn show_record(&mut self) -> Result<()> {
-        let game = std::mem::replace(&mut self.game, Game::new(Position::new(self.args.rules)));
-        if !game.moves().is_empty() {
-            let rules = if self.args.rules == Rules::Standard {
-                String::new()
-            } else {
-                format!("--rules {} ", self.args.rules)
-            };
-            let start = if game.is_from_start() {
-                String::new()
-            } else {
-                format!("{} moves ", game.start())
-            };
-            say(format_args!(
-                "To see how it went:\n  ninefold review {rules}{start}{}",
-                notation::join(game.moves())
-            ))?;
+    fn first_mark(&self, args: &Args) -> Result<Mark> {
+        let is_unattended = self.sitting.seats.0 == [Seat::Engine; 2] && !io::stdin().is_terminal();
+        match args.first {
+            Some(mark) => Ok(mark),
+            None if is_unattended => Ok(Mark::X),
+            None => self.prompt.ask("Which mark starts, X or O? [X]", "x", mark),
         }
-        Ok(())
     }
 
-    fn play_game(&mut self) -> Result<Outcome> {
+    /// Plays one game to an end that is not taken back. True if another is wanted.
+    fn play_game(&mut self) -> Result<bool> {
         loop {
-            let position = *self.game.position();
-            say(format_args!("\n{}", text::board(&position)))?;
-            let side = position.side_to_move();
-            match (position.outcome(), self.player(side)) {
-                (Some(outcome), _) => return Ok(outcome),
-                (None, Player::Engine) => {
-                    let square = self.think(self.args.level)?;
-                    self.game.play(square)?;
+            let position = *self.sitting.game().position();
+            if self.sitting.outcome() == position.outcome() {
+                say(format_args!(
+                    "\n{}",
+                    Printer { position: &position, notation: self.notation }.board()
+                ))?;
+            }
+            match (self.sitting.outcome(), self.sitting.seats[position.side_to_move()]) {
+                (None, Seat::Human) => self.human_turn(&position)?,
+                (None, Seat::Engine) => {
+                    let square = self.sitting.engine_move(self.signals.stop())?.ok_or(Left)?;
+                    self.sitting.play(square)?;
                 }
-                (None, Player::Human) if self.human_turn()? => {}
-                (None, Player::Human) => {
-                    say(format_args!("{side} resigns."))?;
-                    return Ok(Outcome::Win(!side));
+                (Some(outcome), _) => {
+                    self.show_ending(outcome)?;
+                    let choice = |word: &str| {
+                        ["no", "yes", "undo"].into_iter().find(|answer| answer.starts_with(word))
+                    };
+                    match self.prompt.ask("Play again? [y/N, or undo]", "n", choice)? {
+                        "undo" => self.undo().map(drop)?,
+                        answer => return Ok(answer == "yes"),
+                    }
                 }
             }
         }
     }
 
-    /// The engine's move at `level`.
-    fn think(&mut self, level: usize) -> Result<Square> {
-        let position = *self.game.position();
-        let limits = self.args.limits.or(Limits::default().time(Duration::from_secs(1)));
-        // Full strength has no randomness of its own, so early on it picks among moves as good as
-        // the best, to differ from game to game. In classic, those are proven equal.
-        let varies = level == level::FULL
-            && (position.rules() == Rules::Classic || position.ply() < VARIED_PLIES);
-        self.engine.set_level(level)?;
-        self.engine.set_lines(if varies { 9 } else { 1 })?;
-        self.engine.set_seed(Some(self.rng.u64(..)));
-        let report = self.engine.search_with(&position, &limits, self.interrupted, |_| {})?;
-
-        let best =
-            report.lines().first().filter(|_| !self.interrupted.load(Relaxed)).ok_or(Left)?.score();
-        let least = best.centipawns() - if best.is_proven() { 0 } else { AS_GOOD };
-        let equals = report.lines().iter().take_while(|line| line.score().centipawns() >= least);
-        Ok(report.lines()[self.rng.usize(..equals.count())].first_move())
+    fn show_ending(&self, outcome: Outcome) -> Result<()> {
+        let verdict = match outcome {
+            Outcome::Win(mark) => format!("{mark} wins!"),
+            Outcome::Draw => "It is a draw.".into(),
+        };
+        say(paint(BOLD, verdict))?;
+        self.show_record()?;
+        let [x, o, drawn] = Outcome::ALL.map(|outcome| self.sitting.count(outcome));
+        Ok(say(format_args!("Score: X {x}, O {o}, drawn {drawn}."))?)
     }
 
-    /// Prompts until the board is to be drawn again. False if the player resigns instead.
-    fn human_turn(&mut self) -> Result<bool> {
-        let position = *self.game.position();
+    /// Prints the game so far as a command that reviews it.
+    fn show_record(&self) -> Result<()> {
+        let game = self.sitting.game();
+        if game.moves().is_empty() {
+            return Ok(());
+        }
+        let mut command = String::from("ninefold review ");
+        if game.start().rules() != Rules::Standard {
+            command += &format!("--rules {} ", game.start().rules());
+        }
+        if !game.is_from_start() {
+            command += &format!("{} moves ", game.start());
+        }
+        Ok(say(format_args!("To see how it went:\n  {command}{}", notation::join(game.moves())))?)
+    }
+
+    /// Prompts until the game has changed, or the board is to be drawn again.
+    fn human_turn(&mut self, position: &Position) -> Result<()> {
+        let notation = self.notation;
+        let spell = |square: Square| diagram::spell(square, position.rules(), notation);
         loop {
-            match self.read(&format!("{}>", position.side_to_move()))?.as_str() {
+            match self.prompt.read(&format!("{}>", position.side_to_move()))?.as_str() {
                 "" => {}
-                "help" | "?" => say(format_args!(
-                    "{}\n{HELP}",
-                    if position.rules() == Rules::Classic { CLASSIC_HELP } else { ULTIMATE_HELP }
-                ))?,
-                "moves" => {
-                    let legal = Square::all().filter(|&square| position.is_legal(square));
-                    say(legal
-                        .map(|square| text::square(square, position.rules()))
-                        .collect::<Vec<_>>()
-                        .join("  "))?;
+                "help" | "?" if position.rules() == Rules::Classic => {
+                    say(format_args!("{CLASSIC_HELP}\n{HELP}"))?
                 }
+                "help" | "?" => say(format_args!("{ULTIMATE_HELP}\n{HELP}"))?,
+                "moves" => say(position
+                    .sorted_moves()
+                    .into_iter()
+                    .map(spell)
+                    .collect::<Vec<_>>()
+                    .join("  "))?,
                 "hint" => say(format_args!(
                     "Try {}.",
-                    text::square(self.think(level::FULL)?, position.rules())
+                    spell(self.sitting.hint(self.signals.stop())?.ok_or(Left)?)
                 ))?,
-                "board" => return Ok(true),
-                "resign" => return Ok(false),
-                "undo" if self.undo() => return Ok(true),
-                "undo" => say("There is no move of yours to take back.")?,
-                line => match (Dialect { rules: None, row_col: self.args.notation.is_some() })
-                    .read_move(line, &position)
-                {
-                    Ok(square) => return Ok(self.game.play(square).is_ok()),
+                "board" => return Ok(()),
+                "resign" => {
+                    self.sitting.resign();
+                    return Ok(say(format_args!("{} resigns.", position.side_to_move()))?);
+                }
+                "undo" if self.undo()? => return Ok(()),
+                "undo" => {}
+                line => match notation.read_move(line, position) {
+                    Ok(square) => return Ok(self.sitting.play(square)?),
                     Err(error) => {
-                        say(format_args!("No: {}.\nTry again, or type help.", error.problem()))?
+                        let advice = advice::for_error(&error);
+                        say(format_args!(
+                            "No: {}{advice}.\nTry again, or type help.",
+                            error.problem()
+                        ))?;
                     }
                 },
             }
         }
     }
 
-    /// Goes back to before the last move that a human made, if there is one.
-    fn undo(&mut self) -> bool {
-        let by_human = self
-            .game
-            .turns()
-            .enumerate()
-            .filter(|(_, (position, _))| self.player(position.side_to_move()) == Player::Human);
-        by_human.last().map(|(ply, _)| self.game.truncate(ply)).is_some()
-    }
-
-    /// Asks until `understand` takes the answer. An empty answer is `default`.
-    fn ask<T>(
-        &self,
-        question: &str,
-        default: &str,
-        understand: impl Fn(&str) -> Option<T>,
-    ) -> Result<T> {
-        loop {
-            let answer = self.read(question)?;
-            if let Some(understood) = understand(if answer.is_empty() { default } else { &answer })
-            {
-                return Ok(understood);
-            }
-            say("Please answer with one of those letters, or quit.")?;
+    fn undo(&mut self) -> io::Result<bool> {
+        let is_undone = self.sitting.undo();
+        if !is_undone {
+            say("There is no move of yours to take back.")?;
         }
-    }
-
-    /// The next line, trimmed and in lower case.
-    fn read(&self, prompt: &str) -> Result<String> {
-        let mut out = anstream::stdout();
-        write!(out, "{} ", paint(BOLD, prompt))?;
-        out.flush()?;
-        let line = loop {
-            match self.lines.recv_timeout(Duration::from_millis(50)) {
-                Err(RecvTimeoutError::Timeout) if !self.interrupted.load(Relaxed) => {}
-                other => break other.ok().map(|line| line.trim().to_lowercase()),
-            }
-        };
-        // A terminal has echoed the line end, but a pipe or Ctrl-C has not.
-        if line.is_none() || !io::stdin().is_terminal() {
-            writeln!(out)?;
-        }
-        line.filter(|line| !matches!(line.as_str(), "quit" | "exit" | "q"))
-            .ok_or_else(|| Left.into())
+        Ok(is_undone)
     }
 }

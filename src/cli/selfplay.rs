@@ -3,24 +3,26 @@
 use std::{
     io::{self, Write},
     path::PathBuf,
-    sync::{Mutex, PoisonError, atomic::Ordering::Relaxed},
 };
 
-use anyhow::{Context, Result};
-use rayon::prelude::*;
+use anyhow::Result;
 
 use super::{
+    flags,
+    signals::Signals,
     terminal::{self, Progress},
-    usage,
 };
 use crate::{
-    Engine, Rules,
+    engine::Engine,
+    eval::Network,
+    files::whole,
+    game::Rules,
     shard::Shard,
-    train::{games::GamesWriter, selfplay::SelfPlay},
+    train::{
+        recipe::Recipe,
+        selfplay::{Count, SelfPlay},
+    },
 };
-
-/// Games for each thread between two writes to the file.
-const BATCH: u64 = 32;
 
 /// Play games against itself, and write them as a training file
 #[derive(clap::Args)]
@@ -29,6 +31,9 @@ pub(super) struct Args {
     /// The training file to make; it must not exist
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
+    /// Play only the games that --out does not hold yet
+    #[arg(long)]
+    resume: bool,
     /// Games to play, over all shards
     #[arg(long, value_name = "N", default_value_t = 10_000)]
     games: u64,
@@ -36,10 +41,10 @@ pub(super) struct Args {
     #[arg(long, value_name = "N", default_value_t = 3000)]
     nodes: u64,
     /// The percentage of moves after the opening that are random
-    #[arg(long, value_name = "PERCENT", default_value_t = 4, value_parser = clap::value_parser!(u8).range(..=100))]
+    #[arg(long, value_name = "PERCENT", default_value_t = Recipe::RANDOMNESS, value_parser = clap::value_parser!(u8).range(..=100))]
     randomness: u8,
     /// standard or codingame [default: half of each]
-    #[arg(long)]
+    #[arg(long, value_parser = flags::trained_rules)]
     rules: Option<Rules>,
     /// The same seed gives the same games [default: a random one]
     #[arg(long, value_name = "N")]
@@ -48,64 +53,54 @@ pub(super) struct Args {
     #[arg(long, value_name = "K/N", default_value_t = Shard::WHOLE)]
     shard: Shard,
     /// Games to play at once [default: all cores]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
-    threads: Option<u16>,
+    #[arg(long, value_name = "N", value_parser = flags::count(Engine::MAX_THREADS))]
+    threads: Option<usize>,
     /// A network to play with instead of the built-in one
     #[arg(long, value_name = "FILE")]
     eval_file: Option<PathBuf>,
     /// Each game's table, in MB
-    #[arg(long, value_name = "MB", default_value_t = 2, value_parser = super::flags::count(Engine::MAX_HASH))]
+    #[arg(long, value_name = "MB", default_value_t = SelfPlay::HASH, value_parser = flags::count(Engine::MAX_HASH))]
     hash: usize,
 }
 
 impl Args {
     pub fn run(self) -> Result<()> {
-        if self.rules == Some(Rules::Classic) {
-            return Err(usage("classic is searched to the end, and needs no network"));
-        }
         let seed = self.seed.unwrap_or_else(|| fastrand::u32(..).into());
-        let recipe = SelfPlay {
-            rules: self.rules,
-            nodes: self.nodes,
-            randomness: f32::from(self.randomness) / 100.0,
-            seed,
+        let selfplay = SelfPlay {
+            out: self.out.clone(),
+            opening: flags::opening(self.resume),
+            games: self.games,
+            shard: self.shard,
+            recipe: Recipe {
+                rules: self.rules,
+                nodes: self.nodes,
+                randomness: self.randomness,
+                seed,
+            },
+            keeps_seed: self.seed.is_none(),
+            network: self
+                .eval_file
+                .as_deref()
+                .map_or_else(|| Ok(Network::embedded()), whole::read_network)?,
+            hash: self.hash,
+            threads: self.threads.unwrap_or_else(terminal::cores),
         };
-        let threads = self.threads.map_or_else(terminal::cores, usize::from);
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build()?;
-        let engine = |_| {
-            let mut engine = Engine::new();
-            engine.set_hash(self.hash)?;
-            engine.set_network(self.eval_file.as_deref())?;
-            Ok(Mutex::new(engine))
-        };
-        let engines: Vec<Mutex<Engine>> = (0..threads).map(engine).collect::<Result<_>>()?;
-        let name = self.out.display();
-        anyhow::ensure!(!self.out.exists(), "{name} already exists; name another file");
-        let mut writer =
-            GamesWriter::create(&self.out).with_context(|| format!("cannot create {name}"))?;
-        let interrupted = terminal::interrupt_flag()?;
+        let signals = Signals::catch()?;
+        let mut bar = Progress::new(self.shard.len(self.games), 0, "games");
+        let Count { games, positions, seed } = selfplay.run(signals.stop(), &mut |count| {
+            bar.reach(count.games, || format!("{} positions", count.positions));
+        })?;
+        drop(bar);
 
-        let total = self.shard.len(self.games);
-        let mut progress = Progress::new(total, 0, "games");
-        let (mut played, mut positions) = (0, 0);
-        while played < total && !interrupted.load(Relaxed) {
-            let batch = played..total.min(played + BATCH * threads as u64);
-            let play = |nth| {
-                let own = &engines[rayon::current_thread_index().unwrap_or(0)];
-                let mut engine = own.lock().unwrap_or_else(PoisonError::into_inner);
-                (!interrupted.load(Relaxed)).then(|| recipe.play(&mut engine, self.shard.job(nth)))
-            };
-            let games: Vec<_> =
-                pool.install(|| batch.into_par_iter().filter_map(play).collect::<Result<_, _>>())?;
-            writer.append(&games).with_context(|| format!("cannot write {name}"))?;
-            played += games.len() as u64;
-            positions += games.iter().map(|game| game.labels.len()).sum::<usize>();
-            progress.advance(games.len() as u64, || format!("{positions} positions"));
+        if signals.is_stopped() {
+            terminal::note("Interrupted. Add --resume to go on.");
         }
-        drop(progress);
-        Ok(writeln!(
+        let name = self.out.display();
+        let written = writeln!(
             io::stdout(),
-            "Wrote {played} games, {positions} positions, to {name} (seed {seed})."
-        )?)
+            "Wrote {games} games, {positions} positions, to {name} (seed {seed})."
+        );
+        signals.check()?;
+        Ok(written?)
     }
 }

@@ -1,20 +1,21 @@
-//! `ninefold` with no command, and `ninefold codingame`.
+//! `ninefold ugi`, which is also `ninefold` with no command, and `ninefold codingame`.
 
 use std::io::{self, BufReader, IsTerminal};
 
 use anyhow::Result;
 
 use super::{
-    flags::{EngineFlags, LimitFlags},
+    flags::{self, EngineFlags, LimitFlags},
     terminal,
 };
 use crate::{
-    Limits, Rules,
-    notation::{LineReader, TooLong},
+    game::Rules,
+    lines::{Line, LineReader},
     protocol::{
         self,
-        codingame::{self, Bot, BotError},
+        codingame::{self, Entrant, GameError},
     },
+    search::{Limits, level},
 };
 
 /// Play one game as a CodinGame bot, on stdin and stdout (90 ms a move, one thread)
@@ -24,6 +25,9 @@ pub(super) struct Args {
     /// standard, codingame or classic
     #[arg(long, default_value_t = Rules::Codingame)]
     rules: Rules,
+    /// The strength, from 1 for a beginner to 10 for all of it
+    #[arg(long, value_name = "1-10", default_value_t = level::FULL, value_parser = flags::count(level::FULL))]
+    level: usize,
     #[command(flatten)]
     limits: LimitFlags,
     #[command(flatten)]
@@ -35,12 +39,13 @@ impl Args {
         self.play(LineReader::new(io::stdin().lock()))
     }
 
-    fn play(self, lines: impl Iterator<Item = io::Result<Result<String, TooLong>>>) -> Result<()> {
-        let limits = self.limits.or(Limits::default().time(Bot::TIME));
-        match (Bot { engine: self.engine.engine(1)?, rules: self.rules, limits })
-            .play(lines, io::stdout())
-        {
-            Err(BotError::Io(error)) => Err(error.into()),
+    fn play(self, lines: impl Iterator<Item = io::Result<Line>>) -> Result<()> {
+        let limits = self.limits.or(Limits::default().time(Entrant::TIME));
+        let mut engine = self.engine.engine(1)?;
+        engine.set_level(self.level)?;
+        let entrant = Entrant { engine, rules: self.rules, limits };
+        match entrant.play(lines, io::stdout()) {
+            Err(GameError::Io(error)) => Err(error.into()),
             other => Ok(other?),
         }
     }
@@ -56,6 +61,7 @@ pub(super) fn either_protocol() -> Result<()> {
     if matches!(lines.peek(), Some(Ok(Ok(line))) if codingame::is_opening_line(line)) {
         return Args {
             rules: Rules::Codingame,
+            level: level::FULL,
             limits: LimitFlags::default(),
             engine: EngineFlags::default(),
         }

@@ -7,16 +7,16 @@ use std::{
 };
 
 use anyhow::{Result, bail};
-use serde_json::{Value, json};
 
 use super::{
     input::{Input, Unsuitable},
     terminal,
 };
 use crate::{
-    Mark, Outcome, Position, Rules, Square,
+    game::{Mark, Position, Rules, Square},
+    json::{self, PositionJson},
     notation::foreign,
-    render::{svg, text},
+    render::{svg, text::Printer},
 };
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -62,13 +62,13 @@ pub(super) struct Args {
 impl Args {
     pub fn run(self) -> Result<()> {
         // A script that feeds stdin waits for each answer, so only a real file is worth buffering.
-        let is_buffered = self.input.file().is_some_and(|path| path.is_file());
+        let is_buffered = self.input.file.as_ref().is_some_and(|path| path.is_file());
         let mut out = BufWriter::new(anstream::stdout());
-        let result = self.input.for_each(|entry| {
+        let result = self.input.for_each(|named| {
             if let Some(path) = &self.svg {
-                terminal::write_markup(path, &self.picture(entry.game.position()))?;
+                terminal::write_markup(path, &self.picture(named.game.position()))?;
             }
-            writeln!(out, "{}", self.describe(entry.game.position())?)?;
+            writeln!(out, "{}", self.describe(named.game.position())?)?;
             if !is_buffered {
                 out.flush()?;
             }
@@ -90,17 +90,24 @@ impl Args {
             };
             Some((square, svg::Note::Label { text, is_best: false }))
         };
-        svg::board(position, &empty.filter_map(note).collect::<Vec<_>>())
+        svg::board(
+            position,
+            self.input.dialect().notation,
+            &empty.filter_map(note).collect::<Vec<_>>(),
+        )
     }
 
     fn describe(&self, position: &Position) -> Result<String> {
         Ok(match self.form {
-            None if self.json => to_json(position).to_string(),
-            None => format!("{}\n{position}", text::board(position)),
+            None if self.json => json::line(&PositionJson::new(position)).trim_end().into(),
+            None => format!(
+                "{}\n{position}",
+                Printer { position, notation: self.input.dialect().notation }.board()
+            ),
             Some(Form::Fen) => position.to_string(),
             Some(Form::Bitboards) => bitboards(position),
             Some(_) if position.rules() == Rules::Classic => {
-                bail!(Unsuitable("that notation has no classic positions"))
+                bail!(Unsuitable("that notation has no classic positions".into()))
             }
             Some(Form::Utttai) => foreign::utttai(position),
             Some(Form::Ultimattt) => foreign::ultimattt(position),
@@ -115,15 +122,4 @@ fn bitboards(position: &Position) -> String {
         .map(|(name, bits)| format!("{name:9}{bits:#023x}"));
     let masks = [("won_x", won_x), ("won_o", won_o), ("closed", position.closed_boards())];
     [boards, masks.map(|(name, mask)| format!("{name:9}{mask:#011b}"))].concat().join("\n")
-}
-
-fn to_json(position: &Position) -> Value {
-    let legal = Square::all().filter(|&square| position.is_legal(square));
-    json!({
-        "fen": position.to_string(),
-        "rules": position.rules().name(),
-        "result": position.outcome().map_or("none", Outcome::name),
-        "side": position.side_to_move().letter(),
-        "legal_moves": legal.map(|square| square.to_string()).collect::<Value>(),
-    })
 }

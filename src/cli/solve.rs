@@ -1,23 +1,15 @@
 //! `ninefold solve`
 
-use std::{io::Write, sync::mpsc, thread, time::Duration};
+use std::io::Write;
 
 use anyhow::Result;
-use serde_json::{Map, json};
 
 use super::{
     flags::{EngineFlags, LimitFlags},
     input::Input,
     terminal::{self, Progress},
 };
-use crate::{
-    Limits, Position, notation,
-    render::text::{self, BOLD, DIM, paint},
-    search::{
-        Budget,
-        solver::{Solution, Value},
-    },
-};
+use crate::{json::SolutionJson, render::text::Printer};
 
 /// Prove the exact value of a position (on all cores, with no time limit)
 #[derive(clap::Args)]
@@ -44,7 +36,7 @@ pub(super) struct Args {
 
 impl Args {
     pub fn run(self) -> Result<()> {
-        let limits = self.limits.or(Limits::default());
+        let limits = self.limits.given();
         if limits.depth.is_some() {
             return Err(super::usage(
                 "a proof goes to the end of the game; limit it with --time or --nodes",
@@ -52,87 +44,22 @@ impl Args {
         }
         let mut engine = self.engine.engine(terminal::cores())?;
         let mut out = anstream::stdout();
-        self.input.search_each(|entry, stop| {
-            let position = entry.game.position();
+        self.input.search_each(|named, stop| {
+            let position = named.game.position();
+            let printer = Printer { position, notation: self.input.dialect().notation };
             if !self.json {
-                writeln!(out, "{}\n{}\n", text::board(position), paint(DIM, position))?;
+                writeln!(out, "{}\n", printer.board_and_fen())?;
             }
-            let budget = Budget::new(&limits, position, Duration::ZERO, stop);
-            let solution =
-                with_progress(&budget, || engine.solve(position, self.all_moves, &budget))?;
-            writeln!(
-                out,
-                "{}",
-                if self.json {
-                    to_json(position, &solution, &budget)
-                } else {
-                    to_text(position, &solution, &budget)
-                }
-            )?;
-            Ok(())
+            let limits = limits.clone().moves(position.legal_moves().filter(|_| self.all_moves));
+            let mut bar = Progress::endless("nodes");
+            let solution = engine.solve_with(position, &limits, stop, |so_far| {
+                bar.reach(so_far.nodes(), || "Ctrl-C gives up".into());
+            })?;
+            drop(bar);
+            if self.json {
+                return terminal::print_json(&SolutionJson::new(position, &solution));
+            }
+            Ok(writeln!(out, "{}", printer.solution(&solution))?)
         })
     }
-}
-
-/// Runs `work` while another thread shows how many nodes it has taken.
-fn with_progress<R>(budget: &Budget, work: impl FnOnce() -> R) -> R {
-    thread::scope(|scope| {
-        let (_running, done) = mpsc::channel::<()>();
-        scope.spawn(move || {
-            let (mut progress, mut shown) = (Progress::endless("nodes"), 0);
-            while done.recv_timeout(Duration::from_millis(200))
-                == Err(mpsc::RecvTimeoutError::Timeout)
-            {
-                let nodes = budget.nodes();
-                progress.advance(nodes - std::mem::replace(&mut shown, nodes), || {
-                    "Ctrl-C gives up".into()
-                });
-            }
-        });
-        work()
-    })
-}
-
-fn to_text(position: &Position, solution: &Solution, budget: &Budget) -> String {
-    let (side, value) = (position.side_to_move(), paint(BOLD, Value::name(solution.value)));
-    let mut lines = vec![format!(
-        "Value for {side}: {value} ({} nodes, {:.2} s)",
-        budget.nodes(),
-        budget.elapsed().as_secs_f64()
-    )];
-    if !solution.line.is_empty() {
-        lines.push(format!("Line: {}", notation::join(&solution.line)));
-    }
-    for value in [Some(Value::Win), Some(Value::Draw), Some(Value::Loss), None] {
-        let squares: Vec<_> = solution
-            .moves
-            .iter()
-            .filter(|(_, own)| *own == value)
-            .map(|&(square, _)| square)
-            .collect();
-        if !squares.is_empty() {
-            lines.push(format!("{:>9}: {}", Value::name(value), notation::join(&squares)));
-        }
-    }
-    lines.join("\n")
-}
-
-fn to_json(position: &Position, solution: &Solution, budget: &Budget) -> String {
-    let line: Vec<String> = solution.line.iter().map(ToString::to_string).collect();
-    let moves: Map<_, _> = solution
-        .moves
-        .iter()
-        .map(|&(square, value)| (square.to_string(), Value::name(value).into()))
-        .collect();
-    json!({
-        "fen": position.to_string(),
-        "rules": position.rules().name(),
-        "value": Value::name(solution.value),
-        "bestmove": line.first(),
-        "pv": line,
-        "moves": moves,
-        "nodes": budget.nodes(),
-        "time_ms": budget.elapsed().as_millis() as u64,
-    })
-    .to_string()
 }

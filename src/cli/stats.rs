@@ -1,7 +1,6 @@
 //! `ninefold stats`
 
 use std::{
-    collections::HashMap,
     io::{self, Write},
     path::PathBuf,
 };
@@ -10,15 +9,8 @@ use anyhow::Result;
 
 use super::{plan, terminal, usage};
 use crate::{
-    arena::{
-        plan::Plan,
-        record::Records,
-        stats::Sprt,
-        tally::{Results, Tally},
-    },
-    notation::TextFile,
-    render::standings::Standings,
-    shard::Shard,
+    arena::{merge::merge, standings::Standings, stats::Results, tally::Tally},
+    render,
 };
 
 /// Merge match files and rate the players, or rate bare counts
@@ -42,15 +34,21 @@ pub(super) struct Args {
 }
 
 pub(super) fn print(standings: &Standings, json: bool) -> Result<()> {
-    let text = if json { standings.to_json().to_string() } else { standings.to_text() };
-    Ok(writeln!(io::stdout(), "{text}")?)
+    if json {
+        return terminal::print_json(standings);
+    }
+    Ok(writeln!(io::stdout(), "{}", render::standings::text(standings))?)
 }
 
 /// Says so if the figures are not those of the whole schedule, as when a shard has been lost.
 fn note_what_is_left_out(tally: &Tally) {
-    let (seen, counted, planned) = (tally.games_seen, tally.games(), 2 * tally.plan.pairs());
-    if counted < seen {
-        terminal::note(format_args!("{} games after the verdict are not counted.", seen - counted));
+    let seen = tally.games_seen;
+    let planned = tally.games_planned();
+    if tally.games() < seen {
+        terminal::note(format_args!(
+            "{} games after the verdict are not counted.",
+            seen - tally.games()
+        ));
     } else if seen < planned && tally.verdict.is_none() {
         terminal::note(format_args!("These are {seen} of the match's {planned} games."));
     }
@@ -59,61 +57,20 @@ fn note_what_is_left_out(tally: &Tally) {
 impl Args {
     pub fn run(self) -> Result<()> {
         let sprt = plan::sprt(&self.sprt)?;
-        let standings = |results| Standings { results, sprt, tally: None };
-        match (self.merge(sprt)?, &self.counts[..]) {
-            (Some(tally), _) if sprt.is_some() && tally.plan.players.len() != 2 => {
-                Err(usage("an SPRT is between two players"))
-            }
-            (Some(tally), _) => {
-                note_what_is_left_out(&tally);
-                print(&Standings::of(&tally), self.json)
-            }
-            (None, &[won, lost, drawn]) => {
-                print(&standings(Results { games: [lost, drawn, won], pairs: [0; 5] }), self.json)
-            }
-            (None, &[a, b, c, d, e]) => {
-                print(&standings(Results { games: [0; 3], pairs: [a, b, c, d, e] }), self.json)
-            }
-            (None, _) => Err(usage("--counts takes three numbers or five")),
-        }
+        let Some((first, others)) = self.files.split_first() else {
+            return print(&Standings::of_results(self.results()?, sprt), self.json);
+        };
+        let tally = merge(first, others, sprt)?;
+        tally.plan.validate().map_err(usage)?;
+        note_what_is_left_out(&tally);
+        print(&Standings::of(&tally), self.json)
     }
 
-    /// The games of all the files, counted up to the verdict of `sprt` or else of their own test.
-    fn merge(&self, sprt: Option<Sprt>) -> Result<Option<Tally>> {
-        let mut merged: Option<(Plan, Tally)> = None;
-        // A checksum of each game, to tell a file given twice from a match played twice.
-        let mut seen = HashMap::new();
-        for path in &self.files {
-            let records = Records::new(TextFile::open(path)?)?;
-            let (name, plan) = (records.name.clone(), &records.header.plan);
-            let (expected, tally) = merged.get_or_insert_with(|| {
-                let tested = Plan { sprt: sprt.or(plan.sprt), ..plan.clone() };
-                (plan.clone(), Tally::new(tested, Shard::WHOLE))
-            });
-            if expected != plan {
-                let (first, differences) = (self.files[0].display(), expected.differences(plan));
-                return Err(name
-                    .error(format!(
-                        "it is not the same match as {first}: they differ in {differences}"
-                    ))
-                    .into());
-            }
-            for record in records {
-                let (line, record) = record?;
-                let checksum =
-                    crc32fast::hash(format!("{:?}{:?}", record.moves, record.result).as_bytes());
-                if *seen
-                    .entry((record.round, record.x.clone(), record.o.clone()))
-                    .or_insert(checksum)
-                    != checksum
-                {
-                    return Err(name.error_at(line, "this game went differently in an earlier file, so these are two runs of one match; rate them apart").into());
-                }
-                tally.add(&record).map_err(|why| name.error_at(line, why))?;
-            }
+    fn results(&self) -> Result<Results> {
+        match self.counts[..] {
+            [won, lost, drawn] => Ok(Results { games: [lost, drawn, won], pairs: [0; 5] }),
+            [a, b, c, d, e] => Ok(Results { games: [0; 3], pairs: [a, b, c, d, e] }),
+            _ => Err(usage("--counts takes three numbers or five")),
         }
-        let mut tally = merged.map(|(_, tally)| tally);
-        tally.iter_mut().for_each(Tally::close);
-        Ok(tally)
     }
 }

@@ -1,58 +1,37 @@
-//! What the commands share of the outside world: messages, pictures, progress bars and Ctrl-C.
+//! What the commands share of the outside world: messages, pictures and progress bars.
 
 use std::{
     fmt::Display,
     fs::File,
-    io::{self, IsTerminal, Read, Write},
+    io::{self, Read, Write},
     path::Path,
-    sync::{Arc, atomic::AtomicBool},
     time::{Duration, Instant},
 };
 
 use anyhow::Context;
 use indicatif::{ProgressBar, ProgressStyle};
-use signal_hook::consts::{SIGINT, SIGTERM};
+use serde::Serialize;
+
+use crate::json;
 
 /// Prints a line on stderr. If that is closed there is nobody left to tell.
 pub(super) fn note(message: impl Display) {
     let _ = writeln!(io::stderr(), "{message}");
 }
 
-pub(super) fn complain(error: impl Display) {
-    note(format_args!("error: {error:#}"));
+pub(super) fn complain(error: &anyhow::Error) {
+    note(format_args!("error: {error:#}{}", super::advice::for_error(&**error)));
 }
 
-/// A flag that Ctrl-C or SIGTERM sets. Once it is set, another such signal ends the program.
-pub(super) fn interrupt_flag() -> io::Result<Arc<AtomicBool>> {
-    let flag = Arc::default();
-    for signal in [SIGINT, SIGTERM] {
-        signal_hook::flag::register_conditional_default(signal, Arc::clone(&flag))?;
-    }
-    set_on_interrupt(flag)
-}
-
-/// A flag that Ctrl-C or SIGTERM sets, however often they come, and so does closing the terminal.
-pub(super) fn patient_interrupt_flag() -> io::Result<Arc<AtomicBool>> {
-    let flag = Arc::default();
-    // Under `nohup` neither is a terminal, and the signal must stay ignored.
-    #[cfg(unix)]
-    if io::stdout().is_terminal() || io::stderr().is_terminal() {
-        signal_hook::flag::register(signal_hook::consts::SIGHUP, Arc::clone(&flag))?;
-    }
-    set_on_interrupt(flag)
-}
-
-fn set_on_interrupt(flag: Arc<AtomicBool>) -> io::Result<Arc<AtomicBool>> {
-    for signal in [SIGINT, SIGTERM] {
-        signal_hook::flag::register(signal, Arc::clone(&flag))?;
-    }
-    Ok(flag)
+pub(super) fn print_json(value: &impl Serialize) -> anyhow::Result<()> {
+    Ok(io::stdout().write_all(json::line(value).as_bytes())?)
 }
 
 /// Writes a picture or a page. It replaces an earlier one, but no other kind of file.
 pub(super) fn write_markup(path: &Path, markup: &str) -> anyhow::Result<()> {
     // Enough to tell `<svg` from `<!doctype`, and both from other markup.
-    let (kind, mut found) = (&markup.as_bytes()[..4], Vec::new());
+    let kind = &markup.as_bytes()[..4];
+    let mut found = Vec::new();
     if path.is_file() {
         let _ = File::open(path).and_then(|file| file.take(4).read_to_end(&mut found));
     }
@@ -111,6 +90,11 @@ impl Progress {
             let total = self.bar.length().map_or(String::new(), |total| format!("/{total}"));
             note(format_args!("{}{total} {}  {}", self.bar.position(), self.unit, message()));
         }
+    }
+
+    /// As [`Self::advance`], to `done` steps in all.
+    pub fn reach(&mut self, done: u64, message: impl FnOnce() -> String) {
+        self.advance(done.saturating_sub(self.bar.position()), message);
     }
 
     /// Lifts the bar while `print` runs.

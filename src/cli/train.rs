@@ -2,27 +2,26 @@
 
 use std::{
     io::{self, Write},
-    path::{Path, PathBuf},
-    sync::atomic::Ordering::Relaxed,
-    time::{Duration, Instant},
+    path::PathBuf,
 };
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::Result;
 
 use super::{
     flags,
+    signals::Signals,
     terminal::{self, Progress},
+    usage,
 };
 use crate::{
-    Engine,
-    eval::Network,
+    engine::Engine,
+    eval::layout::Shape,
+    files::whole,
     train::{
-        dataset::Dataset,
-        trainer::{Schedule, Trainer},
+        Schedule,
+        training::{Event, State, Training},
     },
 };
-
-const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(60);
 
 /// Train a network on self-play games
 #[derive(clap::Args)]
@@ -44,17 +43,23 @@ pub(super) struct Args {
     #[arg(long, value_name = "N", default_value_t = 5000)]
     steps: u64,
     /// Positions in a batch
-    #[arg(long, value_name = "N", default_value_t = 8192, value_parser = flags::count(1 << 20))]
+    #[arg(long, value_name = "N", default_value_t = Schedule::BATCH, value_parser = flags::count(1 << 20))]
     batch: usize,
     /// The highest learning rate
     #[arg(long, default_value_t = 0.008, value_parser = fraction)]
     rate: f32,
     /// The lambda of TD(lambda): 0 learns each position's own score, 1 the game's result
-    #[arg(long, default_value_t = 0.7, value_parser = fraction)]
+    #[arg(long, default_value_t = Training::LAMBDA, value_parser = fraction)]
     lambda: f32,
-    /// Memory for positions, at 22 bytes each; of any more, a random share is kept
-    #[arg(long, value_name = "MB", default_value_t = 2048, value_parser = flags::count(1 << 20))]
+    /// Memory for positions, at 22 bytes each; any more are read in turns
+    #[arg(long, value_name = "MB", default_value_t = Training::MEGABYTES, value_parser = flags::count(1 << 20))]
     memory: usize,
+    /// The width of the encoder's hidden layer [default: that of --init, or 96]
+    #[arg(long, value_name = "N")]
+    encoder: Option<usize>,
+    /// The numbers that the encoder gives for a small board [default: that of --init, or 32]
+    #[arg(long, value_name = "N")]
+    embedding: Option<usize>,
     /// Seeds the first weights and the batches
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
@@ -70,88 +75,73 @@ fn fraction(text: &str) -> Result<f32, &'static str> {
         .ok_or("give a number from 0 to 1")
 }
 
-fn name(path: &Path) -> String {
-    path.display().to_string()
-}
-
 impl Args {
     pub fn run(self) -> Result<()> {
-        ensure!(!self.out.exists(), "{} already exists", name(&self.out));
-        let mut checkpoint = self.out.clone();
-        checkpoint.as_mut_os_string().push(".checkpoint");
-        ensure!(
-            self.resume || !checkpoint.exists(),
-            "{} exists: pass --resume, or delete it",
-            name(&checkpoint)
-        );
-        rayon::ThreadPoolBuilder::new()
-            .num_threads(self.threads.unwrap_or_else(terminal::cores))
-            .build_global()?;
-
-        let mut trainer = self.trainer()?;
-        if self.resume && !trainer.resume(&checkpoint).with_context(|| name(&checkpoint))? {
-            bail!("{} was made from other games or other settings", name(&checkpoint));
-        }
-        self.train(&mut trainer, &checkpoint)?;
-        trainer
-            .network()
-            .save(&self.out)
-            .with_context(|| format!("cannot write {}", name(&self.out)))?;
-        std::fs::remove_file(&checkpoint)?;
-        Ok(writeln!(io::stdout(), "Wrote {}; {}.", name(&self.out), held_out(&mut trainer))?)
-    }
-
-    fn trainer(&self) -> Result<Trainer> {
-        let init = self
-            .init
-            .as_deref()
-            .map(|path| Network::load(path).with_context(|| name(path)))
-            .transpose()?;
-        let mut data = Dataset::new(self.memory, self.lambda);
-        for path in &self.files {
-            data.add_file(path).with_context(|| name(path))?;
-        }
-        ensure!(data.len() > 0, "there are no positions in those files");
-        terminal::note(format_args!("Training on {} of {} positions.", data.len(), data.offered()));
-        Ok(Trainer::new(
-            data,
-            Schedule { steps: self.steps, batch: self.batch, rate: self.rate, seed: self.seed },
-            init.as_ref(),
-        ))
-    }
-
-    fn train(&self, trainer: &mut Trainer, checkpoint: &Path) -> Result<()> {
-        let save = |trainer: &Trainer| {
-            trainer
-                .save_checkpoint(checkpoint)
-                .with_context(|| format!("cannot write {}", name(checkpoint)))
-        };
-        let interrupted = terminal::interrupt_flag()?;
-        // Saving first finds a folder that cannot be written before any work is done.
-        save(trainer)?;
-        let mut saved_at = Instant::now();
-        let mut progress = Progress::new(self.steps, trainer.steps_done(), "steps");
-        while trainer.steps_done() < self.steps {
-            let loss = trainer.step();
-            progress.advance(1, || format!("loss {loss:.5}"));
-            let is_interrupted = interrupted.load(Relaxed);
-            if is_interrupted || saved_at.elapsed() > CHECKPOINT_INTERVAL {
-                save(trainer)?;
-                saved_at = Instant::now();
-                progress.note(format_args!(
-                    "Checkpoint at step {}; {}.",
-                    trainer.steps_done(),
-                    held_out(trainer)
-                ));
-                ensure!(!is_interrupted, "interrupted; add --resume to go on");
+        let training = self.training()?;
+        let signals = Signals::catch()?;
+        // While the games are being read there is nothing to save.
+        signals.set_idle(true);
+        let mut bar = Progress::new(self.steps, 0, "steps");
+        let finished = training.run(signals.stop(), &mut |event| match event {
+            Event::Started { positions, slices, step } => {
+                signals.set_idle(false);
+                let turns = if slices > 1 {
+                    format!(", in {slices} slices that take turns in memory")
+                } else {
+                    String::new()
+                };
+                bar.note(format_args!("Training on {positions} positions{turns}."));
+                bar.reach(step, String::new);
             }
+            Event::Stepped { loss } => bar.advance(1, || format!("loss {loss:.5}")),
+            Event::Saved(state) => {
+                bar.note(format_args!("Checkpoint at step {}; {}.", state.step, held_out(state)))
+            }
+        })?;
+        drop(bar);
+
+        let Some(state) = finished else {
+            terminal::note("Interrupted. Add --resume to go on.");
+            return Ok(signals.check()?);
+        };
+        Ok(writeln!(io::stdout(), "Wrote {}; {}.", self.out.display(), held_out(state))?)
+    }
+
+    fn training(&self) -> Result<Training> {
+        let init = self.init.as_deref().map(whole::read_network).transpose()?;
+        let usual = init.as_ref().map_or(Shape::FIRST, |network| network.shape);
+        let shape = Shape {
+            encoder: self.encoder.unwrap_or(usual.encoder),
+            embedding: self.embedding.unwrap_or(usual.embedding),
+        };
+        if !shape.is_valid() {
+            let Shape { encoder, embedding } = Shape::MAX;
+            let unit = Shape::UNIT;
+            return Err(usage(format!(
+                "--encoder and --embedding are multiples of {unit}, up to {encoder} and {embedding}"
+            )));
         }
-        Ok(())
+        Ok(Training {
+            files: self.files.clone(),
+            out: self.out.clone(),
+            opening: flags::opening(self.resume),
+            init,
+            shape,
+            schedule: Schedule {
+                steps: self.steps,
+                batch: self.batch,
+                rate: self.rate,
+                seed: self.seed,
+            },
+            lambda: self.lambda,
+            megabytes: self.memory,
+            threads: self.threads.unwrap_or_else(terminal::cores),
+        })
     }
 }
 
-fn held_out(trainer: &mut Trainer) -> String {
-    trainer
-        .held_out_loss()
+fn held_out(state: State) -> String {
+    state
+        .held_out_loss
         .map_or("too few games to hold any out".into(), |loss| format!("held-out loss {loss:.6}"))
 }

@@ -1,14 +1,15 @@
 //! The evaluation alone, for `benches/`, which cannot see the crate's private parts.
 
-use std::io;
-
 use super::{Accumulator, Evaluator, Network};
 use crate::game::Position;
 
 /// A function that evaluates every position up to `depth` plies from `root`, and their number.
 /// It is public for the benchmark's sake, and no part of the library.
-pub fn evaluation_benchmark(root: Position, depth: u32) -> io::Result<(u64, impl Fn() -> i32)> {
-    let evaluator = Evaluator::shared(&Network::embedded())?;
+pub fn evaluation_benchmark(
+    root: Position,
+    depth: u32,
+) -> std::io::Result<(u64, impl Fn() -> i32)> {
+    let evaluator = Evaluator::shared(&Network::embedded()).map_err(std::io::Error::other)?;
     let count = (1..=depth).map(|depth| root.perft(depth)).sum();
     Ok((count, move || walk(&evaluator, &root, &evaluator.accumulate(&root), depth)))
 }

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use super::MAX_EVAL;
 
-/// Centipawns in one unit of log-odds: a score of 200 expects 73% of the points.
+/// Centipawns in one unit of log-odds of the share of the points, as the network is trained.
 pub(crate) const SCALE: f32 = 200.0;
 
 // `libm` gives the same bits everywhere, which keeps seeded searches the same on every machine.
@@ -55,16 +55,17 @@ impl Wdl {
 
 /// An ordered logistic model: a side wins if its noisy advantage clears a margin.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct DrawModel {
+pub(crate) struct Logistic {
     pub margin: f32,
     pub slope: f32,
 }
 
-impl DrawModel {
+impl Logistic {
     /// The chances of a win, a draw and a loss, from 0 to 1.
     pub fn chances(self, score: i32) -> [f32; 3] {
         let advantage = self.slope * score as f32 / SCALE;
-        let (win, loss) = (sigmoid(advantage - self.margin), sigmoid(-advantage - self.margin));
+        let win = sigmoid(advantage - self.margin);
+        let loss = sigmoid(-advantage - self.margin);
         [win, (1.0 - win - loss).max(0.0), loss]
     }
 
@@ -73,5 +74,28 @@ impl DrawModel {
         let [win, _, loss] = self.chances(score).map(|p| ((p * 1000.0).round() as u16).min(999));
         let loss = loss.min(1000 - win);
         Wdl { win, draw: 1000 - win - loss, loss }
+    }
+}
+
+/// The chances that go with a score, at each stage of the game from its end to its start.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct DrawModel(pub [Logistic; Self::STAGES]);
+
+impl DrawModel {
+    pub const STAGES: usize = 10;
+    /// The open squares from one stage to the next.
+    pub const SPACING: u8 = 9;
+    pub const UNTRAINED: Self = Self([Logistic { margin: 0.5, slope: 1.0 }; Self::STAGES]);
+
+    /// The model for this many open squares, which lies between those of two stages.
+    pub fn at(&self, open_squares: u8) -> Logistic {
+        let stage = usize::from(open_squares / Self::SPACING);
+        let low = self.0[stage];
+        let high = self.0.get(stage + 1).unwrap_or(&low);
+        let share = f32::from(open_squares % Self::SPACING) / f32::from(Self::SPACING);
+        Logistic {
+            margin: low.margin + share * (high.margin - low.margin),
+            slope: low.slope + share * (high.slope - low.slope),
+        }
     }
 }

@@ -8,25 +8,20 @@ use std::{
 use bytemuck::Zeroable;
 
 use super::{
-    DrawModel, MAX_EVAL, Network, SCALE, Wdl,
+    DrawModel, FormatError, MAX_EVAL, Network, SCALE, Wdl,
     head::Head,
     kernel::{Accumulator, Change, Kernel, Lanes},
-    layout::{
-        BOARDS, EMBEDDING, ENCODER, ENCODER_LAYERS, FORCED, HEADS, HIDDEN_ONE, LANE_ONE, LANES,
-        LATER_SHIFT,
-    },
-    matrix::{self, EXACT, LINEAR, RELU},
+    layout::{HIDDEN_ONE, LATER_SHIFT, Layout},
     pattern::{self, PATTERNS, Patterns},
+    rows,
 };
 use crate::{
-    game::{Board, Position, Rules, Square},
-    memory::Block,
+    game::{Board, Position, Square},
+    platform::Block,
 };
 
 /// Scores positions. It takes 51 MB, so engines that use the same network share one.
 pub(crate) struct Evaluator {
-    /// A run of [`PATTERNS`] rows for each board, then one for each board as the forced one, and
-    /// last the one row for a free move.
     rows: Block<Lanes>,
     /// By rule set. Classic is searched to the end, and has a head of zeroes.
     heads: Box<[Head; 3]>,
@@ -35,15 +30,22 @@ pub(crate) struct Evaluator {
     kernel: Kernel,
 }
 
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum EvaluatorError {
+    #[error("cannot allocate the network's rows: {0}")]
+    Memory(io::Error),
+    #[error("the network cannot be used: {0}")]
+    Network(FormatError),
+}
+
 impl Evaluator {
     /// The evaluator of `network`: one that is already in use, or else a new one.
-    pub fn shared(network: &Network) -> io::Result<Arc<Self>> {
+    pub fn shared(network: &Network) -> Result<Arc<Self>, EvaluatorError> {
         static IN_USE: Mutex<Vec<(Network, Weak<Evaluator>)>> = Mutex::new(Vec::new());
         let mut in_use = IN_USE.lock().unwrap_or_else(PoisonError::into_inner);
         in_use.retain(|(_, evaluator)| evaluator.strong_count() > 0);
-        if let Some(evaluator) =
-            in_use.iter().filter(|(own, _)| own == network).find_map(|(_, e)| e.upgrade())
-        {
+        let mut same = in_use.iter().filter(|(own, _)| own == network);
+        if let Some(evaluator) = same.find_map(|(_, evaluator)| evaluator.upgrade()) {
             return Ok(evaluator);
         }
         let evaluator = Arc::new(Self::new(network)?);
@@ -51,10 +53,13 @@ impl Evaluator {
         Ok(evaluator)
     }
 
-    fn new(network: &Network) -> io::Result<Self> {
-        let [standard, codingame] = HEADS.map(|layout| Head::new(layout, network.parameters()));
+    fn new(network: &Network) -> Result<Self, EvaluatorError> {
+        let mut rows = Block::zeroed(rows::ROWS).map_err(EvaluatorError::Memory)?;
+        rows::generate(network, &mut rows).map_err(EvaluatorError::Network)?;
+        let heads = Layout::new(network.shape).heads;
+        let [standard, codingame] = heads.map(|layout| Head::new(layout, &network.parameters));
         Ok(Self {
-            rows: generate_rows(&network.to_floats())?,
+            rows,
             heads: Box::new([standard, codingame, Head::zeroed()]),
             draws: [network.draws[0], network.draws[1], network.draws[0]],
             patterns: Patterns::get(),
@@ -81,8 +86,10 @@ impl Evaluator {
     /// The rows that `square`, the last move before `position`, has swapped.
     #[inline(always)]
     fn change(&self, position: &Position, square: Square) -> Change<'_> {
-        let (board, side) = (square.board(), position.side_to_move());
-        let (own, other) = (position.cells(side, board), position.cells(!side, board));
+        let board = square.board();
+        let side = position.side_to_move();
+        let own = position.cells(side, board);
+        let other = position.cells(!side, board);
         let views =
             |other| [self.patterns.of_cells(own, other), self.patterns.of_cells(other, own)];
         let rows = |other| views(other).map(|pattern| self.row(board.index(), pattern));
@@ -109,11 +116,13 @@ impl Evaluator {
     /// The value of `position` to its mover, in centipawns.
     #[inline(always)]
     pub fn evaluate(&self, accumulator: &Accumulator, position: &Position) -> i32 {
-        to_centipawns(self.kernel.evaluate(
-            accumulator,
-            self.forced_row(position),
-            self.head(position),
-        ))
+        let forced = self.forced_row(position);
+        to_centipawns(self.kernel.evaluate(accumulator, forced, self.head(position)))
+    }
+
+    /// The value of `position`, where there is no accumulator to start from.
+    pub fn evaluate_afresh(&self, position: &Position) -> i32 {
+        self.evaluate(&self.accumulate(position), position)
     }
 
     /// The value of `position`, from its parent's accumulator. Quicker if it needs none of its own.
@@ -121,17 +130,19 @@ impl Evaluator {
     pub fn evaluate_child(&self, parent: &Accumulator, position: &Position) -> i32 {
         let square = position.last_move().expect("a position with a parent has a last move");
         let change = self.change(position, square);
-        to_centipawns(self.kernel.evaluate_child(
-            parent,
-            change,
-            self.forced_row(position),
-            self.head(position),
-        ))
+        let forced = self.forced_row(position);
+        to_centipawns(self.kernel.evaluate_child(parent, change, forced, self.head(position)))
     }
 
-    pub fn wdl(&self, score: i32, rules: Rules) -> Wdl {
-        self.draws[rules as usize].wdl(score)
+    /// The chances of the mover in `position`, if a search gives it `score`.
+    pub fn wdl(&self, score: i32, position: &Position) -> Wdl {
+        self.draws[position.rules() as usize].at(position.open_squares()).wdl(score)
     }
+}
+
+/// The name of the kernel that evaluators use on this machine.
+pub(crate) fn kernel_name() -> &'static str {
+    Kernel::detect().name()
 }
 
 #[inline(always)]
@@ -139,42 +150,10 @@ fn to_centipawns(output: i32) -> i32 {
     (output / ((HIDDEN_ONE << LATER_SHIFT) / SCALE as i32)).clamp(-MAX_EVAL, MAX_EVAL)
 }
 
-/// Runs the encoder on every pattern, and projects each embedding onto every board.
-fn generate_rows(parameters: &[f32]) -> io::Result<Block<Lanes>> {
-    /// Patterns at a time: few enough to stay in the cache.
-    const CHUNK: usize = 48;
-    let mut rows: Block<Lanes> = Block::zeroed(18 * PATTERNS + 1)?;
-    let (mut hidden, mut embeddings) = ([0.0; CHUNK * ENCODER], vec![0.0; PATTERNS * EMBEDDING]);
-    let features = Patterns::get().features();
-    for (input, out) in
-        features.chunks(CHUNK * pattern::FEATURES).zip(embeddings.chunks_mut(CHUNK * EMBEDDING))
-    {
-        let hidden = &mut hidden[..out.len() / EMBEDDING * ENCODER];
-        ENCODER_LAYERS[0].apply::<EXACT>(parameters, input, RELU, hidden);
-        ENCODER_LAYERS[1].apply::<EXACT>(parameters, hidden, LINEAR, out);
-    }
-    embeddings.iter_mut().for_each(|value| *value *= f32::from(LANE_ONE));
-
-    let projections = (0..9)
-        .map(|board| BOARDS.block(board))
-        .chain((0..pattern::TARGETS).map(|t| FORCED.block(t)));
-    for (run, projection) in rows.chunks_mut(PATTERNS).zip(projections) {
-        for (rows, input) in run.chunks_mut(CHUNK).zip(embeddings.chunks(CHUNK * EMBEDDING)) {
-            let mut sums = [0.0; CHUNK * LANES];
-            let (input, sums) = (&input[..rows.len() * EMBEDDING], &mut sums[..rows.len() * LANES]);
-            matrix::add_product::<EXACT>(input, projection.of(parameters), LANES, sums);
-            for (row, sums) in rows.iter_mut().zip(sums.as_chunks::<LANES>().0) {
-                // Adding 1.5 * 2^23 rounds to an integer in the low bits, in code that vectorises.
-                row.0 = sums.map(|sum| (sum + 12_582_912.0).to_bits() as i16);
-            }
-        }
-    }
-    Ok(rows)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::game::Rules;
 
     /// Calls `check` with each position of some random games, and its parent's accumulator.
     fn for_each_position(evaluator: &Evaluator, check: impl Fn(&Accumulator, &Position)) {
@@ -203,11 +182,20 @@ mod tests {
     }
 
     #[test]
+    fn rows_that_do_not_fit_sixteen_bits_are_refused() {
+        let network = Network::embedded();
+        let inflated: Vec<f32> = network.to_floats().iter().map(|value| value * 9.0).collect();
+        let network = Network::quantise(network.shape, &inflated, network.draws);
+        assert!(matches!(Evaluator::shared(&network), Err(EvaluatorError::Network(_))));
+    }
+
+    #[test]
     fn vector_code_matches_portable() {
         let evaluator = Evaluator::shared(&Network::embedded()).unwrap();
         for_each_position(&evaluator, |parent, position| {
             let change = evaluator.change(position, position.last_move().unwrap());
-            let (forced, head) = (evaluator.forced_row(position), evaluator.head(position));
+            let forced = evaluator.forced_row(position);
+            let head = evaluator.head(position);
             let [fast, portable] = [evaluator.kernel, Kernel::Portable].map(|kernel| {
                 let child = kernel.advance(parent, change);
                 (

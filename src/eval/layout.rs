@@ -2,13 +2,12 @@
 
 use std::ops::Range;
 
-use super::pattern::{FEATURES, TARGETS};
+use super::{
+    envelope::{Body, FormatError},
+    pattern::{FEATURES, TARGETS},
+};
 use crate::game::Rules;
 
-/// The width of the encoder's hidden layer.
-pub(crate) const ENCODER: usize = 96;
-/// The numbers that the encoder gives for a pattern.
-pub(crate) const EMBEDDING: usize = 32;
 /// The width of one player's view. Its two halves are multiplied together.
 pub(crate) const LANES: usize = 128;
 /// The widths of a head's two hidden layers.
@@ -24,6 +23,53 @@ pub(super) const HIDDEN_ONE: i32 = 127 * FIRST_ONE;
 pub(super) const LATER_SHIFT: i32 = 9;
 /// Hidden values are clipped here, where 16 bits end.
 pub(crate) const HIDDEN_MAX: f32 = i16::MAX as f32 / HIDDEN_ONE as f32;
+
+/// The rule sets that have a head, in the order of [`Layout::heads`].
+pub(crate) const RULE_SETS: [Rules; 2] = [Rules::Standard, Rules::Codingame];
+
+/// The widths that may differ from network to network. They cost nothing during a search.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Shape {
+    /// The width of the encoder's hidden layer.
+    pub encoder: usize,
+    /// The numbers that the encoder gives for a pattern.
+    pub embedding: usize,
+}
+
+impl Shape {
+    /// The shape of every file of version 1, which does not state it.
+    pub const FIRST: Self = Self { encoder: 96, embedding: 32 };
+    pub const MAX: Self = Self { encoder: 1024, embedding: 128 };
+    /// Each width is a multiple of this.
+    pub const UNIT: usize = 16;
+
+    pub fn is_valid(self) -> bool {
+        let fits =
+            |width: usize, max| width.is_multiple_of(Self::UNIT) && (1..=max).contains(&width);
+        fits(self.encoder, Self::MAX.encoder) && fits(self.embedding, Self::MAX.embedding)
+    }
+
+    /// Whether no part of `other` is wider.
+    pub const fn holds(self, other: Self) -> bool {
+        self.encoder >= other.encoder && self.embedding >= other.embedding
+    }
+
+    /// The width of every stage, from the inputs to the last hidden layer.
+    const fn widths(self) -> [usize; 6] {
+        [FEATURES, self.encoder, self.embedding, LANES, HIDDEN[0], HIDDEN[1]]
+    }
+
+    pub fn to_bytes(self) -> Vec<u8> {
+        self.widths().into_iter().flat_map(|width| (width as u16).to_le_bytes()).collect()
+    }
+
+    pub fn read(body: &mut Body) -> Result<Self, FormatError> {
+        let widths = body.take_many(6, |bytes| usize::from(u16::from_le_bytes(bytes)))?;
+        let shape = Self { encoder: widths[1], embedding: widths[2] };
+        let is_known = shape.is_valid() && widths == shape.widths();
+        if is_known { Ok(shape) } else { Err(FormatError::UnknownShape) }
+    }
+}
 
 /// A matrix with a row for each input and a column for each output.
 #[derive(Clone, Copy, Debug)]
@@ -50,9 +96,9 @@ impl Tensor {
         &mut all[self.range()]
     }
 
-    /// The rows that read embedding number `index`.
-    pub const fn block(self, index: usize) -> Self {
-        Self { start: self.start + index * EMBEDDING * self.cols, rows: EMBEDDING, ..self }
+    /// Block number `index`, of those that have this many `rows` each.
+    const fn block(self, index: usize, rows: usize) -> Self {
+        Self { start: self.start + index * rows * self.cols, rows, ..self }
     }
 
     const fn then(self, rows: usize, cols: usize, (one, limit): (i32, f32)) -> Self {
@@ -92,31 +138,67 @@ impl HeadLayout {
     }
 }
 
-const FINE: (i32, f32) = (4096, 7.5);
-const START: Tensor = Tensor { start: 0, rows: 0, cols: 0, one: 0.0, limit: 0.0 };
+/// Where each tensor of a network lies.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Layout {
+    pub shape: Shape,
+    /// From a pattern's features to its embedding.
+    pub encoder: [Layer; 2],
+    /// From each board's embedding to its row.
+    pub boards: Tensor,
+    /// From the embedding of the board that must be played in to a further row.
+    pub forced: Tensor,
+    pub heads: [HeadLayout; 2],
+    /// The number of parameters.
+    pub size: usize,
+}
 
-/// From a pattern's features to its embedding.
-pub(crate) const ENCODER_LAYERS: [Layer; 2] = {
-    let first = Layer::after(START, FEATURES, ENCODER, FINE);
-    [first, Layer::after(first.bias, ENCODER, EMBEDDING, FINE)]
-};
-/// From each board's embedding to its row.
-pub(crate) const BOARDS: Tensor = ENCODER_LAYERS[1].bias.then(9 * EMBEDDING, LANES, FINE);
-/// From the embedding of the board that must be played in to a further row.
-pub(crate) const FORCED: Tensor = BOARDS.then(TARGETS * EMBEDDING, LANES, FINE);
-/// The rule sets that have a head, in the order of [`HEADS`].
-pub(crate) const RULE_SETS: [Rules; 2] = [Rules::Standard, Rules::Codingame];
-pub(crate) const HEADS: [HeadLayout; 2] = {
-    let first = HeadLayout::after(FORCED);
-    [first, HeadLayout::after(first.layers[2].bias)]
-};
-pub(crate) const PARAMETERS: usize = HEADS[1].layers[2].bias.range().end;
+impl Layout {
+    pub const fn new(shape: Shape) -> Self {
+        const FINE: (i32, f32) = (4096, 7.5);
+        const START: Tensor = Tensor { start: 0, rows: 0, cols: 0, one: 0.0, limit: 0.0 };
+        let hidden = Layer::after(START, FEATURES, shape.encoder, FINE);
+        let embedding = Layer::after(hidden.bias, shape.encoder, shape.embedding, FINE);
+        let boards = embedding.bias.then(9 * shape.embedding, LANES, FINE);
+        let forced = boards.then(TARGETS * shape.embedding, LANES, FINE);
+        let standard = HeadLayout::after(forced);
+        let codingame = HeadLayout::after(standard.layers[2].bias);
+        Self {
+            shape,
+            encoder: [hidden, embedding],
+            boards,
+            forced,
+            heads: [standard, codingame],
+            size: codingame.layers[2].bias.range().end,
+        }
+    }
 
-/// Every tensor, in order.
-pub(crate) fn tensors() -> impl Iterator<Item = Tensor> {
-    let both = |layer: Layer| [layer.weights, layer.bias];
-    let heads = HEADS.into_iter().flat_map(move |head| {
-        [head.lanes].into_iter().chain(head.layers.into_iter().flat_map(both))
-    });
-    ENCODER_LAYERS.into_iter().flat_map(both).chain([BOARDS, FORCED]).chain(heads)
+    /// The part of [`Self::boards`] that is for one board.
+    pub const fn board(&self, index: usize) -> Tensor {
+        self.boards.block(index, self.shape.embedding)
+    }
+
+    /// The part of [`Self::forced`] that is for one place in which a move can be owed.
+    pub const fn target(&self, index: usize) -> Tensor {
+        self.forced.block(index, self.shape.embedding)
+    }
+
+    /// As [`Self::tensors`], but with one for each board and one for each target.
+    pub fn blocks(&self) -> impl Iterator<Item = Tensor> {
+        self.tensors().flat_map(|tensor| {
+            let has_blocks = [self.boards.start, self.forced.start].contains(&tensor.start);
+            let rows = if has_blocks { self.shape.embedding } else { tensor.rows };
+            (0..tensor.rows / rows).map(move |index| tensor.block(index, rows))
+        })
+    }
+
+    /// Every tensor, in order.
+    pub fn tensors(&self) -> impl Iterator<Item = Tensor> + use<> {
+        let of_layer = |layer: Layer| [layer.weights, layer.bias];
+        let of_head = move |head: HeadLayout| {
+            [head.lanes].into_iter().chain(head.layers.into_iter().flat_map(of_layer))
+        };
+        let encoder = self.encoder.into_iter().flat_map(of_layer);
+        encoder.chain([self.boards, self.forced]).chain(self.heads.into_iter().flat_map(of_head))
+    }
 }

@@ -85,7 +85,8 @@ fn strip<S: Simd, const FUSE: bool, const TURN: bool, const R: usize>(
     first: usize,
     out: &mut [f32],
 ) {
-    let (rows, depth) = (out.len() / cols, b.len() / cols);
+    let rows = out.len() / cols;
+    let depth = b.len() / cols;
     let mut a_rows: [&[f32]; R] = [&a[..depth]; R];
     for (r, a_row) in a_rows.iter_mut().enumerate() {
         *a_row = &a[(first + r) * depth..][..depth];
@@ -115,9 +116,12 @@ mod tests {
     #[test]
     fn products_match_plain_loops() {
         let mut rng = fastrand::Rng::with_seed(1);
-        let (rows, depth, cols) = (15, 7, 32);
+        let rows = 15;
+        let depth = 7;
+        let cols = 32;
         let mut random = |len| (0..len).map(|_| rng.f32() - 0.5).collect::<Vec<_>>();
-        let (a, b) = (random(rows * depth), random(depth * cols));
+        let a = random(rows * depth);
+        let b = random(depth * cols);
         let plain = |i: usize| {
             (0..depth).fold(0.0, |sum, k| a[i / cols * depth + k] * b[k * cols + i % cols] + sum)
         };

@@ -2,6 +2,7 @@
 
 pub(crate) mod benchmark;
 mod chances;
+pub(crate) mod envelope;
 mod evaluator;
 mod head;
 mod kernel;
@@ -9,12 +10,14 @@ pub(crate) mod layout;
 pub(crate) mod matrix;
 mod network;
 pub(crate) mod pattern;
+mod rows;
 
 pub use chances::Wdl;
-pub(crate) use chances::{DrawModel, SCALE, centipawns, expected_points, odds, sigmoid};
-pub(crate) use evaluator::Evaluator;
+pub(crate) use chances::{DrawModel, Logistic, SCALE, centipawns, expected_points, odds, sigmoid};
+pub use envelope::FormatError;
+pub(crate) use evaluator::{Evaluator, EvaluatorError, kernel_name};
 pub(crate) use kernel::Accumulator;
-pub(crate) use network::Network;
+pub use network::Network;
 
 /// No evaluation is further from zero than this.
 pub(crate) const MAX_EVAL: i32 = 4000;

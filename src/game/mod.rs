@@ -1,8 +1,10 @@
 //! The rules of the game: squares, bitboards, positions, symmetry and move counting.
 
 mod bitboard;
+mod by_mark;
 pub(crate) mod grid;
 mod history;
+mod illegal;
 mod key;
 mod mark;
 mod moves;
@@ -15,9 +17,12 @@ mod square;
 mod symmetry;
 
 pub use bitboard::Bitboard;
-pub(crate) use history::Game;
+pub(crate) use by_mark::ByMark;
+pub use history::Game;
+pub use illegal::{IllegalMove, IllegalMoveKind};
 pub use mark::Mark;
-pub use moves::IllegalMove;
+pub(crate) use moves::Obvious;
+pub(crate) use perft::Division;
 pub use position::Position;
 pub use rules::{Outcome, Rules};
 pub(crate) use setup::{Impossible, Setup};

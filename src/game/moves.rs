@@ -1,41 +1,19 @@
 //! Which moves are legal, and which of them win something.
 
-use super::{Board, Mark, Outcome, Position, Rules, Square, grid};
+use super::{Board, Mark, Outcome, Position, Square, grid};
 
-/// Why a move cannot be played.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error(transparent)]
-pub struct IllegalMove(Reason);
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-enum Reason {
-    #[error("{0} comes after the end of the game: {1}")]
-    GameOver(Square, Outcome),
-    #[error("{0} is off the board: classic has the squares a1 to c3")]
-    OffBoard(Square),
-    #[error("{0} is already taken by {1}")]
-    Taken(Square, Mark),
-    #[error("{0} is not in the {1} board, where {2} must play")]
-    WrongBoard(Square, Board, Mark),
-    #[error("{0} is in the {board} board, which is closed", board = .0.board())]
-    Closed(Square),
+/// A result that needs no search.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Obvious {
+    /// The game is over, and the player who has just moved has lost on the count of boards.
+    MoverHasWon,
+    MoverHasLost,
+    MoverWinsInOne,
+    /// The game is over, or neither side has any way left to win it.
+    Draw,
 }
 
 impl Position {
-    /// The position after `square`, or the reason why that move is illegal.
-    pub fn play(&self, square: Square) -> Result<Self, IllegalMove> {
-        if self.is_legal(square) {
-            return Ok(self.after(square));
-        }
-        Err(IllegalMove(match (self.outcome(), self.mark_at(square), self.forced_board()) {
-            (Some(outcome), ..) => Reason::GameOver(square, outcome),
-            (_, Some(mark), _) => Reason::Taken(square, mark),
-            _ if self.rules == Rules::Classic => Reason::OffBoard(square),
-            (.., Some(board)) => Reason::WrongBoard(square, board, self.side),
-            _ => Reason::Closed(square),
-        }))
-    }
-
     /// Whether the side to move may play `square`.
     #[inline]
     pub fn is_legal(&self, square: Square) -> bool {
@@ -50,6 +28,11 @@ impl Position {
         Board::each_of(self.playable).flat_map(move |board| {
             grid::cells(position.empty_cells(board)).map(move |cell| board.square(cell))
         })
+    }
+
+    /// The legal moves, by the index of their squares.
+    pub(crate) fn sorted_moves(&self) -> Vec<Square> {
+        Square::all().filter(|&square| self.is_legal(square)).collect()
     }
 
     #[inline]
@@ -86,6 +69,19 @@ impl Position {
                 .next()
                 .map(|cell| board.square(cell))
         })
+    }
+
+    /// The result, if it is plain from the closed boards and the moves that win at once.
+    #[inline(always)]
+    pub(crate) fn obvious_result(&self) -> Option<Obvious> {
+        match self.outcome() {
+            Some(Outcome::Win(winner)) if winner == self.side => Some(Obvious::MoverHasWon),
+            Some(Outcome::Win(_)) => Some(Obvious::MoverHasLost),
+            Some(Outcome::Draw) => Some(Obvious::Draw),
+            None if self.winning_move().is_some() => Some(Obvious::MoverWinsInOne),
+            None if !self.may_win(self.side) && !self.may_win(!self.side) => Some(Obvious::Draw),
+            None => None,
+        }
     }
 
     /// False only if `mark` cannot win however the game goes on, judging by closed boards alone.

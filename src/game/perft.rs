@@ -1,8 +1,28 @@
 //! Counting move paths, to check and to time the move generator.
 
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::{
+    fmt,
+    sync::atomic::{AtomicBool, Ordering::Relaxed},
+};
 
 use super::{Board, Position, Square, grid};
+use crate::platform::Team;
+
+/// A count this shallow is over too soon to need stopping.
+const QUICK_DEPTH: u32 = 5;
+
+/// A count of paths, divided by their first moves.
+pub(crate) struct Division {
+    pub moves: Vec<(Square, u64)>,
+    pub total: u64,
+}
+
+impl fmt::Display for Division {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.moves.iter().try_for_each(|(square, paths)| writeln!(f, "{square}: {paths}"))?;
+        write!(f, "Nodes searched: {}", self.total)
+    }
+}
 
 impl Position {
     /// The number of ways to play exactly `depth` more moves. The last ply is counted in bulk.
@@ -20,15 +40,22 @@ impl Position {
     }
 
     /// The paths that begin with each legal move, in the order of the squares. `None` if stopped.
-    pub(crate) fn divide(&self, depth: u32, stop: &AtomicBool) -> Option<Vec<(Square, u64)>> {
-        // Only a count that takes some time looks at the flag.
-        let count = |child: Self| match depth {
-            ..=6 => Some(child.perft(depth - 1)),
+    pub(crate) fn divide(&self, depth: u32, team: &Team, stop: &AtomicBool) -> Option<Division> {
+        let moves = if depth == 0 { Vec::new() } else { self.sorted_moves() };
+        let counts = team.map(&moves, |&square| {
+            Some((square, self.after(square).perft_unless(stop, depth - 1)?))
+        });
+        let moves: Vec<(Square, u64)> = counts.into_iter().collect::<Option<_>>()?;
+        let total = if depth == 0 { 1 } else { moves.iter().map(|(_, paths)| paths).sum() };
+        Some(Division { moves, total })
+    }
+
+    fn perft_unless(&self, stop: &AtomicBool, depth: u32) -> Option<u64> {
+        match depth {
+            ..=QUICK_DEPTH => Some(self.perft(depth)),
             _ if stop.load(Relaxed) => None,
-            _ => Some(child.divide(depth - 1, stop)?.iter().map(|&(_, paths)| paths).sum()),
-        };
-        let moves = Square::all().filter(|&square| depth > 0 && self.is_legal(square));
-        moves.map(|square| Some((square, count(self.after(square))?))).collect()
+            _ => self.legal_moves().map(|m| self.after(m).perft_unless(stop, depth - 1)).sum(),
+        }
     }
 
     #[inline(always)]

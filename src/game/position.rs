@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::{Bitboard, Board, Mark, Outcome, Rules, Square, grid, key};
+use super::{Bitboard, Board, ByMark, Mark, Outcome, Rules, Square, grid, key};
 
 /// A position: a small value that is copied to make a move, and never undone.
 ///
@@ -18,8 +18,8 @@ use super::{Bitboard, Board, Mark, Outcome, Rules, Square, grid, key};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Position {
     /// Each player's bitboard, cut into one 9-bit mask for each small board.
-    pub(super) cells: [[u16; 9]; 2],
-    pub(super) won: [u16; 2],
+    pub(super) cells: ByMark<[u16; 9]>,
+    pub(super) won: ByMark<u16>,
     pub(super) closed: u16,
     /// Empty when the game is over.
     pub(super) playable: u16,
@@ -76,7 +76,7 @@ impl Position {
     /// The boards that `mark` has won, as a 9-bit mask.
     #[inline]
     pub const fn won_boards(&self, mark: Mark) -> u16 {
-        self.won[mark.index()]
+        *self.won.get(mark)
     }
 
     /// The boards that are won or full, as a 9-bit mask. Classic starts with eight closed.
@@ -100,7 +100,7 @@ impl Position {
         if grid::has_line(self.won_boards(!self.side)) {
             return Some(Outcome::Win(!self.side));
         }
-        Some(match grid::count(self.won[0]).cmp(&grid::count(self.won[1])) {
+        Some(match grid::count(self.won[Mark::X]).cmp(&grid::count(self.won[Mark::O])) {
             Ordering::Greater if self.rules.counts_boards() => Outcome::Win(Mark::X),
             Ordering::Less if self.rules.counts_boards() => Outcome::Win(Mark::O),
             _ => Outcome::Draw,
@@ -121,7 +121,7 @@ impl Position {
 
     #[inline]
     pub(crate) const fn cells(&self, mark: Mark, board: Board) -> u16 {
-        self.cells[mark.index()][board.index()]
+        self.cells.get(mark)[board.index()]
     }
 
     #[inline]
@@ -137,7 +137,7 @@ impl Position {
 
     /// The number of marks on the board.
     pub(crate) fn ply(&self) -> usize {
-        self.cells.as_flattened().iter().map(|&cells| usize::from(grid::count(cells))).sum()
+        self.cells.0.as_flattened().iter().map(|&cells| usize::from(grid::count(cells))).sum()
     }
 
     pub(crate) fn winner_of(&self, board: Board) -> Option<Mark> {
@@ -160,12 +160,13 @@ impl Position {
     #[inline(always)]
     pub(crate) fn after(&self, square: Square) -> Self {
         debug_assert!(self.is_legal(square), "{square} is illegal in {self:?}");
-        let (mover, board) = (self.side, square.board());
+        let mover = self.side;
+        let board = square.board();
         let own = self.cells(mover, board) | square.cell_bit();
         let empty = self.empty_cells(board) ^ square.cell_bit();
 
         let mut next = *self;
-        next.cells[mover.index()][board.index()] = own;
+        next.cells[mover][board.index()] = own;
         next.side = !mover;
         next.last_move = Some(square);
         next.open_squares -= 1;
@@ -181,7 +182,7 @@ impl Position {
             self.boards_key.wrapping_sub(was).wrapping_add(key::closed(board, winner));
         next.open_squares -= grid::count(empty);
         next.closed |= board.bit();
-        next.won[mover.index()] |= if winner.is_some() { board.bit() } else { 0 };
+        next.won[mover] |= if winner.is_some() { board.bit() } else { 0 };
         let has_won = grid::has_line(next.won_boards(mover));
         next.playable = if has_won { 0 } else { next.boards_reached_by(square) };
         next

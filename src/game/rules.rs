@@ -66,6 +66,8 @@ impl Outcome {
         }
     }
 
+    pub(crate) const ALL: [Self; 3] = [Self::Win(Mark::X), Self::Win(Mark::O), Self::Draw];
+
     /// The word for this outcome in JSON.
     pub(crate) const fn name(self) -> &'static str {
         match self {

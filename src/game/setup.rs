@@ -1,12 +1,12 @@
 //! Building a position from its marks, and refusing those that no game can reach.
 
-use super::{Bitboard, Board, Mark, Position, Rules, Square, grid, key};
+use super::{Bitboard, Board, ByMark, Mark, Position, Rules, Square, grid, key};
 
 /// A position as a notation gives it, not yet checked.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Setup {
     /// The squares of X and of O, which must not overlap.
-    pub marks: [Bitboard; 2],
+    pub marks: ByMark<Bitboard>,
     pub side: Mark,
     pub last_move: Option<Square>,
     pub rules: Rules,
@@ -28,12 +28,12 @@ pub(crate) enum Impossible {
 impl Setup {
     /// Checks what can be checked without searching for a game that leads here.
     pub fn validate(self) -> Result<Position, Impossible> {
-        let [x, o] = self.marks.map(|marks| marks.bits().count_ones());
+        let ByMark([x, o]) = self.marks.map(|marks| marks.bits().count_ones());
         let (mover, waiter) = if self.side == Mark::X { (x, o) } else { (o, x) };
         if waiter != mover && waiter != mover + 1 {
             return Err(Impossible::Counts { x, o, side: self.side });
         }
-        let shared = |&board: &Board| self.marks.iter().all(|m| grid::has_line(m.cells(board)));
+        let shared = |&board: &Board| self.marks.0.iter().all(|m| grid::has_line(m.cells(board)));
         if let Some(board) = Board::all().find(shared) {
             return Err(Impossible::WonByBoth(board));
         }
@@ -54,8 +54,8 @@ impl Setup {
     /// Works out everything that a position derives from its marks.
     pub(super) fn build(self) -> Position {
         let mut position = Position {
-            cells: [[0; 9]; 2],
-            won: [0; 2],
+            cells: ByMark::default(),
+            won: ByMark::default(),
             closed: 0,
             playable: 0,
             boards_key: 0,
@@ -65,12 +65,12 @@ impl Setup {
             rules: self.rules,
         };
         for board in Board::all() {
-            let [x, o] = self.marks.map(|marks| marks.cells(board));
-            position.cells[0][board.index()] = x;
-            position.cells[1][board.index()] = o;
+            let ByMark([x, o]) = self.marks.map(|marks| marks.cells(board));
+            position.cells[Mark::X][board.index()] = x;
+            position.cells[Mark::O][board.index()] = o;
             let winner = Mark::BOTH.into_iter().find(|&m| grid::has_line(position.cells(m, board)));
             if let Some(mark) = winner {
-                position.won[mark.index()] |= board.bit();
+                position.won[mark] |= board.bit();
             }
             let unused = self.rules == Rules::Classic && board.index() != 0;
             let term = if unused || winner.is_some() || x | o == grid::FULL {
@@ -82,7 +82,7 @@ impl Setup {
             };
             position.boards_key = position.boards_key.wrapping_add(term);
         }
-        if !position.won.into_iter().any(grid::has_line) {
+        if !position.won.0.into_iter().any(grid::has_line) {
             let open = grid::FULL & !position.closed;
             position.playable =
                 self.last_move.map_or(open, |last| position.boards_reached_by(last));

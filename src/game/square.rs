@@ -125,7 +125,7 @@ impl Square {
         if file < 9 && rank < 9 { Self::new(rank * 9 + file) } else { None }
     }
 
-    pub(crate) fn all() -> impl Iterator<Item = Self> {
+    pub(crate) fn all() -> impl Iterator<Item = Self> + Clone {
         (0..81).filter_map(Self::new)
     }
 

@@ -1,6 +1,6 @@
 //! The eight ways to turn and mirror the board.
 
-use super::{Board, Mark, Position, Rules, Setup, Square, grid};
+use super::{Board, ByMark, Position, Rules, Setup, Square, grid};
 
 /// A rotation or reflection. Each one maps games to games with the same result.
 ///
@@ -45,16 +45,11 @@ impl Position {
     pub fn transformed(&self, symmetry: Symmetry) -> Self {
         let image = |square| symmetry.square(square, self.rules);
         Setup {
-            marks: Mark::BOTH.map(|mark| self.marks(mark).squares().map(image).collect()),
+            marks: ByMark::from_fn(|mark| self.marks(mark).squares().map(image).collect()),
             side: self.side,
             last_move: self.last_move.map(image),
             rules: self.rules,
         }
         .build()
-    }
-
-    /// A key that is the same for all eight images of a position.
-    pub(crate) fn symmetric_key(&self) -> u64 {
-        Symmetry::ALL.into_iter().map(|s| self.transformed(s).key()).fold(u64::MAX, u64::min)
     }
 }

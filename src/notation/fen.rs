@@ -2,43 +2,40 @@
 
 use std::fmt::{self, Write};
 
-use super::{ParseError, Problem, excerpt};
-use crate::game::{Bitboard, Mark, Position, Rules, Setup, Square};
+use super::{Problem, excerpt};
+use crate::game::{Bitboard, ByMark, Mark, Position, Rules, Setup, Square};
 
 fn malformed(why: String) -> Problem {
     Problem::Malformed("FEN", why)
 }
 
-/// Reads a lower-case FEN, whose first field is `rows` and whose other three come from `fields`.
+/// Reads a FEN, whose first field is `rows` and whose other three come from `fields`.
 pub(super) fn read<'a>(
     rows: &str,
     fields: &mut impl Iterator<Item = &'a str>,
     rules: Option<Rules>,
-) -> Result<Position, ParseError> {
+) -> Result<Position, Problem> {
     let mut field = || fields.next().filter(|&word| word != "moves");
     let (Some(side), Some(number), Some(last)) = (field(), field(), field()) else {
         let why = "it needs four fields: the rows, the side to move, the move number and the last \
                    move (the three-field form of some sites lists small boards, not rows)";
-        return Err(malformed(why.into()).into());
+        return Err(malformed(why.into()));
     };
     let rules = match (rows.split('/').count(), rules) {
         (3, None) => Rules::Classic,
         (9, None) => Rules::Standard,
         (count, Some(rules)) if count == usize::from(rules.width()) => rules,
-        (count @ (3 | 9), Some(rules)) => return Err(Problem::WrongSize(count as u8, rules).into()),
+        (count @ (3 | 9), Some(rules)) => return Err(Problem::WrongSize(count as u8, rules)),
         (count, _) => {
-            return Err(malformed(format!("it has {count} rows, not 9 (or 3 for classic)")).into());
+            return Err(malformed(format!("it has {count} rows, not 9 (or 3 for classic)")));
         }
     };
     let marks = read_rows(rows, rules.width())?;
-    let side =
-        side.parse().ok().and_then(Mark::from_letter).ok_or_else(|| {
-            malformed(format!("the side to move is {}, not x or o", excerpt(side)))
-        })?;
+    let Some(side) = side.parse().ok().and_then(Mark::from_letter) else {
+        return Err(malformed(format!("the side to move is {}, not x or o", excerpt(side))));
+    };
     if number.parse::<u32>().is_err() {
-        return Err(
-            malformed(format!("the move number {} is not a number", excerpt(number))).into()
-        );
+        return Err(malformed(format!("the move number {} is not a number", excerpt(number))));
     }
     let last_move = match last {
         "0000" | "-" => None,
@@ -46,18 +43,18 @@ pub(super) fn read<'a>(
             malformed(format!("the last move {} is not a square or 0000", excerpt(last)))
         })?),
     };
-    Ok(Setup { marks, side, last_move, rules }.validate().map_err(Problem::from)?)
+    Ok(Setup { marks, side, last_move, rules }.validate()?)
 }
 
-fn read_rows(rows: &str, width: u8) -> Result<[Bitboard; 2], Problem> {
-    let mut marks = [Bitboard::default(); 2];
+fn read_rows(rows: &str, width: u8) -> Result<ByMark<Bitboard>, Problem> {
+    let mut marks = ByMark::<Bitboard>::default();
     for (row, rank) in rows.split('/').zip((0..width).rev()) {
         let mut file: u8 = 0;
         for letter in row.chars() {
             let squares = match (Mark::from_letter(letter), letter) {
                 (Some(mark), _) => {
                     let bit = Square::at(file, rank).map(Square::bit).unwrap_or_default();
-                    marks[mark.index()] = marks[mark.index()] | bit;
+                    marks[mark] = marks[mark] | bit;
                     1
                 }
                 (None, '1'..='9') => letter as u8 - b'0',

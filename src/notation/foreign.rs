@@ -4,7 +4,7 @@
 //! the forced board instead of the last move.
 
 use super::{ParseError, Problem};
-use crate::game::{Bitboard, Board, Mark, Outcome, Position, Rules, Setup, Square, grid};
+use crate::game::{Bitboard, Board, ByMark, Mark, Outcome, Position, Rules, Setup, Square, grid};
 
 /// The letters for empty or open, X, O, and drawn.
 type Alphabet = [u8; 4];
@@ -12,7 +12,7 @@ const UTTTAI: Alphabet = *b"0123";
 const ULTIMATTT: Alphabet = *b".xo#";
 
 /// Our number for each board or cell in reading order, and, as it happens, the reverse.
-const READING_ORDER: [u8; 9] = [6, 7, 8, 3, 4, 5, 0, 1, 2];
+pub(super) const READING_ORDER: [u8; 9] = [6, 7, 8, 3, 4, 5, 0, 1, 2];
 
 fn boards() -> impl Iterator<Item = Board> {
     READING_ORDER.into_iter().filter_map(Board::new)
@@ -66,7 +66,7 @@ impl Fields<'_> {
             return Err(malformed(&format!("a cell cannot be '{}'", letter.escape_ascii())));
         }
         let letter = |mark| self.alphabet[code(Some(mark))];
-        let marks: [Bitboard; 2] = Mark::BOTH.map(|mark| {
+        let marks: ByMark<Bitboard> = ByMark::from_fn(|mark| {
             let own = squares().zip(self.cells).filter(|&(_, &cell)| cell == letter(mark));
             own.map(|(square, _)| square).collect()
         });
@@ -74,8 +74,7 @@ impl Fields<'_> {
         let side = side.ok_or_else(|| malformed("the side to move is neither X nor O"))?;
 
         let forced = self.forced.and_then(|place| boards().nth(place));
-        let last_move =
-            marks[(!side).index()].squares().find(|square| Some(square.sends_to()) == forced);
+        let last_move = marks[!side].squares().find(|square| Some(square.sends_to()) == forced);
         let position = Setup { marks, side, last_move, rules }.validate()?;
         if named_board(&position) != self.forced {
             return Err(malformed(
@@ -89,16 +88,17 @@ impl Fields<'_> {
     }
 }
 
-/// The values of `state=` and `actions=` if `text` is a link, and otherwise all of `text`.
-pub(super) fn unlink(text: &str) -> String {
-    let value = |key: &str| {
-        let query = text.split_once('?')?.1.split(['#', '>']).next()?;
-        query.split('&').find_map(|pair| pair.strip_prefix(key))
-    };
-    match (value("state="), value("actions=")) {
-        (None, None) => text.into(),
-        (state, actions) => format!("{} {}", state.unwrap_or(""), actions.unwrap_or("")),
-    }
+pub(super) fn is_link(word: &str) -> bool {
+    word.contains("://") || word.starts_with("www.") || unlink(word).is_some()
+}
+
+/// The values of `state=` and `actions=`, if `word` is a link that has either.
+pub(super) fn unlink(word: &str) -> Option<Vec<&str>> {
+    let query = word.split_once('?')?.1.split(['#', '>']).next()?;
+    let value = |key: &str| query.split('&').find_map(|pair| pair.strip_prefix(key));
+    let values = [value("state="), value("actions=")];
+    let given = values.into_iter().flatten().filter(|value| !value.is_empty());
+    values.iter().any(Option::is_some).then(|| given.collect())
 }
 
 pub(super) fn is_utttai_state(word: &str) -> bool {
@@ -134,12 +134,16 @@ pub(crate) fn utttai(position: &Position) -> String {
         Some(_) => 3,
     };
     let grids = [cell_letters(position, UTTTAI), board_letters(position, UTTTAI)].concat();
-    let (side, forced) = (code(Some(position.side_to_move())), named_board(position).unwrap_or(9));
+    let side = code(Some(position.side_to_move()));
+    let forced = named_board(position).unwrap_or(9);
     format!("{}{side}{forced}{result}", grids.escape_ascii())
 }
 
-pub(super) fn is_ultimattt(word: &str) -> bool {
-    matches!(word.as_bytes(), [b'x' | b'o', b';', ..]) && word.contains('/')
+/// Whether `text` begins with a side to move, a semicolon and then boards.
+pub(super) fn begins_ultimattt(text: &str) -> bool {
+    let mut start = text.bytes().take(40).take_while(|byte| !byte.is_ascii_whitespace());
+    matches!(text.as_bytes(), [b'x' | b'o' | b'X' | b'O', b';', ..])
+        && start.any(|byte| byte == b'/')
 }
 
 pub(super) fn read_ultimattt(text: &str, rules: Option<Rules>) -> Result<Position, ParseError> {
@@ -152,7 +156,8 @@ pub(super) fn read_ultimattt(text: &str, rules: Option<Rules>) -> Result<Positio
     let mut boards = groups[0].to_vec();
     let forced =
         boards.iter().position(|&letter| letter == b'@').inspect(|&place| boards[place] = b'.');
-    let (cells, side) = (&groups[1..].concat(), text.as_bytes()[0]);
+    let cells = &groups[1..].concat();
+    let side = text.as_bytes()[0];
     Ok(Fields { notation, alphabet: ULTIMATTT, cells, boards: &boards, side, forced }
         .read(rules)?)
 }

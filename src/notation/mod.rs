@@ -1,77 +1,68 @@
 //! Text to and from positions and games.
+//!
+//! There are two ways in. `strict.rs` takes exactly what Ninefold writes. [`Dialect::read`] takes
+//! what people paste: `lexer.rs` makes tokens of it, and `reader.rs` works out which form it has.
 
+pub(crate) mod diagram;
 mod error;
 mod fen;
-mod file;
 pub(crate) mod foreign;
-mod games;
-mod lines;
+mod lexer;
 mod moves;
 pub(crate) mod pgn;
+mod reader;
+mod splitter;
+mod squares;
+mod strict;
+mod title;
 
 use std::str::FromStr;
 
-pub use error::ParseError;
-pub(crate) use error::{Problem, excerpt};
-pub(crate) use file::{FileError, FileName, TextFile};
-pub(crate) use games::GameReader;
-pub(crate) use lines::{LineReader, MAX_LINE, TooLong};
-pub(crate) use moves::{from_row_col, join, numbered, row_col};
+pub use error::{ParseError, ParseErrorKind};
+pub(crate) use error::{Problem, excerpt, printable};
+use lexer::{Lexer, Token};
+pub(crate) use splitter::{Contents, Item, Splitter};
+pub(crate) use squares::{Notation, from_row_col, join, move_number, row_col};
 
-use crate::game::{Game, Position, Rules, Square};
+use crate::game::{ByMark, Game, Position, Rules, Square};
+
+/// The most text that one game in a file may have.
+const MAX_GAME_BYTES: usize = 1 << 20;
 
 /// What the reader has been told, beyond the text itself.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Dialect {
     /// Without this the text decides: a PGN tag, or a FEN of three rows; else standard.
     pub rules: Option<Rules>,
-    /// Pairs of digits are CodinGame's `row col`.
-    pub row_col: bool,
+    pub notation: Notation,
 }
 
-impl From<Rules> for Dialect {
-    fn from(rules: Rules) -> Self {
-        Self { rules: Some(rules), row_col: false }
-    }
-}
-
-/// A game that was read, with the names of X and O if its text gave them.
+/// A game that was read, with the names of its players if its text gave them.
 #[derive(Clone, Debug)]
-pub(crate) struct Entry {
+pub(crate) struct NamedGame {
     pub game: Game,
-    pub players: [Option<String>; 2],
+    pub players: ByMark<Option<String>>,
 }
 
 impl Dialect {
     /// Reads a position or a game in any of the forms in `docs/analysis.md`.
-    pub fn read(self, text: &str) -> Result<Entry, ParseError> {
-        let (tags, body) = pgn::split(text)?;
-        let body = tidy(&body);
-        let rules = self.rules.or(tags.rules);
-        let tagged_fen = tags.fen.as_deref().map(tidy).unwrap_or_default();
-        let body = &foreign::unlink(&body);
-        let is_filler = |word| {
-            matches!(moves::strip_decoration(word), "" | "position" | "fen" | "moves")
-                || pgn::is_result(word)
-        };
-        if !tags.any && words(body).all(is_filler) && words(&tidy(text)).next().is_some() {
+    pub fn read(self, text: &str) -> Result<NamedGame, ParseError> {
+        if let Some(game) = reader::read(self, &tokens(text))? {
+            return Ok(game);
+        }
+        if !text.chars().filter_map(lexer::plain).all(lexer::is_separator) {
             return Err(Problem::Nothing(excerpt(text)).into());
         }
-        let mut words = words(&tagged_fen).chain(words(body)).peekable();
-        while words.next_if(|word| matches!(*word, "position" | "fen" | "startpos")).is_some() {}
-
-        let start = match words.next_if(|word| is_position(word)) {
-            Some(word) if foreign::is_ultimattt(word) => foreign::read_ultimattt(word, rules)?,
-            Some(word) if foreign::is_utttai_state(word) => foreign::read_utttai(word, rules)?,
-            Some(rows) => fen::read(rows, &mut words, rules)?,
-            None => Position::new(rules.unwrap_or_default()),
-        };
-        Ok(Entry { game: moves::read(start, words, self.row_col)?, players: tags.players })
+        let start = Position::new(self.rules.unwrap_or_default());
+        Ok(NamedGame { game: Game::new(start), players: ByMark::default() })
     }
+}
 
+impl Notation {
     /// Reads one move for `position`, as a person would type it, and checks that it is legal.
     pub fn read_move(self, text: &str, position: &Position) -> Result<Square, ParseError> {
-        let game = moves::read(*position, words(&tidy(text)), self.row_col)?;
+        let tokens = tokens(text);
+        let game = moves::read(*position, &reader::words(tokens.iter())?, self)?;
         match (game.moves(), game.start().side_to_move()) {
             (&[_], side) if side != position.side_to_move() => Err(Problem::WrongMark(side).into()),
             (&[square], _) => Ok(square),
@@ -80,34 +71,41 @@ impl Dialect {
     }
 }
 
-/// Lower case, without the quotes and invisible characters that come along with a paste.
-fn tidy(text: &str) -> String {
-    let plain = |c: char| match c {
-        '\u{feff}' | '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' => None,
-        '"' | '\'' | '`' | '\u{2018}'..='\u{201f}' | '«' | '»' => Some(' '),
-        '\u{2010}'..='\u{2015}' | '\u{2212}' => Some('-'),
-        '\u{2026}' => Some('.'),
-        _ => Some(c.to_ascii_lowercase()),
-    };
-    text.chars().filter_map(plain).collect()
+fn tokens(text: &str) -> Vec<Token> {
+    let mut lexer = Lexer::for_pasted_text();
+    let mut tokens: Vec<Token> =
+        text.split(['\r', '\n']).flat_map(|line| lexer.line(line)).collect();
+    tokens.extend(lexer.end_game());
+    tokens
 }
 
-fn words(text: &str) -> impl Iterator<Item = &str> {
-    let words = text.split(|c: char| c.is_whitespace() || c == ',');
-    // A semicolon separates words too, except inside ultimattt's notation.
-    let split = |word| str::split(word, if foreign::is_ultimattt(word) { ' ' } else { ';' });
-    words.map(|word| word.trim_matches(';')).flat_map(split).filter(|word| !word.is_empty())
+impl Game {
+    /// Reads a game under `rules`, in any of the forms that [`Position::parse`] takes.
+    ///
+    /// ```
+    /// use ninefold::{Game, Rules};
+    ///
+    /// let game = Game::parse("1. e5 {the centre} d6 (1... e4) 2. b8 *", Rules::Standard)?;
+    /// assert_eq!(game.moves().len(), 3);
+    /// # Ok::<(), ninefold::ParseError>(())
+    /// ```
+    pub fn parse(text: &str, rules: Rules) -> Result<Self, ParseError> {
+        Ok(Dialect { rules: Some(rules), ..Dialect::default() }.read(text)?.game)
+    }
 }
 
-/// Whether a word is meant as a whole board, rightly written or not.
-fn is_position(word: &str) -> bool {
-    word.contains('/') && !pgn::is_result(word) || foreign::is_utttai_state(word)
+impl FromStr for Game {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<Self, ParseError> {
+        Ok(Dialect::default().read(text)?.game)
+    }
 }
 
 impl Position {
     /// Reads a position under `rules`: a FEN, a list of moves, a FEN and further moves, a PGN game,
     /// or the notation of uttt.ai or ultimattt. `str::parse` does the same under standard rules,
-    /// unless the text names others.
+    /// unless the text names others. For text that a program wrote, see [`Self::from_fen`].
     ///
     /// ```
     /// use ninefold::{Position, Rules};
@@ -118,7 +116,7 @@ impl Position {
     /// # Ok::<(), ninefold::ParseError>(())
     /// ```
     pub fn parse(text: &str, rules: Rules) -> Result<Self, ParseError> {
-        Ok(*Dialect::from(rules).read(text)?.game.position())
+        Ok(*Game::parse(text, rules)?.position())
     }
 }
 
@@ -126,29 +124,6 @@ impl FromStr for Position {
     type Err = ParseError;
 
     fn from_str(text: &str) -> Result<Self, ParseError> {
-        Ok(*Dialect::default().read(text)?.game.position())
-    }
-}
-
-impl FromStr for Square {
-    type Err = ParseError;
-
-    fn from_str(text: &str) -> Result<Self, ParseError> {
-        let square = match text.as_bytes() {
-            [file, rank] => {
-                Self::at(file.to_ascii_lowercase().wrapping_sub(b'a'), rank.wrapping_sub(b'1'))
-            }
-            _ => None,
-        };
-        square.ok_or_else(|| Problem::NotASquare(excerpt(text)).into())
-    }
-}
-
-impl FromStr for Rules {
-    type Err = ParseError;
-
-    fn from_str(text: &str) -> Result<Self, ParseError> {
-        let named = Self::ALL.into_iter().find(|rules| rules.name().eq_ignore_ascii_case(text));
-        named.ok_or_else(|| Problem::UnknownRules(excerpt(text)).into())
+        Ok(*text.parse::<Game>()?.position())
     }
 }

@@ -1,77 +1,29 @@
 //! Lists of moves, as people type or paste them.
 
-use std::fmt::Write;
-
-use super::{ParseError, Problem, excerpt, foreign, pgn};
+use super::{
+    Notation, ParseError, Problem, excerpt, foreign,
+    reader::RESULT,
+    squares::{from_board_cell, from_row_col},
+};
 use crate::game::{Game, Mark, Position, Rules, Square};
 
-/// A square as CodinGame writes it: the row and the column from the top left.
-pub(crate) fn row_col(square: Square, rules: Rules) -> (u8, u8) {
-    (rules.width() - 1 - square.rank(), square.file())
-}
-
-/// The square at a row and a column from the top left.
-pub(crate) fn from_row_col(row: u8, col: u8, rules: Rules) -> Option<Square> {
-    Square::at(col, (rules.width() - 1).checked_sub(row)?).filter(|_| col < rules.width())
-}
-
-/// `e5 d6 b8`
-pub(crate) fn join(moves: &[Square]) -> String {
-    let mut text = String::with_capacity(3 * moves.len());
-    for square in moves {
-        let _ = write!(text, "{square} ");
-    }
-    text.pop();
-    text
-}
-
-/// `3. b8` for a move of X in `position`, and `3... b8` for a move of O.
-pub(crate) fn numbered(position: &Position, square: Square) -> String {
-    let dots = if position.side_to_move() == Mark::X { "." } else { "..." };
-    format!("{}{dots} {square}", position.ply() / 2 + 1)
-}
-
 /// Plays the moves in the lower-case `words` from `start`.
-pub(super) fn read<'a>(
+pub(super) fn read(
     start: Position,
-    words: impl Iterator<Item = &'a str>,
-    row_col: bool,
+    words: &[&str],
+    notation: Notation,
 ) -> Result<Game, ParseError> {
-    let mut reader = Reader { game: Game::new(start), row_col, mark: None, digit: None };
-    let mut words = words.filter(|&word| word != "moves");
-    let mut read_all = || {
-        for word in words.by_ref().take_while(|word| !pgn::is_result(word)) {
-            reader.word(strip_decoration(word))?;
-        }
-        if reader.mark.is_some() || reader.digit.is_some() {
-            let half: String =
-                reader.mark.map(Mark::letter).into_iter().chain(reader.digit).collect();
-            return Err(reader.not_a_pair(&half));
-        }
-        Ok(())
-    };
-    if let Err(problem) = read_all() {
-        let (number, mover) =
-            (reader.game.moves().len() + 1, reader.game.position().side_to_move());
-        return Err(ParseError::from(problem).at_move(number, mover));
-    }
-    words.next().map_or(Ok(reader.game), |_| Err(Problem::AfterResult.into()))
-}
-
-/// Drops a move number in front (`12.`, `12...`) and a judgement behind (`?!`, `$2`).
-pub(super) fn strip_decoration(word: &str) -> &str {
-    let rest = word.trim_start_matches(|c: char| c.is_ascii_digit());
-    let is_decimal = matches!(word.as_bytes(), [_, b'.', b'0'..=b'9']);
-    let word =
-        if rest.starts_with('.') && !is_decimal { rest.trim_start_matches('.') } else { word };
-    let glyph = word.split_once('$').filter(|(_, number)| number.parse::<u8>().is_ok());
-    glyph.map_or(word, |(word, _)| word).trim_end_matches(['!', '?', '+', '#', '.'])
+    let end = words.iter().position(|&word| word == RESULT).unwrap_or(words.len());
+    let mut reader = Reader { game: Game::new(start), notation, mark: None, digit: None };
+    let read = reader.read_all(&words[..end], end < words.len());
+    read.map_err(|problem| ParseError::from(problem).after(&reader.game))?;
+    if end + 1 < words.len() { Err(Problem::AfterResult.into()) } else { Ok(reader.game) }
 }
 
 /// A game so far, and the part of a move in coordinates that earlier words gave.
 struct Reader {
     game: Game,
-    row_col: bool,
+    notation: Notation,
     mark: Option<Mark>,
     digit: Option<char>,
 }
@@ -81,13 +33,46 @@ impl Reader {
         self.game.start().rules()
     }
 
+    fn read_all(&mut self, words: &[&str], has_result: bool) -> Result<(), Problem> {
+        for (index, word) in words.iter().enumerate() {
+            // PGN lets a move number go without its dots.
+            let next = words.get(index + 1);
+            let may_be_number = next.map_or(has_result, |next| self.whole_move(next).is_some());
+            if !(may_be_number && self.is_move_number(word)) {
+                self.word(word)?;
+            }
+        }
+        let half: String = self.mark.map(Mark::letter).into_iter().chain(self.digit).collect();
+        if half.is_empty() { Ok(()) } else { Err(self.not_a_pair(&half)) }
+    }
+
+    /// Whether `word` is the number of the next move, counted from the empty board or the start.
+    fn is_move_number(&self, word: &str) -> bool {
+        let first_is_o = self.game.start().side_to_move() == Mark::O;
+        let plies = [self.game.position().ply(), self.game.moves().len() + usize::from(first_is_o)];
+        self.digit.is_none() && plies.iter().any(|ply| word.parse() == Ok(ply / 2 + 1))
+    }
+
+    /// The square, if `word` alone names one.
+    fn whole_move(&self, word: &str) -> Option<Square> {
+        match (self.notation, word.as_bytes()) {
+            (Notation::BoardCell, &[board @ b'1'..=b'9', b'-', cell @ b'1'..=b'9']) => {
+                from_board_cell(board - b'0', cell - b'0')
+            }
+            _ => word.parse().ok(),
+        }
+    }
+
     fn word(&mut self, word: &str) -> Result<(), Problem> {
-        if let (Ok(square), None) = (word.parse(), self.digit) {
+        if let (Some(square), None) = (self.whole_move(word), self.digit) {
             return self.play(square);
         }
         match word.as_bytes() {
-            [] => Ok(()),
-            _ if self.row_col || self.rules() == Rules::Classic => self.coordinates(word),
+            _ if !word.is_ascii() => Err(Problem::not_a_square(word)),
+            _ if self.notation == Notation::BoardCell => Err(Problem::NotBoardCell(excerpt(word))),
+            _ if self.notation == Notation::Codingame || self.rules() == Rules::Classic => {
+                self.coordinates(word)
+            }
             [b'x' | b'o', b'0'..=b'9', ..] => {
                 let actions = foreign::read_actions(word)
                     .ok_or_else(|| Problem::NotActions(excerpt(word)))?;
@@ -108,10 +93,10 @@ impl Reader {
     /// A mark and two digits may each come as a word, or together: `x01`, `x 0,1`, `0 1`.
     fn coordinates(&mut self, word: &str) -> Result<(), Problem> {
         let mut rest = word;
-        if let (Some(mark), None, None) =
-            (word.chars().next().and_then(Mark::from_letter), self.mark, self.digit)
-        {
-            (self.mark, rest) = (Some(mark), &word[1..]);
+        let mark = word.chars().next().and_then(Mark::from_letter);
+        if let (Some(mark), None, None) = (mark, self.mark, self.digit) {
+            self.mark = Some(mark);
+            rest = &word[1..];
         }
         if let (Ok(square), None) = (rest.parse(), self.digit) {
             return self.play(square);
@@ -125,7 +110,7 @@ impl Reader {
                 continue;
             };
             let [a, b] = [first, second].map(|digit| digit as u8 - b'0');
-            let (row, col) = if self.row_col { (a, b) } else { (b, a) };
+            let (row, col) = if self.notation == Notation::Codingame { (a, b) } else { (b, a) };
             let square = from_row_col(row, col, self.rules());
             self.play(square.ok_or_else(|| self.not_a_pair(&format!("{a},{b}")))?)?;
         }
@@ -133,7 +118,7 @@ impl Reader {
     }
 
     fn not_a_pair(&self, text: &str) -> Problem {
-        if self.row_col {
+        if self.notation == Notation::Codingame {
             Problem::NotRowCol(excerpt(text))
         } else {
             Problem::NotAClassicMove(excerpt(text))

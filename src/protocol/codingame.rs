@@ -7,8 +7,11 @@ use std::{
 };
 
 use crate::{
-    Engine, EngineError, IllegalMove, Limits, Position, Rules, Square,
-    notation::{TooLong, excerpt, from_row_col, row_col},
+    engine::{Engine, EngineError},
+    game::{IllegalMove, Position, Rules, Square},
+    lines::{Line, TooLong},
+    notation::{Notation, excerpt, from_row_col},
+    search::Limits,
 };
 
 /// What a bot is told before it moves.
@@ -21,7 +24,7 @@ pub(crate) struct Turn {
 }
 
 #[derive(Debug, thiserror::Error)]
-pub(crate) enum BotError {
+pub(crate) enum GameError {
     #[error("expected {0}, but read {1}")]
     Unexpected(&'static str, String),
     #[error("the opponent's move is illegal: {0}")]
@@ -59,8 +62,7 @@ pub(crate) fn read_move(line: &str, rules: Rules) -> Option<Square> {
 }
 
 fn write_move(square: Square, rules: Rules) -> String {
-    let (row, col) = row_col(square, rules);
-    format!("{row} {col}")
+    Notation::Codingame.write(square, rules)
 }
 
 impl Turn {
@@ -78,12 +80,12 @@ impl Turn {
     /// Reads the turn that begins with the line `first`. `None` if the input ends within it.
     fn read(
         first: &str,
-        lines: &mut impl Iterator<Item = Result<String, BotError>>,
+        lines: &mut impl Iterator<Item = Result<String, GameError>>,
         rules: Rules,
-    ) -> Result<Option<Self>, BotError> {
+    ) -> Result<Option<Self>, GameError> {
         let square = |line: &str| {
             read_move(line, rules).ok_or_else(|| {
-                BotError::Unexpected("a row and a column on the board", excerpt(line))
+                GameError::Unexpected("a row and a column on the board", excerpt(line))
             })
         };
         let opponent = if pair(first) == Some((-1, -1)) { None } else { Some(square(first)?) };
@@ -91,30 +93,30 @@ impl Turn {
         let count: u8 = count
             .trim()
             .parse()
-            .map_err(|_| BotError::Unexpected("a count of moves", excerpt(&count)))?;
+            .map_err(|_| GameError::Unexpected("a count of moves", excerpt(&count)))?;
         let listed: Vec<Square> =
             lines.take(count.into()).map(|line| square(&line?)).collect::<Result<_, _>>()?;
         Ok((listed.len() == usize::from(count)).then_some(Self { opponent, listed }))
     }
 }
 
-/// An engine playing one game as a CodinGame bot.
-pub(crate) struct Bot {
+/// An engine that has been entered in one game of CodinGame's arena.
+pub(crate) struct Entrant {
     pub engine: Engine,
     pub rules: Rules,
     pub limits: Limits,
 }
 
-impl Bot {
+impl Entrant {
     /// The time for a move unless another is given, which leaves 10 of the site's 100 ms to spare.
     pub const TIME: Duration = Duration::from_millis(90);
 
     /// Plays until the input ends.
     pub fn play(
         mut self,
-        lines: impl Iterator<Item = io::Result<Result<String, TooLong>>>,
+        lines: impl Iterator<Item = io::Result<Line>>,
         mut output: impl Write,
-    ) -> Result<(), BotError> {
+    ) -> Result<(), GameError> {
         let lines = lines.map(|line| Ok(line??));
         let mut lines = lines.filter(|line: &Result<String, _>| {
             !line.as_ref().is_ok_and(|line| line.trim().is_empty())
@@ -141,9 +143,9 @@ impl Bot {
         position: &Position,
         listed: Vec<Square>,
         began: Instant,
-    ) -> Result<Square, BotError> {
+    ) -> Result<Square, GameError> {
         if !listed.is_empty() && !listed.iter().any(|&square| position.is_legal(square)) {
-            return Err(BotError::NoMove("none of the listed moves is legal"));
+            return Err(GameError::NoMove("none of the listed moves is legal"));
         }
         if let [only] = listed[..] {
             return Ok(only);
@@ -151,6 +153,6 @@ impl Bot {
         let time = self.limits.time.map(|time| time.saturating_sub(began.elapsed()));
         let report =
             self.engine.search(position, &Limits { time, moves: listed, ..self.limits.clone() })?;
-        report.best_move().ok_or(BotError::NoMove("the game is over"))
+        report.best_move().ok_or(GameError::NoMove("the game is over"))
     }
 }

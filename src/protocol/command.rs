@@ -2,15 +2,30 @@
 
 use std::{fmt, str::FromStr, time::Duration};
 
+use super::CommandError;
 use crate::{
-    Clock, Limits, Mark, Square,
-    notation::{self, excerpt},
+    game::{ByMark, Mark, Square},
+    lines::TooLong,
+    notation::excerpt,
+    search::{Clock, Limits},
 };
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// The two names of the protocol, which differ in a few words.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Spelling {
+    Ugi,
+    Uci,
+}
+
+impl fmt::Display for Spelling {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(if *self == Self::Ugi { "ugi" } else { "uci" })
+    }
+}
+
+#[derive(Debug)]
 pub(crate) enum Command {
-    /// `ugi` or `uci`, whichever it holds.
-    Hello(&'static str),
+    Hello(Spelling),
     IsReady,
     SetOption {
         name: String,
@@ -23,7 +38,7 @@ pub(crate) enum Command {
     OverlongPosition,
     Go(Go),
     /// A `go` that makes no sense, and why. Its client is still waiting for a `bestmove`.
-    BadGo(String),
+    BadGo(CommandError),
     Perft(u32),
     Query(Query),
     Stop,
@@ -42,11 +57,11 @@ pub(crate) enum Query {
 const QUERIES: [(&str, Query); 3] =
     [("p1turn", Query::P1Turn), ("gameover", Query::GameOver), ("result", Query::Result)];
 
-/// The words of `go`. Times are in milliseconds, and the pairs are X's and O's.
+/// The words of `go`. Times are in milliseconds.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Go {
-    pub time: [Option<u64>; 2],
-    pub increment: [Option<u64>; 2],
+    pub time: ByMark<Option<u64>>,
+    pub increment: ByMark<Option<u64>>,
     pub moves_to_go: Option<u64>,
     pub move_time: Option<u64>,
     pub depth: Option<u64>,
@@ -63,19 +78,38 @@ impl Go {
         let narrow = |number: u64| u32::try_from(number).unwrap_or(u32::MAX);
         let mut limits = Limits {
             time: self.move_time.map(Duration::from_millis),
-            clock: None,
             depth: self.depth.map(narrow),
             nodes: self.nodes,
             moves: self.moves.clone(),
+            ..Limits::default()
         };
         // If the opponent's clock is the only limit, the mover's is taken to be empty.
-        let fallback = self.time[(!mover).index()].and((!limits.is_bounded()).then_some(0));
-        limits.clock = self.time[mover.index()].or(fallback).map(|remaining| Clock {
+        let fallback = self.time[!mover].and((!limits.is_bounded()).then_some(0));
+        limits.clock = self.time[mover].or(fallback).map(|remaining| Clock {
             remaining: Duration::from_millis(remaining),
-            increment: Duration::from_millis(self.increment[mover.index()].unwrap_or(0)),
+            increment: Duration::from_millis(self.increment[mover].unwrap_or(0)),
             moves_to_go: self.moves_to_go.filter(|&moves| moves > 0).map(narrow),
         });
         limits
+    }
+
+    /// The command that a client sends for this search.
+    pub fn write(&self, spelling: Spelling) -> String {
+        let [x, o] = if spelling == Spelling::Ugi { ["p1", "p2"] } else { ["w", "b"] };
+        let mut line = String::from("go");
+        for (player, name, value) in [
+            (x, "time", self.time[Mark::X]),
+            (o, "time", self.time[Mark::O]),
+            (x, "inc", self.increment[Mark::X]),
+            (o, "inc", self.increment[Mark::O]),
+            ("", "movestogo", self.moves_to_go),
+            ("", "movetime", self.move_time),
+            ("", "depth", self.depth),
+            ("", "nodes", self.nodes),
+        ] {
+            line.extend(value.map(|value| format!(" {player}{name} {value}")));
+        }
+        line
     }
 
     /// Whether only `stop` may end this search.
@@ -85,28 +119,40 @@ impl Go {
 }
 
 impl FromStr for Command {
-    type Err = String;
+    type Err = CommandError;
 
-    fn from_str(line: &str) -> Result<Self, String> {
+    fn from_str(line: &str) -> Result<Self, CommandError> {
         let (word, rest) = first_word(line);
         Ok(match word.to_ascii_lowercase().as_str() {
-            "ugi" => Self::Hello("ugi"),
-            "uci" => Self::Hello("uci"),
+            "ugi" => Self::Hello(Spelling::Ugi),
+            "uci" => Self::Hello(Spelling::Uci),
             "isready" => Self::IsReady,
-            "setoption" => read_option(rest).ok_or("the form is: setoption name N value V")?,
+            "setoption" => read_option(rest)?,
             "uginewgame" | "ucinewgame" => Self::NewGame,
             "position" => Self::Position(rest.into()),
             "go" => read_go(&rest.to_ascii_lowercase()).unwrap_or_else(Self::BadGo),
             "query" => {
+                let usage = CommandError::Usage("the queries are p1turn, gameover and result");
                 let known = QUERIES.iter().find(|(name, _)| name.eq_ignore_ascii_case(rest));
-                Self::Query(known.ok_or("the queries are p1turn, gameover and result")?.1)
+                Self::Query(known.ok_or(usage)?.1)
             }
             "stop" => Self::Stop,
             "quit" => Self::Quit,
             "d" => Self::Draw,
             "help" => Self::Help,
-            _ => return Err(format!("unknown command {}; try help", excerpt(word))),
+            _ => return Err(CommandError::Unknown(excerpt(word))),
         })
+    }
+}
+
+impl Command {
+    /// What to make of a line that was too long. Its client may be waiting for an answer.
+    pub fn overlong(error: TooLong) -> Result<Self, CommandError> {
+        match first_word(&error.start).0.to_ascii_lowercase().as_str() {
+            "position" => Ok(Self::OverlongPosition),
+            "go" => Ok(Self::BadGo(error.into())),
+            _ => Err(error.into()),
+        }
     }
 }
 
@@ -132,27 +178,28 @@ pub(super) fn name_before<'a>(keyword: &str, text: &'a str) -> Option<(String, &
     }
 }
 
-fn read_option(text: &str) -> Option<Command> {
-    name_before("value", text).map(|(name, value)| Command::SetOption { name, value: value.into() })
+fn read_option(text: &str) -> Result<Command, CommandError> {
+    let usage = CommandError::Usage("the form is: setoption name N value V");
+    let (name, value) = name_before("value", text).ok_or(usage)?;
+    Ok(Command::SetOption { name, value: value.into() })
 }
 
-fn read_go(text: &str) -> Result<Command, String> {
+fn read_go(text: &str) -> Result<Command, CommandError> {
     let mut go = Go::default();
     let mut words = text.split_whitespace().peekable();
     while let Some(word) = words.next() {
         let field = match word {
-            "p1time" | "wtime" | "xtime" => &mut go.time[0],
-            "p2time" | "btime" | "otime" => &mut go.time[1],
-            "p1inc" | "winc" | "xinc" => &mut go.increment[0],
-            "p2inc" | "binc" | "oinc" => &mut go.increment[1],
+            "p1time" | "wtime" | "xtime" => &mut go.time[Mark::X],
+            "p2time" | "btime" | "otime" => &mut go.time[Mark::O],
+            "p1inc" | "winc" | "xinc" => &mut go.increment[Mark::X],
+            "p2inc" | "binc" | "oinc" => &mut go.increment[Mark::O],
             "movestogo" => &mut go.moves_to_go,
             "movetime" => &mut go.move_time,
             "depth" => &mut go.depth,
             "nodes" => &mut go.nodes,
             "perft" => {
-                return Ok(Command::Perft(
-                    number(word, words.next())?.try_into().unwrap_or(u32::MAX),
-                ));
+                let depth = number(word, words.next())?;
+                return Ok(Command::Perft(depth.try_into().unwrap_or(u32::MAX)));
             }
             "infinite" => {
                 go.infinite = true;
@@ -160,7 +207,7 @@ fn read_go(text: &str) -> Result<Command, String> {
             }
             "searchmoves" => {
                 while let Some(word) = words.next_if(|word| word.len() <= 3) {
-                    go.moves.push(word.parse().map_err(|error| format!("searchmoves: {error}"))?);
+                    go.moves.push(word.parse().map_err(CommandError::SearchMoves)?);
                 }
                 continue;
             }
@@ -175,56 +222,10 @@ fn read_go(text: &str) -> Result<Command, String> {
 }
 
 /// Any finite number. One below zero, as an overdrawn clock is, counts as zero.
-fn number(name: &str, word: Option<&str>) -> Result<u64, String> {
-    let word = word.ok_or_else(|| format!("{name} needs a number"))?;
+fn number(name: &str, word: Option<&str>) -> Result<u64, CommandError> {
+    let word = word.ok_or_else(|| CommandError::NoNumber(name.into()))?;
     let number = word.parse().ok().filter(|number: &f64| number.is_finite());
     number
         .map(|number| number as u64)
-        .ok_or_else(|| format!("{name} needs a number, not {}", excerpt(word)))
-}
-
-impl fmt::Display for Command {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Hello(protocol) => f.write_str(protocol),
-            Self::IsReady => f.write_str("isready"),
-            Self::SetOption { name, value } => write!(f, "setoption name {name} value {value}"),
-            Self::NewGame => f.write_str("uginewgame"),
-            Self::Position(text) => write!(f, "position {text}"),
-            Self::OverlongPosition => f.write_str("position"),
-            Self::Go(go) => go.fmt(f),
-            Self::BadGo(_) => f.write_str("go"),
-            Self::Perft(depth) => write!(f, "go perft {depth}"),
-            Self::Query(query) => write!(f, "query {}", QUERIES[*query as usize].0),
-            Self::Stop => f.write_str("stop"),
-            Self::Quit => f.write_str("quit"),
-            Self::Draw => f.write_str("d"),
-            Self::Help => f.write_str("help"),
-        }
-    }
-}
-
-impl fmt::Display for Go {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("go")?;
-        for (name, value) in [
-            ("p1time", self.time[0]),
-            ("p2time", self.time[1]),
-            ("p1inc", self.increment[0]),
-            ("p2inc", self.increment[1]),
-            ("movestogo", self.moves_to_go),
-            ("movetime", self.move_time),
-            ("depth", self.depth),
-            ("nodes", self.nodes),
-        ] {
-            value.map_or(Ok(()), |value| write!(f, " {name} {value}"))?;
-        }
-        if self.infinite {
-            f.write_str(" infinite")?;
-        }
-        if !self.moves.is_empty() {
-            write!(f, " searchmoves {}", notation::join(&self.moves))?;
-        }
-        Ok(())
-    }
+        .ok_or_else(|| CommandError::NotANumber(name.into(), excerpt(word)))
 }

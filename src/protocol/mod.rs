@@ -2,11 +2,13 @@
 
 pub(crate) mod codingame;
 mod command;
+mod error;
+mod executor;
 pub(crate) mod options;
 mod response;
 mod server;
-mod worker;
 
-pub(crate) use command::{Command, Go};
+pub(crate) use command::{Command, Go, Spelling};
+pub(crate) use error::CommandError;
 pub(crate) use response::Response;
 pub(crate) use server::serve;

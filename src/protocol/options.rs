@@ -2,8 +2,15 @@
 
 use std::{path::Path, time::Duration};
 
-use super::Response;
-use crate::{Engine, EngineError, Rules, Search, notation::excerpt, search::level};
+use super::{CommandError, Response};
+#[cfg(feature = "tunable")]
+use crate::search::Tuning;
+use crate::{
+    engine::{Engine, EngineError, Search},
+    game::Rules,
+    notation::excerpt,
+    search::level,
+};
 
 /// All that options can change.
 #[derive(Debug, Default)]
@@ -90,7 +97,7 @@ static OPTIONS: &[(&str, Kind)] = &[
 
 /// The `option` lines of the handshake.
 pub(super) fn offered() -> impl Iterator<Item = Response> {
-    OPTIONS.iter().map(|(name, kind)| {
+    let options = OPTIONS.iter().map(|(name, kind)| {
         let kind = match kind {
             Kind::Spin { default, min, max, .. } => {
                 format!("spin default {default} min {min} max {max}")
@@ -102,34 +109,64 @@ pub(super) fn offered() -> impl Iterator<Item = Response> {
             Kind::Check(_) => "check default false".into(),
         };
         Response::Option { name: (*name).into(), kind }
-    })
+    });
+    #[cfg(feature = "tunable")]
+    let options = options.chain(Tuning::ALL.iter().map(|tunable| Response::Option {
+        name: tunable.name.into(),
+        kind: format!("spin default {} min {} max {}", tunable.default, tunable.min, tunable.max),
+    }));
+    options
+}
+
+fn number_between(
+    name: &'static str,
+    min: i64,
+    max: i64,
+    value: &str,
+) -> Result<i64, CommandError> {
+    let number = value.parse().ok().filter(|number| (min..=max).contains(number));
+    let wanted = format!("from {min} to {max}");
+    number.ok_or_else(|| CommandError::BadValue { name, wanted, value: excerpt(value) })
 }
 
 impl Settings {
     /// Sets an option. After an error its old value stays.
-    pub fn set(&mut self, name: &str, value: &str) -> Result<(), String> {
+    pub fn set(&mut self, name: &str, value: &str) -> Result<(), CommandError> {
         let plain = name.replace(' ', "");
         let found = OPTIONS.iter().find(|(known, _)| known.eq_ignore_ascii_case(&plain));
-        let (name, kind) = found.ok_or_else(|| format!("there is no option {}", excerpt(name)))?;
-        let refuse = |wanted: String| format!("{name} must be {wanted}, not {}", excerpt(value));
+        let Some((name, kind)) = found else { return self.set_tunable(name, value) };
+        let refuse = |wanted| CommandError::BadValue { name, wanted, value: excerpt(value) };
         let choose = |choices: &[&str]| {
             let choice = choices.iter().position(|choice| choice.eq_ignore_ascii_case(value));
             choice.ok_or_else(|| refuse(choices.join(" or ")))
         };
         match *kind {
             Kind::Spin { min, max, set, .. } => {
-                let number = value.parse().ok().filter(|number| (min..=max).contains(number));
-                let number = number.ok_or_else(|| refuse(format!("from {min} to {max}")))?;
-                set(self, number).map_err(|error| format!("{name}: {error}"))?;
+                let number = number_between(name, min, max, value)?;
+                set(self, number).map_err(|error| CommandError::Setting(name, error))?;
             }
             Kind::Combo { choices, set } => set(self, choose(choices)?),
             Kind::File(_) if value.is_empty() => return Err(refuse("a file, or embedded".into())),
             Kind::File(set) => {
                 let path = (value != "embedded").then(|| Path::new(value.trim_matches('"')));
-                set(self, path).map_err(|error| format!("{name}: {error}"))?;
+                set(self, path).map_err(|error| CommandError::Setting(name, error))?;
             }
             Kind::Check(set) => set(self, choose(&["false", "true"])? == 1),
         }
         Ok(())
+    }
+
+    #[cfg(feature = "tunable")]
+    fn set_tunable(&mut self, name: &str, value: &str) -> Result<(), CommandError> {
+        let tunable = Tuning::ALL.iter().find(|tunable| tunable.name.eq_ignore_ascii_case(name));
+        let tunable = tunable.ok_or_else(|| CommandError::NoOption(excerpt(name)))?;
+        let number = number_between(tunable.name, tunable.min.into(), tunable.max.into(), value)?;
+        (tunable.set)(&mut self.engine.tuning, number as i32);
+        Ok(())
+    }
+
+    #[cfg(not(feature = "tunable"))]
+    fn set_tunable(&mut self, name: &str, _value: &str) -> Result<(), CommandError> {
+        Err(CommandError::NoOption(excerpt(name)))
     }
 }

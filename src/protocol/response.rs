@@ -2,8 +2,11 @@
 
 use std::fmt;
 
-use super::command::{first_word, name_before};
-use crate::{Report, Score, notation};
+use super::command::{Spelling, first_word, name_before};
+use crate::{
+    notation,
+    search::{Report, Score},
+};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Response {
@@ -12,8 +15,7 @@ pub(crate) enum Response {
         name: String,
         kind: String,
     },
-    /// `ugiok` or `uciok`, by which protocol it holds.
-    HelloOk(&'static str),
+    HelloOk(Spelling),
     ReadyOk,
     /// One `info` line for each line of a report.
     Info(Report),
@@ -28,12 +30,16 @@ pub(crate) enum Response {
 }
 
 impl Response {
+    pub fn error(error: impl fmt::Display) -> Self {
+        Self::Error(error.to_string())
+    }
+
     /// Reads a line from any engine. Nothing is an error: engines print all sorts.
     pub fn read(line: &str) -> Self {
         let (word, rest) = first_word(line);
         let known = match word {
-            "ugiok" => Some(Self::HelloOk("ugi")),
-            "uciok" => Some(Self::HelloOk("uci")),
+            "ugiok" => Some(Self::HelloOk(Spelling::Ugi)),
+            "uciok" => Some(Self::HelloOk(Spelling::Uci)),
             "readyok" => Some(Self::ReadyOk),
             "bestmove" => Some(Self::BestMove(first_word(rest).0.into())),
             "option" => name_before("type", rest)
@@ -58,8 +64,13 @@ fn read_score(info: &str) -> Option<Score> {
     if after("multipv").next().is_some_and(|rank| rank != "1") {
         return None;
     }
+    // A bound says only that the search is not yet sure.
+    if after("score").any(|word| matches!(word, "lowerbound" | "upperbound")) {
+        return None;
+    }
     let mut words = after("score");
-    let (unit, number) = (words.next()?, words.next()?.parse::<i64>().ok()?);
+    let unit = words.next()?;
+    let number = words.next()?.parse::<i64>().ok()?;
     match (unit, number.clamp(i16::MIN.into(), i16::MAX.into()) as i16) {
         ("cp", score) => Some(Score::Centipawns(score.into())),
         ("mate", moves @ 1..) => Some(Score::Win(moves.unsigned_abs().into())),

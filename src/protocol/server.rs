@@ -1,6 +1,6 @@
 //! The UGI loop: one channel of events in, one writer out.
 //!
-//! A reader thread turns lines into events, and a worker thread carries out commands in order. The
+//! A reader thread turns lines into events, and an executor thread carries out commands in order. The
 //! loop between them deals with what must not wait its turn: `stop`, `quit`, `isready` during a
 //! search, and the end of input.
 
@@ -16,23 +16,23 @@ use std::{
 };
 
 use super::{
-    Command, Response,
-    worker::{Job, Worker},
+    Command, CommandError, Response,
+    executor::{Executor, Job},
 };
-use crate::notation::TooLong;
+use crate::lines::Line;
 
 /// With this many commands waiting, reading pauses.
 const MAX_WAITING: usize = 100_000;
 
 pub(super) enum Event {
-    Line(Result<Command, String>),
+    Line(Result<Command, CommandError>),
     EndOfInput,
     Say(Response),
-    /// The worker has finished its oldest job, and has these last words.
+    /// The executor has finished its oldest job, and has these last words.
     Done(Vec<Response>),
 }
 
-/// A job that the worker has not finished.
+/// A job that the executor has not finished.
 struct Pending {
     /// Each search has a flag of its own, so that no `stop` can reach a later one.
     stop: Option<Arc<AtomicBool>>,
@@ -48,26 +48,27 @@ impl Pending {
 
 struct Server {
     jobs: Sender<Job>,
-    worker: Thread,
+    executor: Thread,
     pending: VecDeque<Pending>,
     is_closing: bool,
 }
 
 /// Speaks UGI until `quit` or the end of `lines`.
 pub(crate) fn serve(
-    lines: impl Iterator<Item = io::Result<Result<String, TooLong>>> + Send + 'static,
+    lines: impl Iterator<Item = io::Result<Line>> + Send + 'static,
     output: impl Write,
 ) -> io::Result<()> {
     let (sender, events) = mpsc::sync_channel(64);
     let (jobs, queue) = mpsc::channel();
-    let worker = Worker::new(sender.clone());
-    let worker = thread::Builder::new().stack_size(8 << 20).spawn(move || worker.run(&queue))?;
+    let executor = Executor::new(sender.clone());
+    let executor =
+        thread::Builder::new().stack_size(8 << 20).spawn(move || executor.run(&queue))?;
     let (ticket_sender, tickets) = mpsc::sync_channel(MAX_WAITING);
     thread::Builder::new().spawn(move || read(lines, &sender, &ticket_sender))?;
 
     let mut server = Server {
         jobs,
-        worker: worker.thread().clone(),
+        executor: executor.thread().clone(),
         pending: VecDeque::new(),
         is_closing: false,
     };
@@ -93,7 +94,7 @@ pub(crate) fn serve(
 
 /// Each line takes a ticket, which the loop gives back once the line has been dealt with.
 fn read(
-    lines: impl Iterator<Item = io::Result<Result<String, TooLong>>>,
+    lines: impl Iterator<Item = io::Result<Line>>,
     events: &SyncSender<Event>,
     tickets: &SyncSender<()>,
 ) {
@@ -101,10 +102,7 @@ fn read(
         let command = match line {
             Ok(line) if line.trim().is_empty() => continue,
             Ok(line) => line.parse(),
-            Err(error) if matches!(error.start.parse(), Ok(Command::Position(_))) => {
-                Ok(Command::OverlongPosition)
-            }
-            Err(error) => Err(error.to_string()),
+            Err(error) => Command::overlong(error),
         };
         if tickets.send(()).is_err() || events.send(Event::Line(command)).is_err() {
             return;
@@ -154,7 +152,7 @@ impl Server {
         Vec::new()
     }
 
-    fn submit(&mut self, command: Result<Command, String>) -> Vec<Response> {
+    fn submit(&mut self, command: Result<Command, CommandError>) -> Vec<Response> {
         let stop = Arc::new(AtomicBool::new(false));
         self.pending.push_back(Pending {
             stop: matches!(command, Ok(Command::Go(_) | Command::Perft(_))).then(|| stop.clone()),
@@ -169,15 +167,10 @@ impl Server {
 
     /// Stops those of the `oldest` jobs that `which` picks.
     fn stop(&self, oldest: usize, which: impl Fn(&Pending) -> bool) {
-        for stop in self
-            .pending
-            .iter()
-            .take(oldest)
-            .filter(|job| which(job))
-            .filter_map(|job| job.stop.as_ref())
-        {
+        let jobs = self.pending.iter().take(oldest).filter(|job| which(job));
+        for stop in jobs.filter_map(|job| job.stop.as_ref()) {
             stop.store(true, Relaxed);
         }
-        self.worker.unpark();
+        self.executor.unpark();
     }
 }

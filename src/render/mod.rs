@@ -1,5 +1,6 @@
 //! Boards and findings, drawn for people. Nothing here prints.
 
+pub(crate) mod learning;
 pub(crate) mod review;
 pub(crate) mod standings;
 pub(crate) mod svg;

@@ -2,7 +2,11 @@
 
 use std::fmt::Write;
 
-use crate::{Board, Line, Mark, Position, Rules, Square};
+use crate::{
+    game::{Board, Mark, Position, Rules, Square},
+    notation::Notation,
+    search::Line,
+};
 
 const CELL: u32 = 48;
 /// Between two small boards.
@@ -72,14 +76,17 @@ impl Canvas {
 
     /// A cross or a nought that fills a box of this size.
     fn mark(&mut self, (x, y): (u32, u32), size: u32, mark: Mark, opacity: f32) {
-        let (x, y, arm) = (x + size / 2, y + size / 2, size * 9 / 40);
+        let x = x + size / 2;
+        let y = y + size / 2;
+        let arm = size * 9 / 40;
         let shape = match mark {
             Mark::X => {
                 format!(r#"path d="M{} {}l{2} {2}m0 -{2}l-{2} {2}""#, x - arm, y - arm, 2 * arm)
             }
             Mark::O => format!(r#"circle cx="{x}" cy="{y}" r="{}""#, size / 4),
         };
-        let (stroke, width) = (colour(mark), size / 10 + 1);
+        let stroke = colour(mark);
+        let width = size / 10 + 1;
         let _ = write!(
             self.text,
             r#"<{shape} stroke="{stroke}" stroke-width="{width}" opacity="{opacity}"/>"#
@@ -87,8 +94,8 @@ impl Canvas {
     }
 
     fn board(&mut self, position: &Position, board: Board) {
-        let (corner, is_classic) =
-            (self.corner(board.square(6)), position.rules() == Rules::Classic);
+        let corner = self.corner(board.square(6));
+        let is_classic = position.rules() == Rules::Classic;
         let is_playable = position.playable_boards() & board.bit() != 0;
         let fill = match position.winner_of(board) {
             Some(Mark::X) => "#fbe3e0",
@@ -105,7 +112,8 @@ impl Canvas {
             &format!(r#"fill="{fill}" stroke="{stroke}" stroke-width="{width}""#),
         );
         for step in [CELL, 2 * CELL] {
-            let ((x, y), length) = (corner, 3 * CELL - 12);
+            let (x, y) = corner;
+            let length = 3 * CELL - 12;
             let _ = write!(
                 self.text,
                 r##"<path d="M{} {}v{length}M{} {}h{length}" stroke="#ccd1d8"/>"##,
@@ -154,7 +162,7 @@ impl Canvas {
 }
 
 /// The board with its coordinates. Playable boards are green and the last move is yellow.
-pub(crate) fn board(position: &Position, notes: &[(Square, Note)]) -> String {
+pub(crate) fn board(position: &Position, notation: Notation, notes: &[(Square, Note)]) -> String {
     let width = position.rules().width();
     let size = offset(width - 1) + CELL + MARGIN;
     let text = format!(
@@ -164,8 +172,12 @@ pub(crate) fn board(position: &Position, notes: &[(Square, Note)]) -> String {
     canvas.rect((0, 0), size, 0, r##"fill="#f5f6f8""##);
     for number in 0..width {
         let middle = offset(number) + CELL / 2;
-        canvas.label((middle, size - MARGIN / 2), INK, &char::from(b'a' + number).to_string());
-        canvas.label((MARGIN / 2, middle), INK, &(width - number).to_string());
+        let (column, row) = match notation {
+            Notation::Codingame => (number.to_string(), number),
+            _ => (char::from(b'a' + number).to_string(), width - number),
+        };
+        canvas.label((middle, size - MARGIN / 2), INK, &column);
+        canvas.label((MARGIN / 2, middle), INK, &row.to_string());
     }
     for board in Board::all().take(usize::from(width / 3).pow(2)) {
         canvas.board(position, board);

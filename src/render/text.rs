@@ -1,106 +1,35 @@
-//! Text for a terminal. Colour only repeats what the letters say, so it can be stripped.
+//! Positions, searches and proofs, as coloured text for a terminal.
 
-use std::fmt::Write;
+use std::fmt::Display;
 
 use anstyle::{AnsiColor, Style};
 
-use crate::{Board, Line, Mark, Position, Rules, Score, Square, notation};
+use crate::{
+    game::{Mark, Position, Square},
+    notation::{
+        Notation,
+        diagram::{Diagram, Ink},
+    },
+    search::{Line, Report, Score, Solution, Value},
+};
 
 pub(crate) const BOLD: Style = Style::new().bold();
 pub(crate) const DIM: Style = Style::new().dimmed();
-const PLAYABLE: Style = AnsiColor::Green.on_default().bold();
+/// The moves of a line that fit beside a table.
+const MOVES_SHOWN: usize = 12;
 
-fn colour(mark: Mark) -> Style {
-    match mark {
-        Mark::X => AnsiColor::BrightRed.on_default().bold(),
-        Mark::O => AnsiColor::BrightCyan.on_default().bold(),
-    }
-}
-
-pub(crate) fn paint(style: Style, text: impl std::fmt::Display) -> String {
+pub(crate) fn paint(style: Style, text: impl Display) -> String {
     format!("{style}{text}{style:#}")
 }
 
-/// The board and a line about it. The last move is in brackets and legal moves are `+`.
-pub(crate) fn board(position: &Position) -> String {
-    let is_classic = position.rules() == Rules::Classic;
-    let width = position.rules().width();
-    let boards_of = |rank: u8| {
-        (0..width).step_by(3).filter_map(move |file| Square::at(file, rank)).map(Square::board)
-    };
-    let frame = |parts: Vec<String>, [left, middle, right]: [&str; 3]| {
-        format!("  {}{}{}", paint(DIM, left), parts.join(&paint(DIM, middle)), paint(DIM, right))
-    };
-    let files = ["a  b  c", "d  e  f", "g  h  i"][..usize::from(width / 3)].join("   ");
-
-    let mut text = format!("    {}\n", if is_classic { "0  1  2  x" } else { &files });
-    for rank in (0..width).rev() {
-        if rank % 3 == 2 {
-            let corners =
-                if rank == width - 1 { ["┌", "┬", "┐"] } else { ["├", "┼", "┤"] };
-            let _ = writeln!(
-                text,
-                "{}",
-                frame(boards_of(rank).map(|b| heading(position, b)).collect(), corners)
-            );
-        }
-        let cells =
-            |board: Board| (0..3).map(|i| cell(position, board.square(rank % 3 * 3 + i))).collect();
-        let row = frame(boards_of(rank).map(cells).collect(), ["│"; 3]);
-        let left = if is_classic { 2 - rank } else { rank + 1 };
-        let _ = writeln!(text, "{left} {} {}", &row[2..], rank + 1);
-    }
-    let bottom = frame(boards_of(0).map(|_| paint(DIM, "─".repeat(9))).collect(), ["└", "┴", "┘"]);
-    let corner = if is_classic { "y" } else { " " };
-    text + &format!("{corner}{}\n    {files}\n{}", &bottom[1..], status(position))
-}
-
-/// The top edge of a small board, which says whether it is won, drawn or to be played in.
-fn heading(position: &Position, board: Board) -> String {
-    let (style, label) = match position.winner_of(board) {
-        _ if position.rules() == Rules::Classic => (DIM, String::new()),
-        Some(mark) => (colour(mark).invert(), format!(" {mark} won ")),
-        None if position.is_closed(board) => (DIM.invert(), " drawn ".into()),
-        None if position.playable_boards() & board.bit() != 0 => (PLAYABLE, " play ".into()),
-        None => (DIM, String::new()),
-    };
-    paint(DIM, "─") + &paint(style, &label) + &paint(DIM, "─".repeat(8 - label.len()))
-}
-
-fn cell(position: &Position, square: Square) -> String {
-    let is_closed = position.is_closed(square.board());
-    match position.mark_at(square) {
-        Some(mark) if position.last_move() == Some(square) => {
-            paint(colour(mark).invert(), format!("[{mark}]"))
-        }
-        Some(mark) if is_closed && position.winner_of(square.board()) != Some(mark) => {
-            paint(DIM, format!(" {mark} "))
-        }
-        Some(mark) => paint(colour(mark), format!(" {mark} ")),
-        None if position.is_legal(square) => paint(PLAYABLE, " + "),
-        None if is_closed => "   ".into(),
-        None => paint(DIM, " · "),
-    }
-}
-
-/// A square's name; in classic, after its `x,y`.
-pub(crate) fn square(square: Square, rules: Rules) -> String {
-    let (y, x) = notation::row_col(square, rules);
-    if rules == Rules::Classic { format!("{x},{y} ({square})") } else { square.to_string() }
-}
-
-/// Whose move it is and where, or how the game ended.
-pub(crate) fn status(position: &Position) -> String {
-    let side = position.side_to_move();
-    let last = position.last_move().map_or(String::new(), |last| {
-        format!("{} played {}. ", !side, square(last, position.rules()))
-    });
-    last + &match (position.outcome(), position.forced_board()) {
-        (Some(crate::Outcome::Draw), _) => "The game is drawn.".into(),
-        (Some(outcome), _) => format!("{outcome}."),
-        _ if position.rules() == Rules::Classic => format!("{side} to move."),
-        (None, Some(board)) => format!("{side} to move in the {board} board."),
-        (None, None) => format!("{side} to move in any open board."),
+fn style_of(ink: Ink) -> Style {
+    match ink {
+        Ink::Faint => DIM,
+        Ink::Playable => AnsiColor::Green.on_default().bold(),
+        Ink::Mark(Mark::X) => AnsiColor::BrightRed.on_default().bold(),
+        Ink::Mark(Mark::O) => AnsiColor::BrightCyan.on_default().bold(),
+        Ink::Highlight(mark) => style_of(Ink::Mark(mark)).invert(),
+        Ink::DrawnBoard => DIM.invert(),
     }
 }
 
@@ -114,31 +43,92 @@ pub(crate) fn score(score: Score) -> String {
     }
 }
 
-/// The first moves of a line, as many as fit beside a table.
-pub(crate) fn variation(moves: &[Square]) -> String {
-    notation::join(&moves[..moves.len().min(12)])
+/// Writes about one position, in the notation that the user reads.
+#[derive(Clone, Copy)]
+pub(crate) struct Printer<'a> {
+    pub position: &'a Position,
+    pub notation: Notation,
 }
 
-/// A table of candidate moves.
-pub(crate) fn lines(lines: &[Line]) -> String {
-    let mut text = paint(DIM, "move       score    win  draw  loss  line");
-    for line in lines {
-        let chances = match line.wdl() {
-            _ if line.score().is_proven() => format!("{:^17}", "proven"),
-            wdl => [wdl.win, wdl.draw, wdl.loss]
-                .map(|share| format!("{:4.0}%", f64::from(share) / 10.0))
-                .join(" "),
-        };
-        let (square, score) = (paint(BOLD, line.first_move()), score(line.score()));
-        let _ = write!(text, "\n{square}  {score:>12}  {chances}  {}", variation(line.pv()));
+impl Printer<'_> {
+    pub fn board(self) -> String {
+        let Self { position, notation } = self;
+        Diagram { position, notation, paint: |ink, text| paint(style_of(ink), text) }.draw()
     }
-    text
-}
 
-/// The count for each move, and their sum.
-pub(crate) fn perft(counts: &[(Square, u64)], depth: u32) -> String {
-    let total = counts.iter().map(|(_, paths)| paths).sum::<u64>() + u64::from(depth == 0);
-    let rows: String =
-        counts.iter().map(|(square, paths)| format!("{square}: {paths}\n")).collect();
-    format!("{rows}Nodes searched: {total}")
+    pub fn board_and_fen(self) -> String {
+        format!("{}\n{}", self.board(), paint(DIM, self.position))
+    }
+
+    pub fn moves(self, moves: &[Square]) -> String {
+        self.notation.join(moves, self.position.rules())
+    }
+
+    /// The first moves of a line.
+    pub fn variation(self, line: &Line) -> String {
+        self.moves(&line.pv()[..line.pv().len().min(MOVES_SHOWN)])
+    }
+
+    pub fn depth_heading() -> String {
+        paint(DIM, "depth      score       nodes     time  line")
+    }
+
+    /// The best line of a search that is under way.
+    pub fn depth_row(self, report: &Report) -> String {
+        let best = &report.lines()[0];
+        format!(
+            "{:5} {:>10} {:11} {:7.2}s  {}",
+            report.depth(),
+            score(best.score()),
+            report.nodes(),
+            report.time().as_secs_f64(),
+            self.variation(best)
+        )
+    }
+
+    /// A table of the candidate moves, and a sentence on the best.
+    pub fn report(self, report: &Report) -> String {
+        let mut rows = vec![paint(DIM, "move       score    win  draw  loss  line")];
+        rows.extend(report.lines().iter().map(|line| self.line_row(line)));
+        format!(
+            "{}\n\nBest move for {}: {} (depth {}, {} nodes, {:.2} s)",
+            rows.join("\n"),
+            self.position.side_to_move(),
+            paint(BOLD, self.moves(report.best_move().as_slice())),
+            report.depth(),
+            report.nodes(),
+            report.time().as_secs_f64()
+        )
+    }
+
+    fn line_row(self, line: &Line) -> String {
+        let wdl = line.wdl();
+        let percents =
+            [wdl.win, wdl.draw, wdl.loss].map(|share| format!("{:4.0}%", f64::from(share) / 10.0));
+        let chances =
+            if line.score().is_proven() { format!("{:^17}", "proven") } else { percents.join(" ") };
+        let square = paint(BOLD, format!("{:3}", self.moves(&[line.first_move()])));
+        format!("{square} {:>12}  {chances}  {}", score(line.score()), self.variation(line))
+    }
+
+    pub fn solution(self, solution: &Solution) -> String {
+        let mut lines = vec![format!(
+            "Value for {}: {} ({} nodes, {:.2} s)",
+            self.position.side_to_move(),
+            paint(BOLD, Value::name(solution.value())),
+            solution.nodes(),
+            solution.time().as_secs_f64()
+        )];
+        if !solution.line().is_empty() {
+            lines.push(format!("Line: {}", self.moves(solution.line())));
+        }
+        for value in [Some(Value::Win), Some(Value::Draw), Some(Value::Loss), None] {
+            let moves = solution.moves().iter().filter(|(_, own)| *own == value);
+            let squares: Vec<Square> = moves.map(|&(square, _)| square).collect();
+            if !squares.is_empty() {
+                lines.push(format!("{:>9}: {}", Value::name(value), self.moves(&squares)));
+            }
+        }
+        lines.join("\n")
+    }
 }

@@ -2,23 +2,24 @@
 
 use std::{
     sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
-    time::{Duration, Instant},
+    time::Duration,
 };
 
-use super::{Clock, Limits, tuning};
-use crate::game::Position;
+use super::{Clock, Limits, Tuning};
+use crate::{game::Position, platform::Stopwatch};
 
 /// Nodes between looks at the clock: some tens of microseconds.
 const CHECK_INTERVAL: u64 = 512;
 
 /// What one search may spend, shared by its threads.
 pub(crate) struct Budget<'a> {
-    start: Instant,
+    start: Stopwatch,
     /// The time that a move usually gets on a clock. A searcher may stretch or shrink it.
     soft: Option<Duration>,
     /// The time at which the search ends wherever it is.
     hard: Option<Duration>,
     max_depth: u32,
+    soft_nodes: u64,
     max_nodes: u64,
     stop: &'a AtomicBool,
     finished: AtomicBool,
@@ -31,14 +32,17 @@ impl<'a> Budget<'a> {
         limits: &Limits,
         position: &Position,
         overhead: Duration,
+        tuning: &Tuning,
         stop: &'a AtomicBool,
     ) -> Self {
-        let (soft, hard) = limits.clock.map(|clock| allot(clock, position, overhead)).unzip();
+        let (soft, hard) =
+            limits.clock.map(|clock| allot(tuning, clock, position, overhead)).unzip();
         Self {
-            start: Instant::now(),
+            start: Stopwatch::start(),
             soft,
             hard: hard.into_iter().chain(limits.time).min(),
             max_depth: limits.depth.unwrap_or(u32::MAX),
+            soft_nodes: limits.soft_nodes.unwrap_or(u64::MAX),
             max_nodes: limits.nodes.unwrap_or(u64::MAX),
             stop,
             finished: AtomicBool::new(false),
@@ -59,7 +63,7 @@ impl<'a> Budget<'a> {
     /// deserves `effort` times the usual share of the clock.
     pub fn is_enough(&self, depth: u32, effort: f64) -> bool {
         let spent = |soft: Duration| self.elapsed().as_secs_f64() >= soft.as_secs_f64() * effort;
-        depth >= self.max_depth || self.soft.is_some_and(spent)
+        depth >= self.max_depth || self.nodes() >= self.soft_nodes || self.soft.is_some_and(spent)
     }
 
     /// Ends the search for every thread.
@@ -130,16 +134,24 @@ impl Drop for Meter<'_> {
 }
 
 /// The soft and the hard bound for one move. Neither reaches into the increment not yet earned.
-fn allot(clock: Clock, position: &Position, overhead: Duration) -> (Duration, Duration) {
+fn allot(
+    tuning: &Tuning,
+    clock: Clock,
+    position: &Position,
+    overhead: Duration,
+) -> (Duration, Duration) {
     // Games are proven some way before they end, and time left over by then is wasted.
-    let plies_in_doubt = tuning::horizon_ply() - position.ply() as i32;
-    let expected = (plies_in_doubt / 2).max(tuning::min_moves_left()) as u32;
+    let plies_in_doubt = tuning.horizon_ply() - position.ply() as i32;
+    let expected = (plies_in_doubt / 2).max(tuning.min_moves_left()) as u32;
     let moves = clock.moves_to_go.map_or(expected, |moves| moves.clamp(1, expected));
 
     let usable = clock.remaining.saturating_sub(overhead);
+    // The clock is never run down to nothing, and half of it stays while more moves are to come.
     let ceiling = if moves == 1 { usable / 10 * 9 } else { usable / 2 };
-    let soft = (usable / moves).saturating_add(clock.increment / 4 * 3).min(ceiling);
-    (soft, soft.saturating_mul(3).min(ceiling))
+    let percent = |time: Duration, share: i32| (time / 100).saturating_mul(share as u32);
+    let earned = percent(clock.increment, tuning.increment_share());
+    let soft = (usable / moves).saturating_add(earned).min(ceiling);
+    (soft, percent(soft, tuning.max_stretch()).min(ceiling))
 }
 
 #[cfg(test)]
@@ -148,7 +160,7 @@ mod tests {
 
     fn bounds(remaining: u64, increment: u64) -> (Duration, Duration) {
         let clock = Clock::new(Duration::from_millis(remaining), Duration::from_millis(increment));
-        allot(clock, &Position::default(), Duration::from_millis(10))
+        allot(&Tuning::DEFAULT, clock, &Position::default(), Duration::from_millis(10))
     }
 
     #[test]
@@ -159,7 +171,8 @@ mod tests {
 
     #[test]
     fn an_increment_buys_time_and_soft_comes_before_hard() {
-        let ((plain, _), (soft, hard)) = (bounds(10_000, 0), bounds(10_000, 100));
+        let (plain, _) = bounds(10_000, 0);
+        let (soft, hard) = bounds(10_000, 100);
         assert!(Duration::ZERO < plain && plain < soft && soft < hard);
     }
 }

@@ -1,6 +1,6 @@
 //! How wrong the evaluation has lately been, in positions that have something in common.
 
-use super::tuning;
+use super::Tuning;
 use crate::{
     eval::MAX_EVAL,
     game::{Board, Position},
@@ -39,17 +39,21 @@ fn slots(position: &Position) -> [usize; 3] {
 impl Corrections {
     /// The evaluation of `position`, put right by what has been learned.
     #[inline(always)]
-    pub fn apply(&self, position: &Position, eval: i32) -> i32 {
+    pub fn apply(&self, tuning: &Tuning, position: &Position, eval: i32) -> i32 {
         let counts = self.0.iter().zip(slots(position)).map(|(table, slot)| i32::from(table[slot]));
-        let sum: i32 =
-            counts.zip(tuning::max_corrections()).map(|(count, most)| count * most).sum();
+        let most = [
+            tuning.big_board_correction(),
+            tuning.next_board_correction(),
+            tuning.last_board_correction(),
+        ];
+        let sum: i32 = counts.zip(most).map(|(count, most)| count * most).sum();
         (eval + sum / LIMIT).clamp(-MAX_EVAL, MAX_EVAL)
     }
 
     /// Notes that a search to `depth` came out `error` above the corrected evaluation.
     #[inline]
-    pub fn record(&mut self, position: &Position, error: i32, depth: i32) {
-        let change = (error * depth * tuning::correction_rate() / 16).clamp(-LIMIT / 4, LIMIT / 4);
+    pub fn record(&mut self, tuning: &Tuning, position: &Position, error: i32, depth: i32) {
+        let change = (error * depth * tuning.correction_rate() / 16).clamp(-LIMIT / 4, LIMIT / 4);
         for (table, slot) in self.0.iter_mut().zip(slots(position)) {
             table[slot] += (change - i32::from(table[slot]) * change.abs() / LIMIT) as i16;
         }

@@ -18,6 +18,8 @@ pub struct Limits {
     pub(crate) clock: Option<Clock>,
     pub(crate) depth: Option<u32>,
     pub(crate) nodes: Option<u64>,
+    /// No new depth is begun after this many nodes.
+    pub(crate) soft_nodes: Option<u64>,
     pub(crate) moves: Vec<Square>,
 }
 
@@ -47,13 +49,22 @@ impl Limits {
     }
 
     /// Chooses among these moves only. Illegal ones are ignored, and so is a list with no other.
+    /// The solver instead proves the value of each of these, after that of the position.
     #[must_use]
     pub fn moves(self, moves: impl IntoIterator<Item = Square>) -> Self {
         Self { moves: moves.into_iter().collect(), ..self }
     }
 
+    pub(crate) fn soft_nodes(self, nodes: u64) -> Self {
+        Self { soft_nodes: Some(nodes), ..self }
+    }
+
+    pub(crate) const fn is_timed(&self) -> bool {
+        self.time.is_some() || self.clock.is_some()
+    }
+
     pub(crate) fn is_bounded(&self) -> bool {
-        self.time.is_some() || self.clock.is_some() || self.depth.is_some() || self.nodes.is_some()
+        self.is_timed() || self.depth.is_some() || self.nodes.is_some()
     }
 }
 

@@ -6,27 +6,29 @@ mod correction;
 pub(crate) mod level;
 mod limits;
 pub(crate) mod mcts;
+mod per_thread;
 mod report;
 pub(crate) mod solver;
 mod table;
-mod team;
 mod tuning;
 
 pub(crate) use budget::Budget;
 pub use limits::{Clock, Limits};
 pub use report::{Line, Report, Score};
+pub use solver::{Solution, Value};
 pub(crate) use table::Table;
-pub(crate) use team::Team;
+pub(crate) use tuning::Tuning;
 
 use crate::{
     eval::Evaluator,
     game::{Position, Square},
+    platform::Team,
 };
 
 /// One search to be done, as every searcher sees it.
 pub(crate) struct Task<'a> {
     pub position: Position,
-    /// The legal moves to choose from; never empty.
+    /// The legal moves to choose from, never none; for the solver, those to prove as well.
     pub moves: &'a [Square],
     /// How many of the best moves to report; at most `moves.len()`.
     pub lines: usize,
@@ -34,6 +36,7 @@ pub(crate) struct Task<'a> {
     pub budget: &'a Budget<'a>,
     pub evaluator: &'a Evaluator,
     pub team: &'a Team,
+    pub tuning: &'a Tuning,
 }
 
 impl Task<'_> {

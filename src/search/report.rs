@@ -11,7 +11,7 @@ use crate::{
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Score {
-    /// An estimate. 0 is level, and each 200 multiplies the odds by *e*.
+    /// An estimate, for which 0 is level. [`Line::wdl`] says what it means for the result.
     Centipawns(i32),
     /// Proven: the mover wins within this many of its own moves, this one included.
     Win(u32),
@@ -21,7 +21,17 @@ pub enum Score {
     Draw,
 }
 
+/// On the scale of centipawns, a win in no moves.
+const PROVEN: i32 = 30_000;
+const _: () = assert!(PROVEN > 2 * MAX_EVAL);
+
 impl Score {
+    /// The win or the loss that [`Self::centipawns`] gives as `score`.
+    pub(crate) const fn proof_of(score: i32) -> Self {
+        let moves = PROVEN.abs_diff(score.abs());
+        if score > 0 { Self::Win(moves) } else { Self::Loss(moves) }
+    }
+
     /// A proven win that ends the game within `plies`.
     pub(crate) const fn win_in(plies: u32) -> Self {
         Self::Win(plies.div_ceil(2))
@@ -38,8 +48,6 @@ impl Score {
 
     /// The score on one scale, on which proofs lie beyond every estimate.
     pub(crate) const fn centipawns(self) -> i32 {
-        const PROVEN: i32 = 30_000;
-        const { assert!(PROVEN > 2 * MAX_EVAL) };
         match self {
             Self::Centipawns(score) => score,
             Self::Win(moves) => PROVEN - moves as i32,
@@ -65,7 +73,7 @@ impl Line {
         root: &Position,
     ) -> Self {
         let wdl = match score {
-            Score::Centipawns(score) => evaluator.wdl(score, root.rules()),
+            Score::Centipawns(score) => evaluator.wdl(score, root),
             Score::Win(_) => Wdl::WIN,
             Score::Loss(_) => Wdl::LOSS,
             Score::Draw => Wdl::DRAW,

@@ -7,7 +7,7 @@ use std::{
 
 use bytemuck::Zeroable;
 
-use crate::memory::{Block, prefetch};
+use crate::platform::{Block, prefetch};
 
 /// A word and its key. The key is stored xor the word, so a slot that two threads wrote at once
 /// matches neither key, and all 64 bits are checked, so a proof can rest on a match.
@@ -33,7 +33,7 @@ impl Table {
     }
 
     pub fn clear(&mut self) {
-        self.buckets.clear();
+        bytemuck::fill_zeroes(&mut self.buckets);
     }
 
     #[inline]

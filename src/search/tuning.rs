@@ -1,102 +1,169 @@
 //! Every tunable number of the searches. Scores are in centipawns and depths in plies.
+//!
+//! In a normal build each is a constant. With the `tunable` feature each engine has its own values,
+//! which are UGI options.
+
+/// A number, with the range in which it is safe and a change that should be felt in games.
+#[cfg(feature = "tunable")]
+pub(crate) struct Tunable {
+    pub name: &'static str,
+    pub default: i32,
+    pub min: i32,
+    pub max: i32,
+    pub step: i32,
+    pub set: fn(&mut Tuning, i32),
+}
 
 macro_rules! tunables {
-    ($($(#[$doc:meta])* $name:ident: $type:ty = $value:expr;)*) => {$(
-        $(#[$doc])*
-        #[inline(always)]
-        pub(super) const fn $name() -> $type {
-            $value
+    ($($(#[$doc:meta])* $name:ident = $value:literal, $min:literal ..= $max:literal by $step:literal;)*) => {
+        $(const _: () = assert!($min <= $value && $value <= $max && $step > 0);)*
+
+        #[derive(Clone, Debug)]
+        pub(crate) struct Tuning {
+            $(#[cfg(feature = "tunable")] $name: i32,)*
         }
-    )*};
+
+        impl Tuning {
+            pub const DEFAULT: Self = Self { $(#[cfg(feature = "tunable")] $name: $value,)* };
+
+            #[cfg(feature = "tunable")]
+            pub const ALL: &[Tunable] = &[$(Tunable {
+                name: stringify!($name),
+                default: $value,
+                min: $min,
+                max: $max,
+                step: $step,
+                set: |tuning, value| tuning.$name = value,
+            }),*];
+
+            $(
+                $(#[$doc])*
+                #[inline(always)]
+                pub(super) const fn $name(&self) -> i32 {
+                    #[cfg(feature = "tunable")]
+                    return self.$name;
+                    #[cfg(not(feature = "tunable"))]
+                    return $value;
+                }
+            )*
+        }
+    };
 }
 
 tunables! {
     /// The ply by which a clock should be nearly spent.
-    horizon_ply: i32 = 44;
+    horizon_ply = 44, 20..=81 by 4;
     /// The fewest moves that a clock is shared between.
-    min_moves_left: i32 = 5;
+    min_moves_left = 5, 2..=20 by 1;
+    /// The percentage of the increment that a move usually gets.
+    increment_share = 75, 0..=100 by 10;
+    /// The most that a move may take, as a percentage of its usual time.
+    max_stretch = 300, 100..=800 by 40;
+    /// The percentage of its usual time after which alpha-beta begins no new depth, less the best
+    /// move's percentage of the nodes.
+    alphabeta_effort = 130, 100..=300 by 10;
+    /// The same for MCTS, by the best move's percentage of the visits.
+    mcts_effort = 170, 100..=300 by 10;
 
     /// Half the width of the first aspiration window.
-    aspiration: i32 = 45;
+    aspiration = 45, 5..=300 by 8;
     /// Below this depth, searching a node costs less than waiting for the table.
-    table_depth: i32 = 2;
+    table_depth = 2, 1..=6 by 1;
     /// Below this one, it costs less than waiting for the part of the table that is not cached.
-    deep_table_depth: i32 = 6;
+    deep_table_depth = 6, 1..=12 by 1;
     /// Up to this depth, a node may fail high on its evaluation before the table is even read.
-    unprobed_depth: i32 = 4;
+    unprobed_depth = 4, 0..=10 by 1;
     /// A node fails high unsearched if it is above beta by this for each ply,
-    cutoff_slope: i32 = 15;
+    cutoff_slope = 15, 0..=200 by 4;
     /// plus this many sixteenths for the square of its depth,
-    cutoff_curve: i32 = 13;
+    cutoff_curve = 13, 0..=100 by 4;
     /// less this if it may play in any board.
-    free_move_bonus: i32 = 47;
-    /// Later quiet moves are skipped if a node is below alpha by this, plus the next for each ply.
-    futility_base: i32 = -10;
-    futility_slope: i32 = 26;
+    free_move_bonus = 47, 0..=300 by 12;
+    /// Later quiet moves are skipped if a node is below alpha by this,
+    futility_base = -10, -300..=300 by 10;
+    /// plus this for each ply.
+    futility_slope = 26, 0..=200 by 5;
+    /// Margins and reductions have their nominal size with this many squares open.
+    midgame_squares = 50, 20..=81 by 4;
     /// Both margins grow by this many 128ths for each 32 squares that close,
-    margin_per_square: i32 = 202;
-    /// and by this many for each 256 centipawns of either side's lead.
-    margin_per_lead: i32 = 30;
+    margin_per_square = 202, 0..=500 by 25;
+    /// and by this many for each 256 centipawns of either side's lead,
+    margin_per_lead = 30, 0..=200 by 12;
+    /// counted from this lead,
+    nominal_lead = 100, 0..=400 by 30;
+    /// and up to this one.
+    max_lead = 600, 100..=2000 by 80;
     /// Quiescence tries no capture in a position that is this far below alpha.
-    quiescence_margin: i32 = 173;
+    quiescence_margin = 173, 0..=800 by 30;
 
-    /// Late moves are reduced by base + slope * ln(depth) * ln(number), in hundredths of a ply,
-    reduction_base: i32 = -12;
-    reduction_slope: i32 = 69;
+    /// Late moves are reduced by this many hundredths of a ply,
+    reduction_base = -12, -200..=400 by 15;
+    /// plus this times ln(depth) times ln(number),
+    reduction_slope = 69, 0..=300 by 8;
     /// plus this for each 128 centipawns that their node is below alpha,
-    reduction_per_shortfall: i32 = 25;
+    reduction_per_shortfall = 25, 0..=200 by 12;
+    /// counted up to this many,
+    max_shortfall = 200, 0..=800 by 40;
     /// plus this for each 32 open squares,
-    reduction_per_square: i32 = 106;
+    reduction_per_square = 106, 0..=300 by 20;
     /// less this for each 16,384 of their rank in move ordering,
-    reduction_per_rank: i32 = 134;
+    reduction_per_rank = 134, 0..=400 by 20;
     /// less this on the principal variation,
-    pv_relief: i32 = 71;
+    pv_relief = 71, 0..=300 by 20;
     /// and less this if they win a board.
-    capture_relief: i32 = 98;
-    /// From this depth, the table's move gets another ply if it is the best by the next margin.
-    singular_depth: i32 = 6;
-    singular_margin: i32 = 20;
+    capture_relief = 98, 0..=300 by 20;
+    /// From this depth, the table's move may get another ply,
+    singular_depth = 6, 3..=16 by 1;
+    /// if its entry is at most this much shallower,
+    singular_staleness = 3, 0..=8 by 1;
+    /// and it is the best by this much.
+    singular_margin = 20, 1..=200 by 5;
 
     /// In move ordering, what winning a board is worth.
-    capture_bonus: i32 = 2800;
+    capture_bonus = 2800, 0..=20_000 by 800;
     /// In move ordering, the cost of letting the opponent play anywhere.
-    free_move_penalty: i32 = 16_500;
-    /// In move ordering, what a cutoff earns for each ply of its depth.
-    history_bonus: i32 = 205;
+    free_move_penalty = 16_500, 0..=40_000 by 2000;
+    /// In move ordering, what a cutoff earns for each ply of its depth,
+    history_bonus = 205, 1..=1000 by 35;
+    /// up to this much.
+    max_history_bonus = 1200, 100..=4000 by 200;
 
-    /// The most that experience may add to an evaluation: by the big board, by the board that
-    /// must be played, and by the one last played.
-    max_corrections: [i32; 3] = [229, 172, 71];
+    /// The most that experience may add to an evaluation: by the big board,
+    big_board_correction = 229, 0..=600 by 30;
+    /// by the board that must be played,
+    next_board_correction = 172, 0..=600 by 30;
+    /// and by the one last played.
+    last_board_correction = 71, 0..=600 by 25;
     /// How fast that experience is gathered, in sixteenths.
-    correction_rate: i32 = 29;
+    correction_rate = 29, 0..=200 by 5;
 
     /// In the solver's move ordering, the cost of each reply that a move leaves.
-    reply_cost: i32 = 5;
+    reply_cost = 5, 0..=100 by 2;
     /// The cost of each square that it leaves open.
-    square_cost: i32 = 12;
+    square_cost = 12, 0..=100 by 3;
     /// For the defender, the cost of each line of boards that it leaves to the attacker.
-    line_cost: i32 = 90;
+    line_cost = 90, 0..=400 by 15;
 
-    /// How strongly MCTS favours moves that it has visited little: this on an empty board,
-    exploration_base: f32 = 0.035;
+    /// How strongly MCTS favours moves that it has visited little, in ten-thousandths: this,
+    exploration_base = 350, 1..=5000 by 80;
     /// plus this for each square that has closed, as the values of moves draw apart.
-    exploration_per_square: f32 = 0.0105;
+    exploration_per_square = 105, 0..=500 by 15;
     /// A prior follows this many sixteenths of a move's score,
-    prior_sharpness: i32 = 14;
+    prior_sharpness = 14, 1..=15 by 1;
     /// less this if the opponent may then play anywhere.
-    free_move_prior_cost: i32 = 100;
-    /// It is divided by one plus this for each reply,
-    reply_prior_cost: f32 = 0.46;
-    /// and this is added in the end, so that a move that looks bad is still tried.
-    least_prior: f32 = 0.018;
-    /// The weight of the best child in a node's value; the rest is the mean by visits.
-    minimax_weight: f32 = 0.78;
-    /// The weight that a node's own evaluation keeps when it first gets children.
-    guess_weight: f32 = 0.4;
-    /// When a move is chosen, one with n visits counts this / sqrt(n) below its value.
-    doubt: f32 = 1.0;
+    free_move_prior_cost = 100, 0..=250 by 20;
+    /// It is divided by one plus this many hundredths for each reply,
+    reply_prior_cost = 46, 0..=200 by 10;
+    /// and this many thousandths are added, so that a move that looks bad is still tried.
+    least_prior = 18, 0..=200 by 4;
+    /// The percentage of a node's value that is its best child's; the rest is the mean by visits.
+    minimax_weight = 78, 0..=100 by 6;
+    /// The percentage that a node's own evaluation keeps when it first gets children.
+    evaluation_weight = 40, 0..=100 by 8;
+    /// When a move is chosen, one with n visits counts this many hundredths / sqrt(n) less.
+    doubt = 100, 0..=400 by 20;
     /// The largest error of an evaluation that MCTS learns from in full,
-    max_lesson: i32 = 510;
-    /// and the weight of its lessons beside those of alpha-beta, in sixteenths.
-    lesson_weight: i32 = 26;
+    max_mcts_error = 510, 0..=2000 by 70;
+    /// and the weight of its errors beside those of alpha-beta, in sixteenths.
+    mcts_error_weight = 26, 0..=100 by 5;
 }

@@ -2,44 +2,82 @@
 
 use std::collections::BTreeMap;
 
-use crate::eval::DrawModel;
+use super::targets::Target;
+use crate::{
+    eval::{DrawModel, Logistic},
+    search::Score,
+};
 
-/// The wins, draws and losses that followed each score.
+/// Scores are rounded to a multiple of this, which keeps the fit quick.
+const SCORE_STEP: i32 = 4;
+/// What a difference of 1 between neighbouring stages costs, in units of log-likelihood. It gives
+/// a stage with few positions the model of its neighbours.
+const SMOOTHNESS: f64 = 10.0;
+
+/// The wins, draws and losses that followed each number of open squares and each score.
 #[derive(Default)]
-pub(super) struct Results(BTreeMap<i32, [u64; 3]>);
+pub(super) struct Observations(BTreeMap<(u8, i32), [u64; 3]>);
 
-impl Results {
-    pub fn add(&mut self, score: i32, points: f32) {
-        self.0.entry(score).or_default()[(2.0 - 2.0 * points) as usize] += 1;
+impl Observations {
+    pub fn add(&mut self, target: &Target) {
+        if let (Score::Centipawns(score), Some(points)) = (target.score, target.result) {
+            let rounded = (score + score.signum() * SCORE_STEP / 2) / SCORE_STEP * SCORE_STEP;
+            let counts = self.0.entry((target.position.open_squares(), rounded)).or_default();
+            counts[(2.0 - 2.0 * points) as usize] += 1;
+        }
     }
 
-    fn log_likelihood(&self, model: DrawModel) -> f64 {
-        let terms =
-            self.0.iter().flat_map(|(&score, counts)| counts.iter().zip(model.chances(score)));
-        terms.map(|(&count, chance)| count as f64 * f64::from(chance.max(1e-4)).ln()).sum()
+    /// How well `model` fits, leaving out what does not depend on its `stage`.
+    fn merit(&self, model: &DrawModel, stage: usize) -> f64 {
+        let centre = stage as u8 * DrawModel::SPACING;
+        let nearby = (centre.saturating_sub(DrawModel::SPACING), i32::MIN)
+            ..(centre + DrawModel::SPACING, i32::MIN);
+        let mut merit = 0.0;
+        for (&(open_squares, score), counts) in self.0.range(nearby) {
+            for (&count, chance) in counts.iter().zip(model.at(open_squares).chances(score)) {
+                merit += count as f64 * f64::from(libm::logf(chance.max(1e-4)));
+            }
+        }
+        for pair in model.0.windows(2) {
+            let step =
+                (pair[0].margin - pair[1].margin).powi(2) + (pair[0].slope - pair[1].slope).powi(2);
+            merit -= SMOOTHNESS * f64::from(step);
+        }
+        merit
     }
 
     /// The most likely model, by a pattern search from `model`, which stays if there is no data.
     pub fn fit(&self, mut model: DrawModel) -> DrawModel {
-        let (mut best, mut step) = (self.log_likelihood(model), 0.25);
-        while step > 1e-3 {
-            let neighbours =
-                [(step, 0.0), (-step, 0.0), (0.0, step), (0.0, -step)].map(|(margin, slope)| {
-                    DrawModel {
-                        margin: (model.margin + margin).clamp(0.0, 10.0),
-                        slope: (model.slope + slope).clamp(0.1, 10.0),
-                    }
-                });
-            match neighbours
-                .into_iter()
-                .map(|next| (self.log_likelihood(next), next))
-                .find(|next| next.0 > best)
-            {
-                Some(better) => (best, model) = better,
-                None => step /= 2.0,
+        let mut step = if self.0.is_empty() { 0.0 } else { 0.5 };
+        while step > 0.005 {
+            let mut has_moved = false;
+            for stage in 0..DrawModel::STAGES {
+                has_moved |= self.improve(&mut model, stage, step);
+            }
+            if !has_moved {
+                step /= 2.0;
             }
         }
         model
+    }
+
+    /// Moves one stage by `step` in the first direction that fits better, if any does.
+    fn improve(&self, model: &mut DrawModel, stage: usize, step: f32) -> bool {
+        const DIRECTIONS: [(f32, f32); 6] =
+            [(1., 0.), (-1., 0.), (0., 1.), (0., -1.), (1., 1.), (-1., -1.)];
+        let before = self.merit(model, stage);
+        let origin = model.0[stage];
+        for (margin, slope) in DIRECTIONS {
+            model.0[stage] = Logistic {
+                margin: (origin.margin + step * margin).clamp(0.0, 20.0),
+                slope: (origin.slope + step * slope).clamp(0.1, 20.0),
+            };
+            if self.merit(model, stage) > before + 1e-3 {
+                return true;
+            }
+        }
+        model.0[stage] = origin;
+        false
     }
 }
 
@@ -49,13 +87,23 @@ mod tests {
 
     #[test]
     fn a_known_model_is_recovered() {
-        let truth = DrawModel { margin: 1.3, slope: 1.6 };
-        let counts = |score| (score, truth.chances(score).map(|chance| (chance * 1e5) as u64));
-        let fitted = Results((-400..400).step_by(10).map(counts).collect())
-            .fit(DrawModel { margin: 0.5, slope: 1.0 });
-        assert!(
-            (fitted.margin - 1.3).abs() < 0.02 && (fitted.slope - 1.6).abs() < 0.02,
-            "{fitted:?}"
-        );
+        let truth = DrawModel(std::array::from_fn(|stage| Logistic {
+            margin: 3.0 - 0.2 * stage as f32,
+            slope: 1.0 + 0.1 * stage as f32,
+        }));
+        let mut observations = Observations::default();
+        for open_squares in (0..=81).step_by(3) {
+            for score in (-600..600).step_by(40) {
+                let chances = truth.at(open_squares).chances(score);
+                observations
+                    .0
+                    .insert((open_squares, score), chances.map(|chance| (chance * 1e4) as u64));
+            }
+        }
+        let fitted = observations.fit(DrawModel::UNTRAINED);
+        for (got, want) in fitted.0.iter().zip(truth.0) {
+            assert!((got.margin - want.margin).abs() < 0.03, "{fitted:?}");
+            assert!((got.slope - want.slope).abs() < 0.03, "{fitted:?}");
+        }
     }
 }

@@ -1,120 +1,120 @@
-//! The positions to train on, held in a bounded amount of memory.
+//! The positions to train on. If they do not all fit in memory, they are held a slice at a time.
 
-use std::path::Path;
+use std::path::PathBuf;
 
 use fastrand::Rng;
 
 use super::{
-    calibration::Results,
-    games::{GamesError, GamesReader, LabelledGame},
+    calibration::Observations,
+    games::{self, LabelledGame},
     sample::Sample,
+    targets::{self, Target},
 };
-use crate::{
-    eval::{MAX_EVAL, expected_points, layout::RULE_SETS},
-    game::Mark,
-};
+use crate::files::FileError;
 
 /// One game in this many is held out, until there are enough.
 const HELD_OUT_EVERY: u64 = 50;
 const MAX_HELD_OUT: usize = 100_000;
+/// The first plies would be there thousands of times over, so one in this many is kept.
+const EARLY_PLIES: usize = 3;
+const EARLY_KEPT_EVERY: u8 = 8;
 
-/// An even choice from all the samples that it was ever offered (reservoir sampling).
+/// Samples and results, for each head.
 #[derive(Default)]
-pub(super) struct Pool {
-    pub samples: Vec<Sample>,
-    offered: u64,
-}
-
-/// Samples and results for each rule set.
-pub(crate) struct Dataset {
-    pub(super) training: [Pool; 2],
-    pub(super) held_out: [Vec<Sample>; 2],
-    pub(super) results: [Results; 2],
-    /// The most samples that the two pools may hold together.
-    capacity: usize,
-    lookahead: f32,
-    games: u64,
-    rng: Rng,
+pub(super) struct Dataset {
+    files: Vec<PathBuf>,
+    lambda: f32,
+    /// The samples of the slice that is in memory.
+    pub training: [Vec<Sample>; 2],
+    pub held_out: [Vec<Sample>; 2],
+    pub observations: [Observations; 2],
+    /// The number of training samples in all slices.
+    pub total: u64,
+    /// A sum over all of those, which tells this data from other data.
+    pub checksum: u64,
+    pub slices: u64,
+    slice: Option<u64>,
+    /// No game from this one on is held out.
+    held_out_end: [u64; 2],
 }
 
 impl Dataset {
-    /// `lookahead` is the λ of TD(λ): 0 trains on each position's own score, and 1 on the result.
-    pub fn new(megabytes: usize, lookahead: f32) -> Self {
-        Self {
-            training: Default::default(),
-            held_out: Default::default(),
-            results: Default::default(),
-            capacity: megabytes.saturating_mul(1 << 20) / size_of::<Sample>(),
-            lookahead,
-            games: 0,
-            rng: Rng::with_seed(0),
+    /// Reads every file once. No more than `megabytes` of samples are held at a time.
+    pub fn read(files: &[PathBuf], megabytes: usize, lambda: f32) -> Result<Self, FileError> {
+        let capacity = (megabytes.saturating_mul(1 << 20) / size_of::<Sample>()) as u64;
+        let mut data = Self { files: files.to_vec(), lambda, ..Self::default() };
+        let mut rng = Rng::with_seed(0);
+        for_each_game(files, |number, game| data.survey(number, game, capacity, &mut rng))?;
+        if data.total <= capacity {
+            data.slices = 1;
+            data.slice = Some(0);
+        } else {
+            // Slices are of whole games, and so only about equal.
+            data.slices = (data.total + data.total / 20).div_ceil(capacity);
         }
+        Ok(data)
     }
 
-    /// The number of training samples that are held.
-    pub fn len(&self) -> usize {
-        self.training.iter().map(|pool| pool.samples.len()).sum()
-    }
-
-    /// The number of training samples that were read.
-    pub fn offered(&self) -> u64 {
-        self.training.iter().map(|pool| pool.offered).sum()
-    }
-
-    pub fn add_file(&mut self, path: &Path) -> Result<(), GamesError> {
-        GamesReader::open(path)?.try_for_each(|game| game.map(|game| self.add_game(&game)))
-    }
-
-    fn add_game(&mut self, LabelledGame { game, labels }: &LabelledGame) {
-        let head = usize::from(game.start().rules() == RULE_SETS[1]);
-        let is_held_out =
-            self.games % HELD_OUT_EVERY == 1 && self.held_out[head].len() < MAX_HELD_OUT;
-        self.games += 1;
-
-        // From the end backwards, for the player who moves next. A random move cuts both off.
-        let end = game.position();
-        let mut result = end.outcome().map(|outcome| outcome.points(end.side_to_move()));
-        let mut points = result.unwrap_or(0.5);
-        let turns: Vec<_> = game.turns().zip(labels).enumerate().collect();
-        for (ply, ((position, _), label)) in turns.into_iter().rev() {
-            let (score, own) = (i32::from(label.score), expected_points(label.score.into()));
-            let is_proven = score.abs() > MAX_EVAL;
-            let lookahead = if label.is_random || is_proven { 0.0 } else { self.lookahead };
-            points = own + lookahead * (1.0 - points - own);
-            result = result.filter(|_| !label.is_random).map(|result| 1.0 - result);
-            if let (Some(result), false) = (result, is_proven) {
-                self.results[head].add(score, result);
-            }
-
-            // No search evaluates a position that it can decide at a glance, and the first few
-            // plies would be there thousands of times over.
-            let is_decided = position.winning_move().is_some()
-                || !Mark::BOTH.iter().any(|&m| position.may_win(m));
-            if is_decided || ply < 3 && self.rng.u8(..8) > 0 {
-                continue;
-            }
-            match Sample::new(&position, points) {
-                sample if is_held_out => self.held_out[head].push(sample),
-                sample => self.offer(head, sample),
+    /// Counts a game's samples, and keeps them while there is room.
+    fn survey(&mut self, number: u64, game: &LabelledGame, capacity: u64, rng: &mut Rng) {
+        let head = game.head();
+        let targets = targets::of_game(game, self.lambda);
+        targets.iter().for_each(|target| self.observations[head].add(target));
+        if self.held_out[head].len() < MAX_HELD_OUT {
+            self.held_out_end[head] = number + 1;
+        }
+        if self.is_held_out(number, head) {
+            return self.held_out[head].extend(samples(&targets, rng));
+        }
+        for sample in samples(&targets, rng) {
+            self.total += 1;
+            self.checksum = self.checksum.wrapping_add(sample.points().to_bits().into());
+            if self.total <= capacity {
+                self.training[head].push(sample);
             }
         }
     }
 
-    fn offer(&mut self, head: usize, sample: Sample) {
-        self.training[head].offered += 1;
-        if self.len() >= self.capacity {
-            // Take the place of a random sample of either pool, or of none.
-            let mut index = self.rng.u64(..self.offered());
-            let Some(pool) = self.training.iter_mut().find(|pool| {
-                index.checked_sub(pool.samples.len() as u64).inspect(|&rest| index = rest).is_none()
-            }) else {
+    fn is_held_out(&self, number: u64, head: usize) -> bool {
+        number % HELD_OUT_EVERY == 1 && number < self.held_out_end[head]
+    }
+
+    /// Brings slice number `slice` into memory: one training game in every [`Self::slices`].
+    pub fn load(&mut self, slice: u64) -> Result<(), FileError> {
+        if self.slice.replace(slice) == Some(slice) {
+            return Ok(());
+        }
+        self.training = Default::default();
+        let mut rng = Rng::with_seed(slice);
+        let mut training_games = 0;
+        for_each_game(&self.files.clone(), |number, game| {
+            if self.is_held_out(number, game.head()) {
                 return;
-            };
-            pool.samples.swap_remove(index as usize);
-            if pool.samples.capacity() - pool.samples.len() > 1 << 20 {
-                pool.samples.shrink_to_fit();
             }
-        }
-        self.training[head].samples.push(sample);
+            if training_games % self.slices == slice {
+                let targets = targets::of_game(game, self.lambda);
+                self.training[game.head()].extend(samples(&targets, &mut rng));
+            }
+            training_games += 1;
+        })
     }
+}
+
+/// Calls `visit` with each game, numbered through all the files.
+fn for_each_game(
+    files: &[PathBuf],
+    mut visit: impl FnMut(u64, &LabelledGame),
+) -> Result<(), FileError> {
+    let mut numbers = 0..;
+    let mut visit = |game: &LabelledGame| visit(numbers.next().unwrap_or_default(), game);
+    files.iter().try_for_each(|path| games::for_each(path, &mut visit))
+}
+
+/// The targets that are worth learning. No search evaluates a position whose result is obvious.
+fn samples(targets: &[Target], rng: &mut Rng) -> impl Iterator<Item = Sample> {
+    let is_wanted = |target: &&Target| {
+        target.position.obvious_result().is_none()
+            && (target.position.ply() >= EARLY_PLIES || rng.u8(..EARLY_KEPT_EVERY) == 0)
+    };
+    targets.iter().filter(is_wanted).map(|target| Sample::new(&target.position, target.points))
 }

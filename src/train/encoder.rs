@@ -2,65 +2,70 @@
 
 use rayon::prelude::*;
 
-use super::weights::{Weights, through_clamp};
+use super::weights::{Weights, back_through_clamp};
 use crate::eval::{
-    layout::{EMBEDDING, ENCODER, ENCODER_LAYERS},
+    layout::Shape,
     matrix::{FUSED, LINEAR, RELU},
     pattern::{FEATURES, PATTERNS, Patterns},
 };
 
 /// Patterns in one parallel job.
 const CHUNK: usize = 192;
+pub(super) const CHUNKS: usize = PATTERNS.div_ceil(CHUNK);
 
 pub(super) struct Encoder {
+    shape: Shape,
     features: Vec<f32>,
     hidden: Vec<f32>,
     pub embeddings: Vec<f32>,
 }
 
+/// The rows of chunk number `chunk`, in a matrix with `width` numbers for each pattern.
+fn rows(matrix: &[f32], chunk: usize, width: usize) -> &[f32] {
+    &matrix[chunk * CHUNK * width..PATTERNS.min((chunk + 1) * CHUNK) * width]
+}
+
 impl Encoder {
-    pub fn new() -> Self {
+    pub fn new(shape: Shape) -> Self {
         Self {
+            shape,
             features: Patterns::get().features(),
-            hidden: vec![0.0; PATTERNS * ENCODER],
-            embeddings: vec![0.0; PATTERNS * EMBEDDING],
+            hidden: vec![0.0; PATTERNS * shape.encoder],
+            embeddings: vec![0.0; PATTERNS * shape.embedding],
         }
     }
 
-    pub fn forward(&mut self, parameters: &[f32]) {
-        let outputs = self
-            .hidden
-            .par_chunks_mut(CHUNK * ENCODER)
-            .zip(self.embeddings.par_chunks_mut(CHUNK * EMBEDDING));
-        self.features.par_chunks(CHUNK * FEATURES).zip(outputs).for_each(
-            |(features, (hidden, embeddings))| {
-                ENCODER_LAYERS[0].apply::<FUSED>(parameters, features, RELU, hidden);
-                ENCODER_LAYERS[1].apply::<FUSED>(parameters, hidden, LINEAR, embeddings);
+    pub fn forward(&mut self, weights: &Weights) {
+        let [first, second] = weights.layout.encoder;
+        let features = self.features.par_chunks(CHUNK * FEATURES);
+        let hidden = self.hidden.par_chunks_mut(CHUNK * self.shape.encoder);
+        let embeddings = self.embeddings.par_chunks_mut(CHUNK * self.shape.embedding);
+        (features, hidden, embeddings).into_par_iter().for_each(
+            |(features, hidden, embeddings)| {
+                first.apply::<FUSED>(weights.values, features, RELU, hidden);
+                second.apply::<FUSED>(weights.values, hidden, LINEAR, embeddings);
             },
         );
     }
 
-    /// Adds to `gradient` what every `parts`-th chunk of patterns, from chunk `part`, contributes.
+    /// Adds to `gradient` what these `chunks` of patterns contribute.
     pub fn backward(
         &self,
         weights: &Weights,
         d_embeddings: &[f32],
-        (part, parts): (usize, usize),
+        chunks: impl Iterator<Item = usize>,
         gradient: &mut [f32],
     ) {
-        let mut d_hidden = vec![0.0; CHUNK * ENCODER];
-        let outputs =
-            self.hidden.chunks(CHUNK * ENCODER).zip(d_embeddings.chunks(CHUNK * EMBEDDING));
-        for (features, (hidden, d_output)) in
-            self.features.chunks(CHUNK * FEATURES).zip(outputs).skip(part).step_by(parts)
-        {
+        let [first, second] = weights.layout.encoder;
+        let mut d_hidden = vec![0.0; CHUNK * self.shape.encoder];
+        for chunk in chunks {
+            let features = rows(&self.features, chunk, FEATURES);
+            let hidden = rows(&self.hidden, chunk, self.shape.encoder);
+            let d_output = rows(d_embeddings, chunk, self.shape.embedding);
             let d_hidden = &mut d_hidden[..hidden.len()];
-            weights.backward_layer(ENCODER_LAYERS[1], hidden, d_output, gradient, d_hidden);
-            d_hidden
-                .iter_mut()
-                .zip(hidden)
-                .for_each(|(d, &value)| *d = through_clamp(value, RELU.1, *d));
-            weights.backward_layer(ENCODER_LAYERS[0], features, d_hidden, gradient, &mut []);
+            weights.backward_layer(second, hidden, d_output, gradient, d_hidden);
+            back_through_clamp(hidden, RELU.1, d_hidden);
+            weights.backward_layer(first, features, d_hidden, gradient, &mut []);
         }
     }
 }

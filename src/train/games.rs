@@ -1,29 +1,32 @@
 //! The training file: whole games, with the search's score for each move. See `docs/network.md`.
 //!
-//! The header says how many bytes of games follow, and is updated only after they are written. So
-//! a file whose writer was killed is whole up to that count, and one that is shorter was cut off.
+//! The header says how many bytes of games follow, and is updated only after they are on the disk.
+//! So a file whose writer was killed is whole up to that count, and one that is shorter was cut off.
 
 use std::{
     fs::File,
-    io::{self, BufReader, Read, Seek, SeekFrom, Write},
+    io::{self, BufReader, Read, Seek, SeekFrom},
     path::Path,
 };
 
 use crate::{
-    envelope::{Envelope, EnvelopeError},
-    eval::layout::RULE_SETS,
+    eval::{FormatError, MAX_EVAL, envelope::Envelope, layout::RULE_SETS},
+    files::{FileError, FileName, Journal, Opening},
     game::{Game, Position, Square},
+    search::Score,
 };
 
-/// Holds the count of bytes, as a `u64`.
-const HEADER: Envelope = Envelope { kind: "training", magic: b"NINEFOLDGAME", version: 1, size: 8 };
+const ENVELOPE: Envelope = Envelope { kind: "training", magic: b"NINEFOLDGAME", version: 2 };
+const LONGEST_HEADER: usize = Envelope::OVERHEAD + 20;
 const RANDOM_FLAG: u8 = 0x80;
+/// The score that stands for a proven draw.
+const DRAWN: i16 = i16::MIN;
 
 /// What the search thought of the position in which a move was played.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Label {
-    /// The value to the mover with best play, in centipawns.
-    pub score: i16,
+    /// The value to the mover with best play.
+    pub score: Score,
     /// The move played was a random one, so what followed says nothing about this position.
     pub is_random: bool,
 }
@@ -35,110 +38,248 @@ pub(crate) struct LabelledGame {
     pub labels: Vec<Label>,
 }
 
-#[derive(Debug, thiserror::Error)]
-pub(crate) enum GamesError {
-    #[error(transparent)]
-    Header(#[from] EnvelopeError),
-    #[error("game {0} is damaged")]
-    Damaged(u64),
-    #[error(transparent)]
-    Io(#[from] io::Error),
+impl LabelledGame {
+    /// The place of its rules among those that have a head.
+    pub fn head(&self) -> usize {
+        usize::from(self.game.start().rules() == RULE_SETS[1])
+    }
+
+    fn to_bytes(&self) -> Vec<u8> {
+        let mut bytes = vec![self.head() as u8, self.labels.len() as u8];
+        for (square, label) in self.game.moves().iter().zip(&self.labels) {
+            let score =
+                if label.score == Score::Draw { DRAWN } else { label.score.centipawns() as i16 };
+            bytes.push(square.index() as u8 | if label.is_random { RANDOM_FLAG } else { 0 });
+            bytes.extend(score.to_le_bytes());
+        }
+        bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+        bytes
+    }
+
+    fn from_bytes(bytes: &[u8]) -> Option<Self> {
+        let (checked, checksum) = bytes.split_last_chunk()?;
+        let ([head, _], moves) = checked.split_first_chunk()?;
+        if crc32fast::hash(checked).to_le_bytes() != *checksum {
+            return None;
+        }
+        let mut game = Game::new(Position::new(*RULE_SETS.get(usize::from(*head))?));
+        let mut labels = Vec::new();
+        for &[square, low, high] in moves.as_chunks().0 {
+            game.play(Square::new(square & !RANDOM_FLAG)?).ok()?;
+            let score = match i16::from_le_bytes([low, high]) {
+                DRAWN => Score::Draw,
+                score if i32::from(score.abs()) > MAX_EVAL => Score::proof_of(score.into()),
+                score => Score::Centipawns(score.into()),
+            };
+            labels.push(Label { score, is_random: square & RANDOM_FLAG != 0 });
+        }
+        game.position().is_over().then_some(Self { game, labels })
+    }
 }
 
-/// Appends games to a new training file.
-pub(crate) struct GamesWriter {
-    file: File,
+/// What tells one run of self-play from another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Origin {
+    pub seed: u64,
+    /// A checksum of the other settings that decide the games.
+    pub settings: u32,
+}
+
+#[derive(Clone, Copy)]
+struct Header {
+    /// The bytes of games that follow it.
     count: u64,
+    /// Version 1 does not say.
+    origin: Option<Origin>,
+}
+
+impl Header {
+    fn read(bytes: &[u8]) -> Result<Self, FormatError> {
+        let mut body = ENVELOPE.open(bytes)?;
+        let mut header = Self { count: body.take(u64::from_le_bytes)?, origin: None };
+        if body.version > 1 {
+            let seed = body.take(u64::from_le_bytes)?;
+            header.origin = Some(Origin { seed, settings: body.take(u32::from_le_bytes)? });
+        }
+        body.close().map(|_| header)
+    }
+
+    fn to_bytes(self) -> Vec<u8> {
+        let mut body = self.count.to_le_bytes().to_vec();
+        let Some(origin) = self.origin else {
+            return Envelope { version: 1, ..ENVELOPE }.wrap(&body);
+        };
+        body.extend(origin.seed.to_le_bytes());
+        body.extend(origin.settings.to_le_bytes());
+        ENVELOPE.wrap(&body)
+    }
+
+    fn size(self) -> u64 {
+        self.to_bytes().len() as u64
+    }
+}
+
+/// A training file ends before the last of the games that its header counts.
+#[derive(Debug, thiserror::Error)]
+#[error("it is cut off: it has {0} bytes, and needs {1}")]
+pub(crate) struct CutOff(u64, u64);
+
+/// The next game and its size, or `None` if the bytes are not one.
+fn read_game(source: &mut impl Read) -> io::Result<Option<(LabelledGame, u64)>> {
+    let mut bytes = Vec::new();
+    source.take(2).read_to_end(&mut bytes)?;
+    let moves = bytes.get(1).copied().unwrap_or(0);
+    source.take(3 * u64::from(moves) + 4).read_to_end(&mut bytes)?;
+    Ok(LabelledGame::from_bytes(&bytes).map(|game| (game, bytes.len() as u64)))
+}
+
+/// Calls `visit` with each game of a training file.
+pub(super) fn for_each(path: &Path, mut visit: impl FnMut(&LabelledGame)) -> Result<(), FileError> {
+    let name = FileName::of(path);
+    let failed = |error: io::Error| name.error(error);
+    let mut file = File::open(path).map_err(failed)?;
+    let mut start = Vec::new();
+    (&file).take(LONGEST_HEADER as u64).read_to_end(&mut start).map_err(failed)?;
+    let header = Header::read(&start).map_err(|error| name.error(error))?;
+    let size = file.metadata().map_err(failed)?.len();
+    let needed = header.count.saturating_add(header.size());
+    if size < needed {
+        return Err(name.error(CutOff(size, needed)));
+    }
+
+    file.seek(SeekFrom::Start(header.size())).map_err(failed)?;
+    let mut source = BufReader::new(file).take(header.count);
+    let mut number = 0;
+    while source.limit() > 0 {
+        number += 1;
+        let game = read_game(&mut source).map_err(failed)?;
+        visit(&game.ok_or_else(|| name.error(format!("game {number} is damaged")))?.0);
+    }
+    Ok(())
+}
+
+/// Adds games to a training file.
+pub(super) struct GamesWriter {
+    journal: Journal,
+    header: Header,
+    pub games: u64,
+    pub positions: u64,
 }
 
 impl GamesWriter {
-    /// Makes the file, which must not exist.
-    pub fn create(path: &Path) -> io::Result<Self> {
-        let mut file = File::create_new(path)?;
-        file.write_all(&HEADER.wrap(&0_u64.to_le_bytes()))?;
-        Ok(Self { file, count: 0 })
-    }
-
-    pub fn append(&mut self, games: &[LabelledGame]) -> io::Result<()> {
-        let mut bytes = Vec::new();
-        for LabelledGame { game, labels } in games {
-            let start = bytes.len();
-            bytes.extend([u8::from(game.start().rules() == RULE_SETS[1]), labels.len() as u8]);
-            for (square, label) in game.moves().iter().zip(labels) {
-                bytes.push(square.index() as u8 | if label.is_random { RANDOM_FLAG } else { 0 });
-                bytes.extend(label.score.to_le_bytes());
-            }
-            bytes.extend(crc32fast::hash(&bytes[start..]).to_le_bytes());
-        }
-        self.file.seek(SeekFrom::Start(HEADER.total() as u64 + self.count))?;
-        self.file.write_all(&bytes)?;
-        self.count += bytes.len() as u64;
-        self.file.rewind()?;
-        self.file.write_all(&HEADER.wrap(&self.count.to_le_bytes()))
-    }
-}
-
-/// The games of a training file, as a stream.
-pub(crate) struct GamesReader {
-    source: io::Take<BufReader<File>>,
-    games: u64,
-}
-
-impl GamesReader {
-    pub fn open(path: &Path) -> Result<Self, GamesError> {
-        let file = File::open(path)?;
-        let size = file.metadata()?.len();
-        let (mut source, mut header) = (BufReader::new(file), Vec::new());
-        source.by_ref().take(HEADER.total() as u64).read_to_end(&mut header)?;
-        let count = u64::from_le_bytes(read_array(&mut HEADER.unwrap(&header)?)?);
-        let expected = count.saturating_add(HEADER.total() as u64);
-        if size < expected {
-            return Err(EnvelopeError::CutOff(size, expected).into());
-        }
-        Ok(Self { source: source.take(count), games: 0 })
-    }
-
-    /// The next game, or `None` if its bytes are not one.
-    fn read_game(&mut self) -> io::Result<Option<LabelledGame>> {
-        let [rules, moves] = read_array(&mut self.source)?;
-        let mut bytes = vec![0; 2 + 3 * usize::from(moves)];
-        bytes[..2].copy_from_slice(&[rules, moves]);
-        self.source.read_exact(&mut bytes[2..])?;
-        let is_sound = crc32fast::hash(&bytes).to_le_bytes() == read_array(&mut self.source)?;
-        let decode = || {
-            let mut game = Game::new(Position::new(*RULE_SETS.get(usize::from(rules))?));
-            let labels = bytes[2..].as_chunks().0.iter().map(|&[square, low, high]| {
-                game.play(Square::new(square & !RANDOM_FLAG)?).ok()?;
-                Some(Label {
-                    score: i16::from_le_bytes([low, high]),
-                    is_random: square & RANDOM_FLAG != 0,
-                })
-            });
-            let labels = labels.collect::<Option<_>>()?;
-            game.position().is_over().then_some(LabelledGame { game, labels })
+    /// Opens the file. `origin` is given that of a file that is there already, if it states one, and
+    /// returns this run's, which must be the same. Every whole game up to the first fault is kept.
+    pub fn open(
+        path: &Path,
+        opening: Opening,
+        origin: impl FnOnce(Option<Origin>) -> Origin,
+    ) -> Result<Self, FileError> {
+        let mut journal = Journal::open(path, opening)?;
+        let written = journal.after_last(journal.len(), |&byte| byte != 0)?;
+        let start = journal.read_at(0, LONGEST_HEADER as u64)?;
+        let unpadded = &start[..start.len().min(written as usize)];
+        let found = match (Header::read(&start), Header::read(unpadded)) {
+            (Ok(header), _) => Some(header),
+            (_, Err(FormatError::Empty | FormatError::CutOff)) => None,
+            (Err(error), _) => return Err(journal.name.error(error)),
         };
-        Ok(if is_sound { decode() } else { None })
+        let stated = found.and_then(|header| header.origin);
+        let origin = origin(stated);
+        if stated.is_some_and(|stated| stated != origin) {
+            return Err(journal
+                .name
+                .error("it was played with other settings, or another network"));
+        }
+
+        let header =
+            Header { count: 0, ..found.unwrap_or(Header { count: 0, origin: Some(origin) }) };
+        let mut writer = Self { journal, header, games: 0, positions: 0 };
+        if found.is_some() {
+            writer.count_whole_games()?;
+        } else {
+            writer.journal.keep(0)?;
+            writer.journal.append(&header.to_bytes())?;
+        }
+        writer.journal.keep(writer.header.size() + writer.header.count)?;
+        writer.commit()?;
+        Ok(writer)
+    }
+
+    fn count_whole_games(&mut self) -> Result<(), FileError> {
+        let mut source = BufReader::new(self.journal.reader()?);
+        let name = self.journal.name.clone();
+        source.seek(SeekFrom::Start(self.header.size())).map_err(|error| name.error(error))?;
+        while let Some((game, size)) = read_game(&mut source).map_err(|error| name.error(error))? {
+            self.count(&game, size);
+        }
+        Ok(())
+    }
+
+    fn count(&mut self, game: &LabelledGame, size: u64) {
+        self.header.count += size;
+        self.games += 1;
+        self.positions += game.labels.len() as u64;
+    }
+
+    pub fn append(&mut self, game: &LabelledGame) -> Result<(), FileError> {
+        let bytes = game.to_bytes();
+        self.journal.append(&bytes)?;
+        self.count(game, bytes.len() as u64);
+        Ok(())
+    }
+
+    /// Makes the games so far count for readers.
+    pub fn commit(&mut self) -> Result<(), FileError> {
+        self.journal.commit_header(&self.header.to_bytes())
     }
 }
 
-fn read_array<const N: usize>(source: &mut impl Read) -> io::Result<[u8; N]> {
-    let mut bytes = [0; N];
-    source.read_exact(&mut bytes)?;
-    Ok(bytes)
-}
+#[cfg(test)]
+mod tests {
+    use std::fs;
 
-impl Iterator for GamesReader {
-    type Item = Result<LabelledGame, GamesError>;
+    use super::*;
 
-    fn next(&mut self) -> Option<Self::Item> {
-        if self.source.limit() == 0 {
-            return None;
+    fn random_game(rng: &mut fastrand::Rng) -> LabelledGame {
+        let mut game = Game::new(Position::new(RULE_SETS[rng.usize(..2)]));
+        let mut labels = Vec::new();
+        while let Some(square) = game.position().random_move(rng) {
+            game.play(square).unwrap();
+            let scores = [Score::Centipawns(rng.i32(-99..99)), Score::Draw, Score::Loss(3)];
+            labels.push(Label { score: scores[rng.usize(..3)], is_random: rng.bool() });
         }
-        self.games += 1;
-        Some(match self.read_game() {
-            Ok(Some(game)) => Ok(game),
-            Err(error) if error.kind() != io::ErrorKind::UnexpectedEof => Err(error.into()),
-            _ => Err(GamesError::Damaged(self.games)),
-        })
+        LabelledGame { game, labels }
+    }
+
+    #[test]
+    fn a_file_cut_at_any_byte_keeps_every_finished_game() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("a.games");
+        let mut rng = fastrand::Rng::with_seed(5);
+        let games: Vec<_> = (0..3).map(|_| random_game(&mut rng)).collect();
+        // Adds the games that the file lacks, and returns how many it had.
+        let resume = || {
+            let origin = |_| Origin { seed: 1, settings: 2 };
+            let mut writer = GamesWriter::open(&path, Opening::Resume, origin).unwrap();
+            let held = writer.games as usize;
+            games[held..].iter().for_each(|game| writer.append(game).unwrap());
+            writer.commit().unwrap();
+            held
+        };
+        resume();
+        let whole = fs::read(&path).unwrap();
+        let mut read = Vec::new();
+        for_each(&path, |game| read.push(game.clone())).unwrap();
+        assert_eq!(read, games);
+
+        let end_of = |count: usize| {
+            LONGEST_HEADER + games[..count].iter().map(|game| game.to_bytes().len()).sum::<usize>()
+        };
+        for cut in 0..=whole.len() {
+            let zeroes = vec![0; rng.usize(..2) * rng.usize(..300)];
+            fs::write(&path, [&whole[..cut], &zeroes].concat()).unwrap();
+            assert_eq!(resume(), (1..=3).filter(|&count| end_of(count) <= cut).count(), "{cut}");
+            assert_eq!(fs::read(&path).unwrap(), whole, "{cut}");
+        }
     }
 }

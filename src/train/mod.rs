@@ -1,12 +1,37 @@
 //! Making a network: self-play, its files, and training on them. See `docs/network.md`.
+//!
+//! To follow one training step, read [`trainer::Trainer::step`], and then `pass.rs`.
 
 mod calibration;
-pub(crate) mod dataset;
+mod checkpoint;
+mod dataset;
 mod encoder;
 pub(crate) mod games;
 mod optimiser;
 mod pass;
+pub(crate) mod recipe;
 mod sample;
 pub(crate) mod selfplay;
-pub(crate) mod trainer;
+mod targets;
+mod trainer;
+pub(crate) mod training;
 mod weights;
+
+pub(crate) use trainer::Schedule;
+
+use crate::{engine::EngineError, files::FileError};
+
+/// Why self-play or training cannot begin, or cannot go on.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum TrainError {
+    #[error("there are no positions in those files")]
+    NoPositions,
+    #[error("a network can be made wider, but not narrower than the one that it starts from")]
+    Narrower,
+    #[error("cannot start the threads: {0}")]
+    Threads(#[from] rayon::ThreadPoolBuildError),
+    #[error(transparent)]
+    Engine(#[from] EngineError),
+    #[error(transparent)]
+    File(#[from] FileError),
+}

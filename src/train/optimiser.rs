@@ -6,7 +6,7 @@
 use rayon::prelude::*;
 
 use crate::eval::{
-    layout::{self, PARAMETERS, Tensor},
+    layout::{Layout, Tensor},
     matrix::{self, FUSED},
 };
 
@@ -17,8 +17,8 @@ const WEIGHT_DECAY: f32 = 0.02;
 const STEP_SIZE: f32 = 0.2;
 
 /// The parameters, and the running moments of their gradients.
-#[derive(Clone, Debug, PartialEq)]
 pub(super) struct Optimiser {
+    pub layout: Layout,
     pub parameters: Vec<f32>,
     pub momentum: Vec<f32>,
     pub variance: Vec<f32>,
@@ -26,52 +26,54 @@ pub(super) struct Optimiser {
 }
 
 impl Optimiser {
-    pub fn new(parameters: Vec<f32>) -> Self {
+    pub fn new(layout: Layout, parameters: Vec<f32>) -> Self {
         Self {
+            layout,
             parameters,
-            momentum: vec![0.0; PARAMETERS],
-            variance: vec![0.0; PARAMETERS],
+            momentum: vec![0.0; layout.size],
+            variance: vec![0.0; layout.size],
             steps: 0,
         }
     }
 
     pub fn step(&mut self, gradient: &[f32], rate: f32) {
         self.steps += 1;
-        for ((momentum, variance), gradient) in
-            self.momentum.iter_mut().zip(&mut self.variance).zip(gradient)
-        {
+        let moments = self.momentum.iter_mut().zip(&mut self.variance);
+        for ((momentum, variance), gradient) in moments.zip(gradient) {
             *momentum += (1.0 - MOMENTUM) * (gradient - *momentum);
             *variance += (1.0 - VARIANCE_DECAY) * (gradient * gradient - *variance);
         }
         // A head that has had no samples is left as it is.
-        let tensors: Vec<Tensor> =
-            layout::tensors().filter(|t| t.of(gradient).iter().any(|&g| g != 0.0)).collect();
-        let directions: Vec<Vec<f32>> =
-            tensors.par_iter().map(|&tensor| self.direction(tensor, gradient)).collect();
-        for (tensor, direction) in tensors.into_iter().zip(directions) {
+        let has_gradient = |tensor: &Tensor| tensor.of(gradient).iter().any(|&value| value != 0.0);
+        let tensors: Vec<Tensor> = self.layout.tensors().filter(has_gradient).collect();
+        let direction = |&tensor: &Tensor| match (tensor.rows, tensor.cols) {
+            (1, _) | (_, 1) => self.adam(tensor),
+            _ => self.muon(tensor, gradient),
+        };
+        let directions: Vec<Vec<f32>> = tensors.par_iter().map(direction).collect();
+        for (tensor, directions) in tensors.into_iter().zip(directions) {
             let decay = if tensor.rows > 1 { WEIGHT_DECAY } else { 0.0 };
-            for (parameter, direction) in
-                tensor.of_mut(&mut self.parameters).iter_mut().zip(direction)
-            {
-                *parameter = (*parameter - rate * (direction + decay * *parameter))
-                    .clamp(-tensor.limit, tensor.limit);
+            let parameters = tensor.of_mut(&mut self.parameters);
+            for (parameter, direction) in parameters.iter_mut().zip(directions) {
+                let moved = *parameter - rate * (direction + decay * *parameter);
+                *parameter = moved.clamp(-tensor.limit, tensor.limit);
             }
         }
     }
 
-    fn direction(&self, tensor: Tensor, gradient: &[f32]) -> Vec<f32> {
-        let momentum = tensor.of(&self.momentum).iter();
-        if tensor.rows == 1 || tensor.cols == 1 {
-            let unbias = |decay: f32| 1.0 - decay.powf(self.steps as f32);
-            let adam = |(m, v): (&f32, &f32)| {
-                m / unbias(MOMENTUM) / ((v / unbias(VARIANCE_DECAY)).sqrt() + 1e-8)
-            };
-            return momentum.zip(tensor.of(&self.variance)).map(adam).collect();
-        }
-        let ahead =
-            momentum.zip(tensor.of(gradient)).map(|(m, g)| MOMENTUM * m + (1.0 - MOMENTUM) * g);
+    fn adam(&self, tensor: Tensor) -> Vec<f32> {
+        // The moments start at zero, which makes them too small at first.
+        let [momentum_bias, variance_bias] =
+            [MOMENTUM, VARIANCE_DECAY].map(|decay| 1.0 - decay.powf(self.steps as f32));
+        let moments = tensor.of(&self.momentum).iter().zip(tensor.of(&self.variance));
+        moments.map(|(m, v)| m / momentum_bias / ((v / variance_bias).sqrt() + 1e-8)).collect()
+    }
+
+    fn muon(&self, tensor: Tensor, gradient: &[f32]) -> Vec<f32> {
+        let pairs = tensor.of(&self.momentum).iter().zip(tensor.of(gradient));
+        let ahead = pairs.map(|(m, g)| MOMENTUM * m + (1.0 - MOMENTUM) * g).collect();
         let scale = STEP_SIZE * (tensor.rows.max(tensor.cols) as f32).sqrt();
-        orthogonalise(ahead.collect(), tensor.cols).into_iter().map(|value| value * scale).collect()
+        orthogonalise(ahead, tensor.cols).into_iter().map(|value| value * scale).collect()
     }
 }
 

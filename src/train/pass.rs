@@ -1,13 +1,16 @@
 //! A few samples through the network and back: the loss, and its gradient.
+//!
+//! Each stage of the way forward has its way back just below it. A name that begins with `d_` is
+//! the gradient of the loss by that value.
 
 use std::ops::Range;
 
 use super::{
     sample::{Images, Sample},
-    weights::{Weights, add_rows, through_clamp},
+    weights::{Weights, add_rows, back_through_clamp, through_clamp},
 };
 use crate::eval::{
-    layout::{BOARDS, EMBEDDING, FORCED, HIDDEN, HIDDEN_MAX, HeadLayout, LANES},
+    layout::{HIDDEN, HIDDEN_MAX, HeadLayout, LANES},
     matrix::{self, FUSED},
     sigmoid,
 };
@@ -17,10 +20,20 @@ pub(super) const CHUNK: usize = 96;
 const HALF: usize = LANES / 2;
 
 /// All that a pass reads.
-pub(super) struct Model<'a> {
+pub(super) struct Inputs<'a> {
     pub weights: &'a Weights<'a>,
+    /// What the encoder gives for each pattern.
     pub embeddings: &'a [f32],
     pub images: &'a Images,
+    pub head: HeadLayout,
+    /// A pass is quickest if they are sorted by target.
+    pub samples: &'a [Sample],
+}
+
+/// The sums that a pass adds to.
+pub(super) struct Gradient {
+    pub parameters: Vec<f32>,
+    pub embeddings: Vec<f32>,
 }
 
 /// The values between the layers, or their gradients, with a row for each sample. `boards` and
@@ -28,25 +41,54 @@ pub(super) struct Model<'a> {
 #[derive(Default)]
 struct Values {
     boards: Vec<f32>,
-    lanes: Vec<f32>,
     forced_board: Vec<f32>,
+    lanes: Vec<f32>,
     forced: Vec<f32>,
     products: Vec<f32>,
     hidden: [Vec<f32>; 2],
+    outputs: Vec<f32>,
 }
 
 impl Values {
-    fn resize(&mut self, samples: usize) {
-        self.boards.resize(samples * 2 * 9 * EMBEDDING, 0.0);
-        self.lanes.resize(samples * 2 * LANES, 0.0);
-        self.forced_board.resize(samples * EMBEDDING, 0.0);
-        self.forced.resize(samples * LANES, 0.0);
-        self.products.resize(samples * LANES, 0.0);
-        self.hidden
-            .iter_mut()
-            .zip(HIDDEN)
-            .for_each(|(values, width)| values.resize(samples * width, 0.0));
+    fn resize(&mut self, inputs: &Inputs) {
+        let count = inputs.samples.len();
+        self.boards.resize(count * 2 * 9 * inputs.width(), 0.0);
+        self.forced_board.resize(count * inputs.width(), 0.0);
+        self.lanes.resize(count * 2 * LANES, 0.0);
+        self.forced.resize(count * LANES, 0.0);
+        self.products.resize(count * LANES, 0.0);
+        self.hidden[0].resize(count * HIDDEN[0], 0.0);
+        self.hidden[1].resize(count * HIDDEN[1], 0.0);
+        self.outputs.resize(count, 0.0);
     }
+}
+
+impl Inputs<'_> {
+    /// The numbers in one embedding.
+    fn width(&self) -> usize {
+        self.weights.layout.shape.embedding
+    }
+
+    /// The pattern behind each embedding in [`Values::boards`], and then in [`Values::forced_board`].
+    fn patterns(&self) -> impl Iterator<Item = usize> {
+        let views =
+            |sample: &Sample| [sample.patterns, sample.patterns.map(|p| self.images.flipped(p))];
+        let boards = self.samples.iter().flat_map(views).flatten();
+        boards.chain(self.samples.iter().map(Sample::forced_pattern)).map(usize::from)
+    }
+
+    /// Each run of samples that must play in the same place, with that place.
+    fn runs(&self) -> impl Iterator<Item = (usize, Range<usize>)> {
+        self.samples.chunk_by(|a, b| a.target == b.target).scan(0, |end, run| {
+            *end += run.len();
+            Some((run[0].target.into(), *end - run.len()..*end))
+        })
+    }
+}
+
+/// Where the rows of a run of samples lie, in a matrix of this `width`.
+fn rows(run: &Range<usize>, width: usize) -> Range<usize> {
+    run.start * width..run.end * width
 }
 
 /// One thread's buffers.
@@ -54,122 +96,113 @@ impl Values {
 pub(super) struct Pass {
     values: Values,
     gradients: Values,
-    /// The log-odds that the network gave each sample.
-    pub outputs: Vec<f32>,
-}
-
-/// The patterns behind each row of `boards`.
-fn board_patterns(samples: &[Sample], images: &Images) -> impl Iterator<Item = usize> {
-    samples
-        .iter()
-        .flat_map(|s| [s.patterns, s.patterns.map(|pattern| images.flipped(pattern))])
-        .flatten()
-        .map(usize::from)
-}
-
-/// Each run of samples that must play in the same place, with that place.
-fn runs(samples: &[Sample]) -> impl Iterator<Item = (usize, Range<usize>)> {
-    samples.chunk_by(|a, b| a.target == b.target).scan(0, |end, run| {
-        *end += run.len();
-        Some((run[0].target.into(), *end - run.len()..*end))
-    })
-}
-
-fn rows(range: &Range<usize>, width: usize) -> Range<usize> {
-    range.start * width..range.end * width
 }
 
 impl Pass {
-    /// The summed squared error. It is quickest if `samples` are sorted by target.
-    pub fn forward(&mut self, model: &Model, head: HeadLayout, samples: &[Sample]) -> f64 {
-        let (parameters, v) = (model.weights.values, &mut self.values);
-        v.resize(samples.len());
-        let embeddings = model.embeddings.as_chunks::<EMBEDDING>().0;
-        for (row, pattern) in
-            v.boards.as_chunks_mut().0.iter_mut().zip(board_patterns(samples, model.images))
-        {
-            *row = embeddings[pattern];
-        }
-        for (row, sample) in v.forced_board.as_chunks_mut().0.iter_mut().zip(samples) {
-            *row = embeddings[usize::from(sample.forced_pattern())];
-        }
+    /// The summed squared error.
+    pub fn forward(&mut self, inputs: &Inputs) -> f64 {
+        self.values.resize(inputs);
+        self.look_up(inputs);
+        self.accumulate(inputs);
+        self.multiply();
+        self.hidden_layers(inputs);
+        self.output(inputs);
+        let outputs = self.values.outputs.iter().zip(inputs.samples);
+        outputs.map(|(&output, sample)| f64::from(sigmoid(output) - sample.points()).powi(2)).sum()
+    }
 
-        v.lanes
-            .chunks_exact_mut(LANES)
-            .for_each(|row| row.copy_from_slice(head.lanes.of(parameters)));
-        matrix::add_product::<FUSED>(&v.boards, BOARDS.of(parameters), LANES, &mut v.lanes);
-        v.forced.fill(0.0);
-        for (target, run) in runs(samples) {
-            let (input, out) =
-                (&v.forced_board[rows(&run, EMBEDDING)], &mut v.forced[rows(&run, LANES)]);
-            matrix::add_product::<FUSED>(input, FORCED.block(target).of(parameters), LANES, out);
+    /// Adds the gradient of the last [`Self::forward`] to `gradient`.
+    pub fn backward(&mut self, inputs: &Inputs, gradient: &mut Gradient) {
+        self.gradients.resize(inputs);
+        let outputs = self.values.outputs.iter().zip(inputs.samples);
+        for (d_output, (&output, sample)) in self.gradients.outputs.iter_mut().zip(outputs) {
+            let points = sigmoid(output);
+            *d_output = 2.0 * (points - sample.points()) * points * (1.0 - points);
         }
-        let halves =
-            v.forced.as_chunks::<HALF>().0.iter().zip(v.products.as_chunks_mut::<HALF>().0);
-        for (lanes, (forced, products)) in v.lanes.as_chunks_mut::<LANES>().0.iter_mut().zip(halves)
-        {
+        self.output_back(inputs, &mut gradient.parameters);
+        self.hidden_layers_back(inputs, &mut gradient.parameters);
+        self.multiply_back();
+        self.accumulate_back(inputs, &mut gradient.parameters);
+        self.look_up_back(inputs, &mut gradient.embeddings);
+    }
+
+    /// The log-odds that the network gave each sample.
+    #[cfg(test)]
+    pub fn outputs(&self) -> &[f32] {
+        &self.values.outputs
+    }
+
+    /// 1. Each board's pattern becomes its embedding.
+    fn look_up(&mut self, inputs: &Inputs) {
+        let Values { boards, forced_board, .. } = &mut self.values;
+        let width = inputs.width();
+        let rows = boards.chunks_exact_mut(width).chain(forced_board.chunks_exact_mut(width));
+        for (row, pattern) in rows.zip(inputs.patterns()) {
+            row.copy_from_slice(&inputs.embeddings[pattern * width..][..width]);
+        }
+    }
+
+    fn look_up_back(&self, inputs: &Inputs, d_embeddings: &mut [f32]) {
+        let Values { boards, forced_board, .. } = &self.gradients;
+        let width = inputs.width();
+        let d_rows = boards.chunks_exact(width).chain(forced_board.chunks_exact(width));
+        for (d_row, pattern) in d_rows.zip(inputs.patterns()) {
+            add_rows(d_row, &mut d_embeddings[pattern * width..][..width]);
+        }
+    }
+
+    /// 2. The nine embeddings of each view become its lanes, and the forced board's a further row.
+    fn accumulate(&mut self, inputs: &Inputs) {
+        let Values { boards, forced_board, lanes, forced, .. } = &mut self.values;
+        let Weights { layout, values: parameters, .. } = inputs.weights;
+        for row in lanes.chunks_exact_mut(LANES) {
+            row.copy_from_slice(inputs.head.lanes.of(parameters));
+        }
+        matrix::add_product::<FUSED>(boards, layout.boards.of(parameters), LANES, lanes);
+        forced.fill(0.0);
+        for (target, run) in inputs.runs() {
+            let input = &forced_board[rows(&run, inputs.width())];
+            let output = &mut forced[rows(&run, LANES)];
+            matrix::add_product::<FUSED>(
+                input,
+                layout.target(target).of(parameters),
+                LANES,
+                output,
+            );
+        }
+    }
+
+    fn accumulate_back(&mut self, inputs: &Inputs, gradient: &mut [f32]) {
+        let Self { values, gradients: d } = self;
+        let weights = inputs.weights;
+        add_rows(&d.lanes, inputs.head.lanes.of_mut(gradient));
+        weights.backward(weights.layout.boards, &values.boards, &d.lanes, gradient, &mut d.boards);
+        for (target, run) in inputs.runs() {
+            let input = &values.forced_board[rows(&run, inputs.width())];
+            let d_input = &mut d.forced_board[rows(&run, inputs.width())];
+            let d_output = &d.forced[rows(&run, LANES)];
+            weights.backward(weights.layout.target(target), input, d_output, gradient, d_input);
+        }
+    }
+
+    /// 3. Each view's first half, with its share of the forced row, is multiplied by its second.
+    fn multiply(&mut self) {
+        let Values { lanes, forced, products, .. } = &mut self.values;
+        let views = lanes.as_chunks_mut::<LANES>().0.iter_mut();
+        let halves = forced.as_chunks::<HALF>().0.iter().zip(products.as_chunks_mut::<HALF>().0);
+        for (lanes, (forced, products)) in views.zip(halves) {
             for i in 0..HALF {
                 lanes[i] = (lanes[i] + forced[i]).clamp(0.0, 1.0);
                 lanes[HALF + i] = lanes[HALF + i].clamp(0.0, 1.0);
                 products[i] = lanes[i] * lanes[HALF + i];
             }
         }
-
-        let ([first, second], [_, _, output]) = (&mut v.hidden, head.layers);
-        head.layers[0].apply::<FUSED>(parameters, &v.products, (0.0, HIDDEN_MAX), first);
-        head.layers[1].apply::<FUSED>(parameters, first, (0.0, HIDDEN_MAX), second);
-        let dot = |row: &[f32]| {
-            row.iter().zip(output.weights.of(parameters)).map(|(a, b)| a * b).sum::<f32>()
-        };
-        self.outputs.clear();
-        self.outputs.extend(
-            second.chunks_exact(HIDDEN[1]).map(|row| dot(row) + output.bias.of(parameters)[0]),
-        );
-        self.outputs
-            .iter()
-            .zip(samples)
-            .map(|(&y, sample)| f64::from(sigmoid(y) - sample.points()).powi(2))
-            .sum()
     }
 
-    /// Adds the gradient of the last [`Self::forward`] to `gradient` and `d_embeddings`.
-    pub fn backward(
-        &mut self,
-        model: &Model,
-        head: HeadLayout,
-        samples: &[Sample],
-        gradient: &mut [f32],
-        d_embeddings: &mut [f32],
-    ) {
-        let (weights, v, d) = (model.weights, &self.values, &mut self.gradients);
-        d.resize(samples.len());
-        let ([d_first, d_second], [_, _, output]) = (&mut d.hidden, head.layers);
-        let last_rows =
-            v.hidden[1].chunks_exact(HIDDEN[1]).zip(d_second.chunks_exact_mut(HIDDEN[1]));
-        for ((&y, sample), (row, d_row)) in self.outputs.iter().zip(samples).zip(last_rows) {
-            let points = sigmoid(y);
-            let d_y = 2.0 * (points - sample.points()) * points * (1.0 - points);
-            output.bias.of_mut(gradient)[0] += d_y;
-            output
-                .weights
-                .of_mut(gradient)
-                .iter_mut()
-                .zip(row)
-                .for_each(|(sum, value)| *sum += d_y * value);
-            for ((d, &value), weight) in
-                d_row.iter_mut().zip(row).zip(output.weights.of(weights.values))
-            {
-                *d = through_clamp(value, HIDDEN_MAX, d_y * weight);
-            }
-        }
-        weights.backward_layer(head.layers[1], &v.hidden[0], d_second, gradient, d_first);
-        d_first
-            .iter_mut()
-            .zip(&v.hidden[0])
-            .for_each(|(d, &value)| *d = through_clamp(value, HIDDEN_MAX, *d));
-        weights.backward_layer(head.layers[0], &v.products, d_first, gradient, &mut d.products);
-
-        let views = v.lanes.as_chunks::<LANES>().0.iter().zip(d.lanes.as_chunks_mut::<LANES>().0);
+    fn multiply_back(&mut self) {
+        let Self { values, gradients: d } = self;
+        let views =
+            values.lanes.as_chunks::<LANES>().0.iter().zip(d.lanes.as_chunks_mut::<LANES>().0);
         let halves =
             d.products.as_chunks::<HALF>().0.iter().zip(d.forced.as_chunks_mut::<HALF>().0);
         for ((lanes, d_lanes), (d_products, d_forced)) in views.zip(halves) {
@@ -179,20 +212,50 @@ impl Pass {
                 d_lanes[HALF + i] = through_clamp(lanes[HALF + i], 1.0, d_products[i] * lanes[i]);
             }
         }
-        add_rows(&d.lanes, head.lanes.of_mut(gradient));
-        weights.backward(BOARDS, &v.boards, &d.lanes, gradient, &mut d.boards);
-        for (target, run) in runs(samples) {
-            let (narrow, wide) = (rows(&run, EMBEDDING), rows(&run, LANES));
-            let (input, d_input) = (&v.forced_board[narrow.clone()], &mut d.forced_board[narrow]);
-            weights.backward(FORCED.block(target), input, &d.forced[wide], gradient, d_input);
-        }
+    }
 
-        let d_embeddings = d_embeddings.as_chunks_mut::<EMBEDDING>().0;
-        let patterns = board_patterns(samples, model.images)
-            .chain(samples.iter().map(|s| s.forced_pattern().into()));
-        let d_rows = d.boards.as_chunks::<EMBEDDING>().0.iter().chain(d.forced_board.as_chunks().0);
-        patterns
-            .zip(d_rows)
-            .for_each(|(pattern, d_row)| add_rows(d_row, &mut d_embeddings[pattern]));
+    /// 4. The products go through the head's two hidden layers.
+    fn hidden_layers(&mut self, inputs: &Inputs) {
+        let Values { products, hidden: [first, second], .. } = &mut self.values;
+        let parameters = inputs.weights.values;
+        inputs.head.layers[0].apply::<FUSED>(parameters, products, (0.0, HIDDEN_MAX), first);
+        inputs.head.layers[1].apply::<FUSED>(parameters, first, (0.0, HIDDEN_MAX), second);
+    }
+
+    fn hidden_layers_back(&mut self, inputs: &Inputs, gradient: &mut [f32]) {
+        let Values { products, hidden: [first, second], .. } = &self.values;
+        let Values { products: d_products, hidden: [d_first, d_second], .. } = &mut self.gradients;
+        let layers = inputs.head.layers;
+        back_through_clamp(second, HIDDEN_MAX, d_second);
+        inputs.weights.backward_layer(layers[1], first, d_second, gradient, d_first);
+        back_through_clamp(first, HIDDEN_MAX, d_first);
+        inputs.weights.backward_layer(layers[0], products, d_first, gradient, d_products);
+    }
+
+    /// 5. The last hidden layer is summed to one number. It is too narrow for a matrix product.
+    fn output(&mut self, inputs: &Inputs) {
+        let Values { hidden: [_, last], outputs, .. } = &mut self.values;
+        let weights = inputs.head.layers[2].weights.of(inputs.weights.values);
+        let bias = inputs.head.layers[2].bias.of(inputs.weights.values)[0];
+        for (output, row) in outputs.iter_mut().zip(last.chunks_exact(HIDDEN[1])) {
+            *output =
+                row.iter().zip(weights).map(|(value, weight)| value * weight).sum::<f32>() + bias;
+        }
+    }
+
+    fn output_back(&mut self, inputs: &Inputs, gradient: &mut [f32]) {
+        let Values { hidden: [_, d_last], outputs: d_outputs, .. } = &mut self.gradients;
+        let layer = inputs.head.layers[2];
+        let weights = layer.weights.of(inputs.weights.values);
+        let rows =
+            self.values.hidden[1].chunks_exact(HIDDEN[1]).zip(d_last.chunks_exact_mut(HIDDEN[1]));
+        for (&d_output, (row, d_row)) in d_outputs.iter().zip(rows) {
+            layer.bias.of_mut(gradient)[0] += d_output;
+            let d_weights = layer.weights.of_mut(gradient);
+            for i in 0..HIDDEN[1] {
+                d_weights[i] += d_output * row[i];
+                d_row[i] = d_output * weights[i];
+            }
+        }
     }
 }

@@ -47,7 +47,8 @@ pub(super) struct Images {
 
 impl Images {
     pub fn new() -> Self {
-        let (patterns, all) = (Patterns::get(), || 0..PATTERNS as u16);
+        let patterns = Patterns::get();
+        let all = || 0..PATTERNS as u16;
         Self {
             transformed: Symmetry::ALL
                 .map(|s| all().map(|pattern| patterns.transformed(pattern, s)).collect()),
@@ -61,7 +62,8 @@ impl Images {
 
     /// `sample` under symmetry number `which`.
     pub fn transformed(&self, sample: &Sample, which: usize) -> Sample {
-        let (symmetry, mut image) = (Symmetry::ALL[which], *sample);
+        let symmetry = Symmetry::ALL[which];
+        let mut image = *sample;
         for (board, &pattern) in (0..).zip(&sample.patterns) {
             image.patterns[usize::from(symmetry.cell(board))] =
                 self.transformed[which][usize::from(pattern)];

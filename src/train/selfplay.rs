@@ -1,56 +1,149 @@
-//! The engine playing itself, to label positions.
+//! A run of self-play: many games on many threads, into one file in their order.
 
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-
-use fastrand::Rng;
-
-use super::games::{Label, LabelledGame};
-use crate::{
-    Engine, EngineError, Limits,
-    game::{Game, Position, Rules},
+use std::{
+    collections::BTreeMap,
+    path::PathBuf,
+    sync::{
+        atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
+        mpsc::{self, Receiver},
+    },
+    time::{Duration, Instant},
 };
 
-/// Each game opens with up to this many random plies.
-const MAX_OPENING: u32 = 10;
+use super::{
+    TrainError,
+    games::{GamesWriter, LabelledGame, Origin},
+    recipe::Recipe,
+};
+use crate::{
+    engine::{Engine, EngineError},
+    eval::Network,
+    files::Opening,
+    platform::STACK_BYTES,
+    shard::Shard,
+};
 
-/// How self-play games are played.
-#[derive(Clone, Copy, Debug)]
+/// A reader of the file misses no more games than this time holds.
+const COMMIT_INTERVAL: Duration = Duration::from_secs(1);
+
 pub(crate) struct SelfPlay {
-    /// Without this, each game is standard or codingame by the toss of a coin.
-    pub rules: Option<Rules>,
-    /// A search ends with the first depth that takes it past this many nodes.
-    pub nodes: u64,
-    /// The chance that a move after the opening is random. A search visits mostly positions that
-    /// good play never reaches, so the network has to see them too.
-    pub randomness: f32,
+    pub out: PathBuf,
+    pub opening: Opening,
+    /// The games to play, over all shards.
+    pub games: u64,
+    pub shard: Shard,
+    pub recipe: Recipe,
+    /// Whether a file that is taken up again keeps its own seed, in place of the recipe's.
+    pub keeps_seed: bool,
+    pub network: Network,
+    /// Each game's table, in MB.
+    pub hash: usize,
+    pub threads: usize,
+}
+
+/// What the file holds.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Count {
+    pub games: u64,
+    pub positions: u64,
     pub seed: u64,
 }
 
-impl SelfPlay {
-    /// Plays game `number`, which is the same on any machine and in any shard.
-    pub fn play(&self, engine: &mut Engine, number: u64) -> Result<LabelledGame, EngineError> {
-        let mut rng = Rng::with_seed(Rng::with_seed(self.seed).u64(..) ^ number).fork();
-        let either = if rng.bool() { Rules::Standard } else { Rules::Codingame };
-        let mut game = Game::new(Position::new(self.rules.unwrap_or(either)));
-        let mut labels = Vec::new();
-        let opening = rng.u32(2..=MAX_OPENING) as usize;
-        let limits = Limits::default().nodes(self.nodes.saturating_mul(3));
-        engine.new_game();
+/// A game by its place in the shard, or `None` if it was stopped.
+type Outcome = (u64, Result<Option<LabelledGame>, EngineError>);
 
-        while let Some(random) = game.position().random_move(&mut rng) {
-            let enough = AtomicBool::new(false);
-            let report = engine.search_with(game.position(), &limits, &enough, |report| {
-                enough.store(report.nodes() >= self.nodes, Relaxed);
-            })?;
-            let best = &report.lines()[0];
-            let strays = labels.len() < opening || rng.f32() < self.randomness;
-            let square = if strays { random } else { best.first_move() };
-            labels.push(Label {
-                score: best.score().centipawns() as i16,
-                is_random: square != best.first_move(),
-            });
-            game.play(square).expect("the engine and the random mover choose legal moves");
+impl SelfPlay {
+    pub const HASH: usize = 2;
+
+    /// Plays the games that the file lacks, until they are done or `stop` is set. `progress` is
+    /// called at the start, and after each game.
+    pub fn run(
+        mut self,
+        stop: &AtomicBool,
+        progress: &mut dyn FnMut(Count),
+    ) -> Result<Count, TrainError> {
+        let engines: Vec<Engine> =
+            (0..self.threads).map(|_| self.engine()).collect::<Result<_, _>>()?;
+        let pool = rayon::ThreadPoolBuilder::new()
+            .num_threads(self.threads)
+            .stack_size(STACK_BYTES)
+            .build()?;
+        let settings = self.checksum();
+        let mut writer = GamesWriter::open(&self.out, self.opening, |stated| {
+            self.recipe.seed =
+                stated.filter(|_| self.keeps_seed).map_or(self.recipe.seed, |origin| origin.seed);
+            Origin { seed: self.recipe.seed, settings }
+        })?;
+        progress(self.count(&writer));
+
+        let next = &AtomicU64::new(writer.games);
+        let this = &self;
+        pool.in_place_scope(|scope| {
+            let (sender, outcomes) = mpsc::channel();
+            for mut engine in engines {
+                let sender = sender.clone();
+                scope.spawn(move |_| {
+                    let places = std::iter::repeat_with(|| next.fetch_add(1, Relaxed));
+                    let _ = places
+                        .take_while(|&place| {
+                            place < this.shard.len(this.games) && !stop.load(Relaxed)
+                        })
+                        .map(|place| {
+                            (place, this.recipe.play(&mut engine, this.shard.job(place), stop))
+                        })
+                        .try_for_each(|outcome| sender.send(outcome).ok());
+                });
+            }
+            drop(sender);
+            let written = this.write_in_order(outcomes, &mut writer, progress);
+            written.and(writer.commit().map_err(TrainError::from))
+        })?;
+        Ok(self.count(&writer))
+    }
+
+    fn engine(&self) -> Result<Engine, EngineError> {
+        let mut engine = Engine::new();
+        engine.set_hash(self.hash)?;
+        engine.use_network(&self.network)?;
+        Ok(engine)
+    }
+
+    /// A checksum of all that decides the games, but for the seed.
+    fn checksum(&self) -> u32 {
+        let Recipe { rules, nodes, randomness, .. } = self.recipe;
+        let rules = rules.map_or("both", |rules| rules.name());
+        let mut hasher = crc32fast::Hasher::new();
+        hasher.update(
+            format!("{rules} {nodes} {randomness} {} {}", self.shard, self.hash).as_bytes(),
+        );
+        self.network.parameters.iter().for_each(|value| hasher.update(&value.to_le_bytes()));
+        hasher.finalize()
+    }
+
+    fn count(&self, writer: &GamesWriter) -> Count {
+        Count { games: writer.games, positions: writer.positions, seed: self.recipe.seed }
+    }
+
+    /// Writes each game once all before it are written, so that the file's length says where to go on.
+    fn write_in_order(
+        &self,
+        outcomes: Receiver<Outcome>,
+        writer: &mut GamesWriter,
+        progress: &mut dyn FnMut(Count),
+    ) -> Result<(), TrainError> {
+        let mut early = BTreeMap::new();
+        let mut committed = Instant::now();
+        for (place, game) in outcomes {
+            early.extend(game?.map(|game| (place, game)));
+            while let Some(game) = early.remove(&writer.games) {
+                writer.append(&game)?;
+                progress(self.count(writer));
+            }
+            if writer.games == 1 || committed.elapsed() > COMMIT_INTERVAL {
+                writer.commit()?;
+                committed = Instant::now();
+            }
         }
-        Ok(LabelledGame { game, labels })
+        Ok(())
     }
 }

@@ -3,22 +3,23 @@
 use fastrand::Rng;
 
 use crate::eval::{
-    layout::{self, BOARDS, EMBEDDING, ENCODER_LAYERS, FORCED, HEADS, Layer, PARAMETERS, Tensor},
+    Network,
+    layout::{Layer, Layout, Tensor},
     matrix::{self, FUSED},
     pattern::TARGETS,
 };
 
 /// Random parameters that keep each layer's values near 1.
-pub(super) fn initial(rng: &mut Rng) -> Vec<f32> {
-    let mut parameters = vec![0.0; PARAMETERS];
+pub(super) fn random(layout: &Layout, rng: &mut Rng) -> Vec<f32> {
+    let mut parameters = vec![0.0; layout.size];
     let mut fill = |tensor: Tensor, spread: f32| {
         tensor.of_mut(&mut parameters).fill_with(|| spread * (2.0 * rng.f32() - 1.0))
     };
-    for tensor in layout::tensors().filter(|tensor| tensor.rows > 1) {
+    for tensor in layout.tensors().filter(|tensor| tensor.rows > 1) {
         fill(tensor, (3.0 / tensor.rows as f32).sqrt());
     }
-    fill(FORCED, (0.5 / EMBEDDING as f32).sqrt());
-    for head in HEADS {
+    fill(layout.forced, (0.5 / layout.shape.embedding as f32).sqrt());
+    for head in layout.heads {
         // Start each lane in the middle of its range, and each hidden value above zero.
         head.lanes.of_mut(&mut parameters).fill(0.5);
         head.layers[0].bias.of_mut(&mut parameters).fill(0.4);
@@ -26,21 +27,38 @@ pub(super) fn initial(rng: &mut Rng) -> Vec<f32> {
     parameters
 }
 
+/// Writes `network` over the random `parameters` of a `layout` that may be wider. No old unit reads
+/// a new one at first, so the scores stay as they were.
+pub(super) fn transplant(network: &Network, layout: &Layout, parameters: &mut [f32]) {
+    let floats = network.to_floats();
+    for (old, new) in Layout::new(network.shape).blocks().zip(layout.blocks()) {
+        let mut old_rows = old.of(&floats).chunks(old.cols);
+        for row in new.of_mut(parameters).chunks_mut(new.cols) {
+            match old_rows.next() {
+                Some(old_row) => row[..old.cols].copy_from_slice(old_row),
+                None => row[..old.cols].fill(0.0),
+            }
+        }
+    }
+}
+
 /// The parameters, beside the transposes that carry gradients backwards.
 pub(super) struct Weights<'a> {
+    pub layout: &'a Layout,
     pub values: &'a [f32],
     transposed: Vec<f32>,
 }
 
 impl<'a> Weights<'a> {
-    pub fn new(values: &'a [f32]) -> Self {
-        let mut transposed = vec![0.0; PARAMETERS];
-        let hidden = HEADS.iter().flat_map(|head| &head.layers[..2]).chain(&ENCODER_LAYERS[1..]);
-        let forced = (0..TARGETS).map(|target| FORCED.block(target));
-        for tensor in hidden.map(|layer| layer.weights).chain([BOARDS]).chain(forced) {
+    pub fn new(layout: &'a Layout, values: &'a [f32]) -> Self {
+        let mut transposed = vec![0.0; layout.size];
+        let layers =
+            layout.heads.iter().flat_map(|head| &head.layers[..2]).chain(&layout.encoder[1..]);
+        let forced = (0..TARGETS).map(|target| layout.target(target));
+        for tensor in layers.map(|layer| layer.weights).chain([layout.boards]).chain(forced) {
             matrix::transpose(tensor.of(values), tensor.cols, tensor.of_mut(&mut transposed));
         }
-        Self { values, transposed }
+        Self { layout, values, transposed }
     }
 
     /// For `output = input * tensor`: adds the tensor's gradient, and writes the input's.
@@ -55,12 +73,8 @@ impl<'a> Weights<'a> {
         matrix::add_transposed_product(input, d_output, tensor.cols, tensor.of_mut(gradient));
         if !d_input.is_empty() {
             d_input.fill(0.0);
-            matrix::add_product::<FUSED>(
-                d_output,
-                tensor.of(&self.transposed),
-                tensor.rows,
-                d_input,
-            );
+            let transposed = tensor.of(&self.transposed);
+            matrix::add_product::<FUSED>(d_output, transposed, tensor.rows, d_input);
         }
     }
 
@@ -90,4 +104,11 @@ pub(super) fn add_rows(rows: &[f32], sum: &mut [f32]) {
 #[inline(always)]
 pub(super) fn through_clamp(value: f32, max: f32, gradient: f32) -> f32 {
     if (value > 0.0) & (value < max) { gradient } else { 0.0 }
+}
+
+/// [`through_clamp`] for each of `values`.
+pub(super) fn back_through_clamp(values: &[f32], max: f32, gradients: &mut [f32]) {
+    for (gradient, &value) in gradients.iter_mut().zip(values) {
+        *gradient = through_clamp(value, max, *gradient);
+    }
 }

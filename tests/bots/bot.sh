@@ -37,6 +37,9 @@ while read -r command rest; do
                 hang | stubborn) echo >> thinking; sleep 60 ;;
                 illegal) echo "bestmove i9"; continue ;;
                 slow) sleep 0.05 ;;
+                waits) echo $$ > thinking; while [ ! -e go-on ]; do sleep 0.01; done ;;
+                unsure) printf 'info score cp 7\ninfo score cp 500 lowerbound\n' ;;
+                traceback) printf 'Traceback:\n  line 1\nKeyError\n' >&2; exit 1 ;;
                 noisy)
                     echo "bestmove i9" >&2
                     head -c 2000000 /dev/zero >&2

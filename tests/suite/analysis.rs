@@ -130,3 +130,9 @@ fn pictures_show_the_marks_and_the_chances() {
     folder.run("analyse e5 --nodes 5000 --svg a.svg").ok();
     assert_eq!(folder.read("a.svg").matches("%</text>").count(), 8);
 }
+
+#[test]
+fn claiming_memory_is_not_on_the_solvers_clock() {
+    let solution = run("solve --rules classic a1 b1 a2 b2 --time 20ms --hash 1024 --json").json();
+    assert_eq!(solution["value"], "win");
+}

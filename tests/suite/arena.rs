@@ -201,7 +201,14 @@ fn a_match_resumes_however_its_file_was_left() {
     folder.run(&format!("{command} --out whole --pgnout missing/p")).fails(1, "missing/p");
     folder.run(&format!("{command} --out whole")).ok();
     let start = folder.read("whole").lines().take(4).collect::<Vec<_>>().join("\n");
-    for end in ["", "\r\n\r\n", "\n{\"round\":2,\"moves\":[\n", "\n{\"ro\0\0\0", "\n\0\0\0"] {
+    for end in [
+        "",
+        "\r\n\r\n",
+        "\n{\"round\":2,\"moves\":[\n",
+        "\n{\"scores\":[-",
+        "\n{\"ro\0\0\0",
+        "\n\0\0\0",
+    ] {
         folder.write("g", start.clone() + end);
         folder.run(&format!("{command} --out g --resume")).ok();
         assert_eq!(sorted_games(&folder, &["g"]), sorted_games(&folder, &["whole"]), "{end:?}");
@@ -222,7 +229,8 @@ fn a_killed_match_resumes_to_exactly_its_games() {
     wait_until(|| folder.bytes("g").len() > 20_000);
     child.kill().unwrap();
     child.wait().unwrap();
-    let (records, pgn) = (folder.bytes("g"), folder.bytes("p"));
+    let records = folder.bytes("g");
+    let pgn = folder.bytes("p");
     folder.write("g", [&records[..], br#"{"round":7,"x":"a"#].concat());
     folder.write("p", &pgn[..pgn.len() / 2]);
 

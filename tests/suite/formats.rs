@@ -1,10 +1,13 @@
 //! Files of every released version must open for good. Add samples; never change one.
 
-use crate::support::{Folder, path};
+use crate::{
+    arena::{RANDOM, games},
+    support::{Folder, path, table},
+};
 
 fn with_sample(name: &str) -> (Folder, Vec<u8>) {
-    let (folder, bytes) =
-        (Folder::new(), std::fs::read(path(&format!("tests/data/{name}"))).unwrap());
+    let folder = Folder::new();
+    let bytes = std::fs::read(path(&format!("tests/data/{name}"))).unwrap();
     folder.write(name, &bytes);
     (folder, bytes)
 }
@@ -31,7 +34,7 @@ fn version_1_training_files_and_networks_open() {
             .run("train v1.games --steps 0 --out a.nnue")
             .ok()
             .stderr
-            .contains("Training on 206 of")
+            .contains("Training on 206 positions")
     );
     let (folder, _) = with_sample("v1.nnue");
     assert_eq!(
@@ -77,4 +80,75 @@ fn random_damage_never_causes_a_panic() {
             assert!((0..=1).contains(&folder.run(command).status));
         }
     }
+}
+
+#[test]
+fn a_half_finished_match_of_version_1_resumes_to_the_same_games() {
+    let (folder, _) = with_sample("v1-half.jsonl");
+    folder.write("p", std::fs::read(path("tests/data/v1-half.pgn")).unwrap());
+    let command = "match --engine builtin=random --engine builtin=random --rounds 6 --seed 7";
+    folder.run(&format!("{command} --out v1-half.jsonl --pgnout p --resume")).ok();
+    let resumed = folder.read("v1-half.jsonl");
+    let whole = std::fs::read_to_string(path("tests/data/v1-whole.jsonl")).unwrap();
+    assert_eq!(resumed, whole);
+    assert_eq!(folder.run("show --as fen --file p").ok().stdout.lines().count(), 12);
+}
+
+#[test]
+fn a_seed_gives_the_same_random_openings_for_good() {
+    for row in table("openings") {
+        let [rules, plies, seed, round, moves] = &row[..] else { panic!("{row:?}") };
+        let folder = Folder::new();
+        let rounds = round.parse::<u32>().unwrap() + 1;
+        let schedule = format!("--rounds {rounds} --shard {rounds}/{rounds} --seed {seed}");
+        let openings = format!("--rules {rules} --openings plies={plies}");
+        folder.run(&format!("match {RANDOM} {schedule} {openings} --out g")).ok();
+        let played = games(&folder, "g")[0]["moves"].to_string().replace('"', "");
+        assert!(played.starts_with(&format!("[{moves}")), "{row:?}: {played}");
+    }
+}
+
+#[test]
+fn checkpoints_of_every_version_resume() {
+    for version in ["v1", "v2"] {
+        let (folder, _) = with_sample("v1.games");
+        let checkpoint = std::fs::read(path(&format!("tests/data/{version}.checkpoint"))).unwrap();
+        folder.write("a.nnue.checkpoint", &checkpoint);
+        let shape = if version == "v1" { "" } else { "--encoder 16 --embedding 16" };
+        let train = format!("train v1.games --steps 60 --batch 96 --threads 1 {shape} --resume");
+        folder.run(&format!("{train} --out a.nnue")).ok();
+
+        let nan = resealed(checkpoint, 100, &f32::NAN.to_le_bytes());
+        folder.write("b.nnue.checkpoint", nan);
+        folder.run(&format!("{train} --out b.nnue")).fails(1, "b.nnue.checkpoint: ");
+    }
+}
+
+#[test]
+fn version_2_training_files_and_networks_open() {
+    let (folder, _) = with_sample("v2.games");
+    assert!(folder.run("train v2.games --steps 0 --out a").ok().stderr.contains("Training on 1"));
+    let (folder, bytes) = with_sample("v2.nnue");
+    let analysis = folder.run("analyse e5 d6 --depth 1 --eval-file v2.nnue --json").json();
+    assert_eq!(analysis["lines"][0]["score_cp"], 9);
+    folder.write("zero", resealed(bytes, 12, &[0]));
+    folder.run("analyse --eval-file zero").fails(1, "version 0");
+}
+
+#[test]
+fn version_1_learning_folders_open() {
+    let folder = Folder::new();
+    folder.write("learn.json", std::fs::read(path("tests/data/v1-learn.json")).unwrap());
+    assert_eq!(
+        folder.run("learn . --generations 1 --json").json()["generations"][0]["test_games"],
+        16
+    );
+}
+
+/// A file with `new` written at `at`, and its checksum put right.
+fn resealed(mut bytes: Vec<u8>, at: usize, new: &[u8]) -> Vec<u8> {
+    bytes[at..at + new.len()].copy_from_slice(new);
+    bytes.truncate(bytes.len() - 4);
+    bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+    bytes
 }

@@ -1,6 +1,8 @@
 //! Matches against `tests/bots/bot.sh`, a real process that misbehaves on request.
 #![cfg(unix)]
 
+use std::collections::HashSet;
+
 use crate::{
     arena::games,
     support::{Folder, Output, finish, path, signal, wait_until},
@@ -83,12 +85,12 @@ fn a_path_with_spaces_is_one_path() {
 #[cfg(target_os = "linux")]
 #[test]
 fn a_signal_ends_the_match_and_the_whole_process_group() {
-    for name in ["INT", "TERM"] {
+    for (name, status) in [("INT", 130), ("TERM", 143), ("HUP", 129)] {
         let folder = Folder::new();
         let child = folder.spawn(&command("args=stubborn st=50"));
         wait_until(|| folder.path("thinking").exists());
         signal(&child, name);
-        let output = finish(child).ok();
+        let output = finish(child).fails(status, "Interrupted");
         assert!(output.stdout.contains("Games     0") && games(&folder, "g").is_empty());
 
         let is_gone = |pid: &str| {
@@ -98,4 +100,68 @@ fn a_signal_ends_the_match_and_the_whole_process_group() {
         assert_eq!(folder.read("pids").lines().count(), 4);
         wait_until(|| folder.read("pids").lines().all(is_gone));
     }
+}
+
+#[test]
+fn a_pause_costs_no_game() {
+    let folder = Folder::new();
+    let child = folder.spawn(&command("args=waits st=2"));
+    wait_until(|| folder.path("thinking").exists());
+    signal(&child, "STOP");
+    std::thread::sleep(std::time::Duration::from_millis(2200));
+    signal(&child, "CONT");
+    std::thread::sleep(std::time::Duration::from_millis(100));
+    folder.write("go-on", "");
+    assert!(finish(child).ok().stdout.contains("Forfeits  none"));
+    assert_eq!(games(&folder, "g").len(), 4);
+}
+
+#[test]
+fn a_signal_that_reaches_a_bot_first_is_no_crash() {
+    let folder = Folder::new();
+    let child = folder.spawn(&command("args=waits st=50"));
+    wait_until(|| folder.read("thinking").ends_with('\n'));
+    let both = format!("kill {}; sleep 0.05; kill {}", folder.read("thinking").trim(), child.id());
+    assert!(std::process::Command::new("sh").args(["-c", &both]).status().unwrap().success());
+    finish(child).fails(143, "Interrupted after 0 games");
+}
+
+#[test]
+fn what_a_bot_says_is_kept_for_what_it_is() {
+    let (folder, _) = play("args=unsure st=20");
+    assert_eq!(games(&folder, "g")[0]["scores"][3], 7);
+
+    let (folder, output) = play("args=cg proto=codingame st=20");
+    assert!(output.stderr.contains("CodinGame would eliminate it"));
+    assert_eq!(games(&folder, "g")[0]["messages"][3], "and some text");
+
+    let (folder, output) = play("args=traceback st=20 --log log");
+    assert!(output.stderr.contains("stderr:\n    Traceback:\n      line 1\n    KeyError"));
+    assert!(folder.read("log").contains("! KeyError"));
+    assert!(play("args=hang tc=0.05").1.stderr.contains("must flush stdout"));
+}
+
+#[test]
+fn a_bot_that_takes_the_first_listed_move_varies() {
+    let (folder, _) = play("args=cg proto=codingame st=20 --openings none --rounds 8");
+    let firsts = games(&folder, "g").into_iter().filter(|game| game["x"] == "bot");
+    let firsts: HashSet<String> = firsts.map(|game| game["moves"][0].to_string()).collect();
+    assert!(firsts.len() > 2);
+}
+
+#[test]
+fn a_program_is_found_in_its_folder_and_a_change_to_it_is_noticed() {
+    let folder = Folder::new();
+    std::fs::create_dir(folder.path("old")).unwrap();
+    std::os::unix::fs::symlink("/bin/sh", folder.path("old/ninefold")).unwrap();
+    let script = std::fs::read_to_string(path("tests/bots/bot.sh")).unwrap();
+    folder.write("old/bot", &script);
+    let command = command("cmd=ninefold args=bot st=20 dir=old");
+    folder.run(&command.replace("dir=old", "dir=odl")).fails(1, "dir=odl is not a folder");
+    assert!(folder.run(&command).ok().stdout.contains("Forfeits  none"));
+
+    let resume = format!("{command} --resume");
+    assert!(!folder.run(&resume).ok().stderr.contains("has changed"));
+    folder.write("old/bot", script + "\n");
+    assert!(folder.run(&resume).ok().stderr.contains("the program of bot has changed"));
 }

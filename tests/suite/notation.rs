@@ -67,8 +67,8 @@ fn errors_name_the_cause() {
         ("e5 e5", "already taken by X"),
         ("e7 e3 e8 e6 e9 d9", "d9 is in the top board, which is closed"),
         ("e5 j4", "'j4' is not a square"),
-        ("4 4, 3 3", "--notation codingame"),
-        ("x01", "--rules classic"),
+        ("4 4, 3 3", "different squares on different sites"),
+        ("x01", "not a list of uttt.ai actions"),
         ("{e5, d6}", "no position and no moves"),
         ("fen", "no position and no moves"),
         ("2. ?", "no position and no moves"),
@@ -119,7 +119,8 @@ fn classic_coordinates_count_from_the_top_left() {
 fn no_text_makes_a_parser_panic() {
     let mut seeds: Vec<String> = table("notations").into_iter().flatten().collect();
     seeds.extend(["[FEN \"3/3/3 x 1 -\"] 1. b2 {c} (x) 0-1".into(), "x0,1 o22 ?state=".into()]);
-    let (mut rng, mut accepted) = (fastrand::Rng::with_seed(4), 0);
+    let mut rng = fastrand::Rng::with_seed(4);
+    let mut accepted = 0;
     for _ in 0..20_000 {
         let mut bytes = rng.choice(&seeds).unwrap().clone().into_bytes();
         for _ in 0..rng.usize(..4) {
@@ -128,8 +129,8 @@ fn no_text_makes_a_parser_panic() {
                 [rng.u8(..), *rng.choice(b"xo/;@#.[]{}()\"\\ 0189").unwrap()][rng.usize(..2)];
             bytes.splice(at..bytes.len().min(at + rng.usize(..3)), rng.bool().then_some(noise));
         }
-        let (text, rules) =
-            (String::from_utf8_lossy(&bytes), [Rules::Standard, Rules::Classic][rng.usize(..2)]);
+        let text = String::from_utf8_lossy(&bytes);
+        let rules = [Rules::Standard, Rules::Classic][rng.usize(..2)];
         let _ = (text.parse::<Square>(), text.parse::<Rules>());
         if let Ok(position) = Position::parse(&text, rules) {
             assert_eq!(Position::parse(&position.to_string(), rules), Ok(position));

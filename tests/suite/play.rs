@@ -76,8 +76,9 @@ fn every_line_and_the_full_board_end_a_classic_game() {
     for line in lines {
         let mut others =
             ["00", "10", "20", "01", "11"].into_iter().filter(|square| !line.contains(square));
-        let (own, first, second) =
-            (line.split(' ').collect::<Vec<_>>(), others.next().unwrap(), others.next().unwrap());
+        let own = line.split(' ').collect::<Vec<_>>();
+        let first = others.next().unwrap();
+        let second = others.next().unwrap();
         script += &[own[0], first, own[1], second, own[2], "y", ""].join("\n");
     }
     let text = feed(

@@ -1,4 +1,4 @@
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use ninefold::Position;
 
@@ -41,7 +41,8 @@ fn the_dialogue_in_the_manual_is_real() {
             .collect::<Vec<_>>()
             .join(" ")
     };
-    let (mut engine, mut checked) = (Dialogue::start(""), 0);
+    let mut engine = Dialogue::start("");
+    let mut checked = 0;
     for line in dialogue.split("```").next().unwrap().lines() {
         if let Some(command) = line.strip_prefix("> ") {
             engine.send(command);
@@ -134,7 +135,8 @@ fn untidy_and_hostile_lines_are_survived() {
 
     let words = "go position fen startpos moves setoption name value Rules classic mcts Search MultiPV Level query result d \
         depth nodes movetime wtime otime searchmoves perft 0 1 -5 1e99 nan e5 b2 3/3/3 x \u{e9} \0";
-    let (words, mut rng) = (words.split(' ').collect::<Vec<_>>(), fastrand::Rng::with_seed(8));
+    let words = words.split(' ').collect::<Vec<_>>();
+    let mut rng = fastrand::Rng::with_seed(8);
     let mut noise = Vec::new();
     for _ in 0..3000 {
         noise.extend(words[[0, 1, 5, rng.usize(..words.len())][rng.usize(..4)]].bytes());
@@ -224,9 +226,11 @@ fn tight_limits_are_answered_at_once() {
             "movetime 10",
             "nodes 1",
         ] {
-            let began = Instant::now();
-            assert_legal("", &engine.send(&format!("go {limits}")).line("bestmove"));
-            assert!(began.elapsed() < Duration::from_secs(3), "{limits}");
+            let mut lines = engine.send(&format!("go {limits}")).until("bestmove");
+            assert_legal("", &lines.pop().unwrap());
+            // A busy machine makes an answer late, but cannot add nodes. These take over 50 ms.
+            let mut words = lines.last().unwrap().split(' ').skip_while(|&word| word != "nodes");
+            assert!(words.nth(1).unwrap().parse::<u64>().unwrap() < 1_000_000, "{limits}");
         }
     }
 }
@@ -271,4 +275,10 @@ fn a_closed_stdout_ends_every_command_quietly() {
         });
         assert_eq!(finish(child).ok().stderr, "", "{command}");
     }
+}
+
+#[test]
+fn a_go_that_is_too_long_to_read_is_still_answered() {
+    let output = feed("", format!("go {}\n", "x".repeat(2 << 20))).ok().stdout;
+    assert!(output.ends_with("longer than 1 MB\nbestmove 0000\n"), "{output}");
 }

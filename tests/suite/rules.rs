@@ -109,9 +109,12 @@ proptest! {
     #[test]
     fn games_follow_the_plain_rules(choices in prop::collection::vec(any::<usize>(), 82), codingame: bool, turn in 0..8_usize) {
         let rules = if codingame { Rules::Codingame } else { Rules::Standard };
-        let (mut position, mut plain, mut image) = (Position::new(rules), Plain::new(), Position::new(rules));
+        let mut position = Position::new(rules);
+        let mut plain = Plain::new();
+        let mut image = Position::new(rules);
         for choice in choices {
-            let (moves, boards) = (plain.moves(), plain.boards());
+            let moves = plain.moves();
+            let boards = plain.boards();
             let legal: Bitboard = position.legal_moves().collect();
             prop_assert_eq!(legal.squares().map(Square::index).collect::<Vec<_>>(), moves.clone());
             prop_assert_eq!(position.perft(1), moves.len() as u64);

@@ -21,7 +21,8 @@ fn nodes(count: u64) -> Limits {
 
 /// Holds each proof in `solved.tsv` to its value. Returns the share of lines that were proven.
 fn check_proofs(engine: &mut Engine, limit: impl Fn(usize) -> u64) -> f64 {
-    let (mut proven, mut lines) = (0, 0);
+    let mut proven = 0;
+    let mut lines = 0;
     for (rules, column) in [(Rules::Standard, 1), (Rules::Codingame, 2)] {
         for (index, row) in table("solved").iter().enumerate() {
             let position = Position::parse(&row[0], rules).unwrap();
@@ -100,7 +101,9 @@ fn the_smallest_limit_takes_a_win_in_one() {
 #[test]
 fn a_proven_win_is_never_let_go() {
     for search in SEARCHES {
-        let (mut engine, mut rng, mut wins) = (engine(search, 1), fastrand::Rng::with_seed(3), 0);
+        let mut engine = engine(search, 1);
+        let mut rng = fastrand::Rng::with_seed(3);
+        let mut wins = 0;
         for row in &table("solved")[..80] {
             let mut position: Position = row[0].parse().unwrap();
             let winner = position.side_to_move();
@@ -150,6 +153,12 @@ fn lines_cover_every_allowed_move_once_and_in_order() {
         let mut engine = engine(search, 1);
         engine.set_lines(500).unwrap();
         let report = engine.search(&position, &Limits::default().depth(5)).unwrap();
+        let scores = report.lines().iter().map(|line| match line.score() {
+            Score::Centipawns(score) => score,
+            proof => panic!("{proof:?} so early"),
+        });
+        // MCTS ranks a move lower for having few visits.
+        assert!(scores.rev().is_sorted() || search == Search::Mcts);
         let mut moves: Vec<_> = report.lines().iter().map(|line| line.first_move()).collect();
         moves.sort();
         assert_eq!(moves, position.legal_moves().collect::<Vec<_>>());
@@ -231,4 +240,15 @@ fn weak_levels_vary_unless_they_are_seeded() {
     let (same, different) = (first_moves([3; 8]), first_moves([1, 2, 3, 4, 5, 6, 7, 8]));
     assert_eq!(same, [different[2]; 8]);
     assert!(different.iter().filter(|&&square| square != different[0]).count() > 3);
+}
+
+#[test]
+fn each_level_beats_the_one_two_below_it() {
+    for level in 3..=10 {
+        let [high, low] = [level, level - 2]
+            .map(|level| format!("--engine builtin=alphabeta option.Level={level}"));
+        let command = format!("match {high} {low} --nodes 8000 --hash 1 --rounds 10 --json");
+        let stats = crate::support::run(&command).json();
+        assert!(stats["wins"].as_u64() > stats["losses"].as_u64(), "level {level}: {stats}");
+    }
 }

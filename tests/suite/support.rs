@@ -99,7 +99,8 @@ impl Folder {
 
     pub fn feed(&self, arguments: &str, input: impl Into<Vec<u8>>) -> Output {
         let mut child = self.spawn(arguments);
-        let (mut stdin, input) = (child.stdin.take().unwrap(), input.into());
+        let mut stdin = child.stdin.take().unwrap();
+        let input = input.into();
         thread::spawn(move || stdin.write_all(&input));
         finish(child)
     }
@@ -152,7 +153,8 @@ impl Dialogue {
     pub fn start(arguments: &str) -> Self {
         let folder = Folder::new();
         let mut child = folder.spawn(arguments);
-        let (stdin, stdout) = (child.stdin.take().unwrap(), child.stdout.take().unwrap());
+        let stdin = child.stdin.take().unwrap();
+        let stdout = child.stdout.take().unwrap();
         let (sender, lines) = mpsc::channel();
         thread::spawn(move || {
             BufReader::new(stdout).lines().try_for_each(|line| sender.send(line.unwrap()))

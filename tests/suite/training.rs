@@ -25,9 +25,9 @@ fn self_play_trains_a_network_that_beats_a_random_mover() {
     assert!(stats["wins"].as_u64().unwrap() > 65, "{stats}");
 
     let bounded = folder.run("train a.games a.games --steps 1 --memory 1 --out b.nnue").ok();
-    assert!(bounded.stderr.contains(&format!("Training on {} of", (1 << 20) / 22)));
+    assert!(bounded.stderr.contains("slices that take turns in memory"));
     folder.run("train a.games --out a.nnue").fails(1, "already exists");
-    folder.run(&format!("{SELFPLAY} --out a.games")).fails(1, "a.games already exists");
+    folder.run(&format!("{SELFPLAY} --out a.games")).fails(1, "a.games: it already exists");
 }
 
 #[test]
@@ -35,7 +35,7 @@ fn shards_hold_the_games_of_the_whole() {
     let folder = Folder::new();
     let games = |flags: &str, name: &str| {
         folder.run(&format!("{SELFPLAY} --games 2 {flags} --out {name}")).ok();
-        folder.bytes(name)[28..].to_vec()
+        folder.bytes(name)[40..].to_vec()
     };
     assert_eq!(
         [games("--shard 1/2", "a"), games("--shard 2/2", "b")].concat(),
@@ -69,7 +69,7 @@ fn an_interrupted_training_resumes_to_the_same_network() {
     let child = folder.spawn(&format!("{train} --out a.nnue"));
     wait_until(|| folder.path("a.nnue.checkpoint").exists());
     crate::support::signal(&child, "INT");
-    crate::support::finish(child).fails(1, "--resume");
+    crate::support::finish(child).fails(130, "--resume");
 
     folder.run(&format!("{train} --out a.nnue --resume --seed 2")).fails(1, "other settings");
     folder.run(&format!("{train} --out a.nnue --resume")).ok();
@@ -78,4 +78,40 @@ fn an_interrupted_training_resumes_to_the_same_network() {
         folder.bytes("a.nnue") == folder.bytes("b.nnue")
             && !folder.path("a.nnue.checkpoint").exists()
     );
+}
+
+#[test]
+fn self_play_resumes_to_the_same_file() {
+    let folder = Folder::new();
+    folder.run(&format!("{SELFPLAY} --games 5 --out whole")).ok();
+    folder.write("cut", &folder.bytes("whole")[..500]);
+    folder.run("train cut --out a.nnue").fails(1, "`selfplay --resume` keeps its whole games");
+    folder.run("selfplay --nodes 31 --games 5 --out cut --resume").fails(1, "other settings");
+    folder.run("selfplay --nodes 30 --games 5 --out cut --resume").ok();
+    assert_eq!(folder.bytes("cut"), folder.bytes("whole"));
+}
+
+#[test]
+fn two_trainings_cannot_share_a_file() {
+    let folder = Folder::new();
+    folder.run(&format!("{SELFPLAY} --games 5 --out a.games")).ok();
+    let train = "train a.games --batch 96 --threads 1 --out a.nnue";
+    let mut first = folder.spawn(&format!("{train} --steps 100000000"));
+    wait_until(|| folder.path("a.nnue.checkpoint").exists());
+    folder.run(&format!("{train} --resume")).fails(1, "another run is writing to it");
+    first.kill().unwrap();
+    first.wait().unwrap();
+}
+
+#[test]
+fn a_widened_network_starts_with_the_same_scores() {
+    let folder = Folder::new();
+    folder.write("old", std::fs::read(crate::support::path("tests/data/v1.nnue")).unwrap());
+    folder.run(&format!("{SELFPLAY} --games 2 --out a.games")).ok();
+    folder.run("train a.games --init old --encoder 128 --embedding 48 --steps 0 --out new").ok();
+    let [old, new] = ["old", "new"].map(|network| {
+        let command = format!("analyse e5 --depth 3 --threads 1 --json --eval-file {network}");
+        folder.run(&command).json()["lines"][0]["score_cp"].clone()
+    });
+    assert!(old == new && folder.bytes("new").len() > folder.bytes("old").len());
 }

@@ -1,45 +1,57 @@
 //! Players inside the runner's own process.
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use fastrand::Rng;
 
-use super::{Fault, Player, Reply, Request, Venue};
-use crate::{Engine, arena::spec::Spec, protocol::options::Settings};
+use super::{Context, Fault, Player, Reply, Request};
+use crate::{arena::spec::Spec, engine::Engine, protocol::options::Settings};
 
 #[derive(Default)]
-pub(super) struct Random(Rng);
+pub(super) struct RandomMover(Rng);
 
-impl Player for Random {
+impl Player for RandomMover {
     fn new_game(&mut self, seed: u64) -> Result<(), Fault> {
         self.0.seed(seed);
         Ok(())
     }
 
     fn choose(&mut self, request: &Request) -> Result<Reply, Fault> {
-        let square = request.game.position().random_move(&mut self.0).ok_or(Fault::Aborted)?;
-        Ok(Reply { square, score: None, time: Duration::ZERO })
+        request.game.position().random_move(&mut self.0).map(Reply::instant).ok_or(Fault::Aborted)
     }
 }
 
 /// One of the searches, with the options that it has over UGI.
-pub(super) struct Searcher<'a> {
+pub(super) struct BuiltinEngine<'a> {
     engine: Engine,
     has_own_seed: bool,
-    venue: Venue<'a>,
+    /// Whether it can be late. It cannot really hang, so that takes a `timeout=` of its own.
+    has_deadline: bool,
+    context: &'a Context<'a>,
 }
 
-impl<'a> Searcher<'a> {
-    pub fn new(search: &str, spec: &Spec, venue: Venue<'a>) -> Result<Self, String> {
+fn unfit(error: impl ToString) -> Fault {
+    Fault::Unfit(error.to_string())
+}
+
+impl<'a> BuiltinEngine<'a> {
+    pub fn new(search: &str, spec: &Spec, context: &'a Context) -> Result<Self, Fault> {
         let mut settings = Settings::default();
-        settings.set("Search", search)?;
-        spec.options.iter().try_for_each(|(name, value)| settings.set(name, value))?;
-        settings.engine.prepare().map_err(|error| error.to_string())?;
-        Ok(Self { engine: settings.engine, has_own_seed: spec.option("Seed").is_some(), venue })
+        settings.set("Search", search).map_err(unfit)?;
+        for (name, value) in &spec.options {
+            settings.set(name, value).map_err(unfit)?;
+        }
+        settings.engine.prepare().map_err(unfit)?;
+        Ok(Self {
+            engine: settings.engine,
+            has_own_seed: spec.option("Seed").is_some(),
+            has_deadline: spec.is_timed() || spec.timeout_ms.is_some(),
+            context,
+        })
     }
 }
 
-impl Player for Searcher<'_> {
+impl Player for BuiltinEngine<'_> {
     fn new_game(&mut self, seed: u64) -> Result<(), Fault> {
         if !self.has_own_seed {
             self.engine.set_seed(Some(seed));
@@ -49,11 +61,20 @@ impl Player for Searcher<'_> {
     }
 
     fn choose(&mut self, request: &Request) -> Result<Reply, Fault> {
-        let (position, began) = (request.game.position(), Instant::now());
-        let limits = request.go.limits(position.side_to_move());
-        let report = self.engine.search_with(position, &limits, self.venue.abort, |_| {});
-        let report = report.map_err(|error| Fault::Fatal(error.to_string()))?;
+        let began = Instant::now();
+        let position = request.game.position();
+        let mut limits = request.go.limits(position.side_to_move());
+        if self.has_deadline && !limits.is_timed() {
+            limits = limits.time(request.allowance);
+        }
+        let report = self.engine.search_with(position, &limits, self.context.abort, |_| {});
+        let report = report.map_err(unfit)?;
+        let time = began.elapsed();
+        if self.has_deadline && time > request.allowance {
+            let (reason, why) = request.overdue();
+            return Err(Fault::Forfeit(reason, why));
+        }
         let best = report.lines().first().ok_or(Fault::Aborted)?;
-        Ok(Reply { square: best.first_move(), score: Some(best.score()), time: began.elapsed() })
+        Ok(Reply { square: best.first_move(), score: Some(best.score()), message: None, time })
     }
 }

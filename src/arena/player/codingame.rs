@@ -2,92 +2,111 @@
 
 use std::time::{Duration, Instant};
 
-use super::{Fault, Player, Reply, Request, Venue, process::Process};
+use fastrand::Rng;
+
+use super::{Context, Fault, Player, Reply, Request, process::Process};
 use crate::{
-    Square,
     arena::{record::Reason, spec::Spec},
-    notation::excerpt,
+    game::{Position, Square},
+    notation::{excerpt, printable},
     protocol::codingame::{self, Turn},
 };
 
 /// The site's limit for a bot's first turn, which includes starting up.
 const FIRST_TURN: Duration = Duration::from_secs(1);
+/// How long a bot that is being checked must stay alive.
+const TRIAL: Duration = Duration::from_millis(300);
+/// The letters of a message that are kept.
+const MESSAGE_KEPT: usize = 200;
 
-pub(super) struct Bot<'a> {
-    spec: &'a Spec,
-    venue: Venue<'a>,
-    process: Option<Process<'a>>,
+pub(super) struct CodingameBot<'a> {
+    process: Process<'a>,
+    context: &'a Context<'a>,
+    name: String,
+    margin: Duration,
+    /// The site lists the legal moves in a random order.
+    rng: Rng,
 }
 
-/// This protocol has no handshake, so a bot passes if it waits for its first turn.
-pub(super) fn audition(spec: &Spec, venue: Venue) -> Result<(), Fault> {
-    let (mut process, deadline) =
-        (Process::spawn(spec, venue)?, Instant::now() + Duration::from_millis(300));
-    while process.receive(deadline)?.is_some() {}
-    Ok(())
-}
-
-impl<'a> Bot<'a> {
-    pub const fn new(spec: &'a Spec, venue: Venue<'a>) -> Self {
-        Self { spec, venue, process: None }
+impl<'a> CodingameBot<'a> {
+    pub fn start(spec: &Spec, context: &'a Context) -> Result<Self, Fault> {
+        Ok(Self {
+            process: Process::spawn(spec, context)?,
+            context,
+            name: spec.name.clone(),
+            margin: Duration::from_millis(spec.margin_ms.unwrap_or(0)),
+            rng: Rng::with_seed(0),
+        })
     }
 
-    fn turn(
-        &mut self,
-        Request { game, allowance, .. }: &Request,
-        listed: Vec<Square>,
-    ) -> Result<Reply, Fault> {
-        let process = self.process.as_mut().ok_or(Fault::Aborted)?;
-        let is_first = game.moves().len() < 2;
-        let margin = Duration::from_millis(self.spec.margin_ms.unwrap_or(0));
-        let allowance = if is_first { (FIRST_TURN + margin).max(*allowance) } else { *allowance };
-        let sent = process
-            .send(&Turn { opponent: game.moves().last().copied(), listed }.write(self.venue.rules));
-
-        let mut other_text = String::new();
-        while let Some((time, line)) = process.receive(sent + allowance)? {
-            if !codingame::is_move(&line) {
-                other_text = format!(", only {}", excerpt(&line));
-                continue;
-            }
-            let square = codingame::read_move(&line, self.venue.rules)
-                .ok_or_else(|| "it is off the board".into());
-            let checked = square.and_then(|square| {
-                game.position().play(square).map(|_| square).map_err(|why| why.to_string())
-            });
-            let square = checked.map_err(|why| {
-                process.forfeit(Reason::Illegal, &format!("{}: {why}", excerpt(&line)))
-            })?;
-            return Ok(Reply { square, score: None, time: time.saturating_duration_since(sent) });
-        }
-        Err(process.forfeit(
-            Reason::Time,
-            &format!("no move within {} ms{other_text}", allowance.as_millis()),
-        ))
-    }
-}
-
-impl Player for Bot<'_> {
-    fn new_game(&mut self, _seed: u64) -> Result<(), Fault> {
-        self.process = Some(Process::spawn(self.spec, self.venue)?);
+    /// This protocol has no handshake, so a bot passes if it waits for its first turn.
+    pub fn waits(mut self) -> Result<(), Fault> {
+        let deadline = Instant::now() + TRIAL;
+        while self.process.receive(deadline)?.is_some() {}
         Ok(())
     }
 
-    fn follow(&mut self, request: &Request, square: Square) -> Result<(), Fault> {
-        let played = self.turn(request, vec![square])?.square;
-        if played == square {
-            return Ok(());
+    fn turn(&mut self, request: &Request, listed: Vec<Square>) -> Result<Reply, Fault> {
+        let game = request.game;
+        let is_first = game.moves().len() < 2;
+        let least = if is_first { FIRST_TURN + self.margin } else { Duration::ZERO };
+        let allowance = request.allowance.max(least);
+        let turn = Turn { opponent: game.moves().last().copied(), listed };
+        let sent = self.process.send(&turn.write(self.context.rules));
+
+        let mut other_text = String::new();
+        while let Some((time, line)) = self.process.receive(sent + allowance)? {
+            if codingame::is_move(&line) {
+                let square = self.read_move(&line, game.position())?;
+                let time = time.saturating_duration_since(sent);
+                return Ok(Reply { square, score: None, message: message(&line), time });
+            }
+            other_text = format!(", only {}", excerpt(&line));
+            if self.context.is_first_warning(&self.name) {
+                log::warn!(
+                    "{} printed {} where a move was due; CodinGame would eliminate it, so print such text on stderr",
+                    self.name,
+                    excerpt(&line)
+                );
+            }
         }
-        Err(Fault::Fatal(format!(
-            "it ignores the list of legal moves (it played {played} when only {square} was listed), so it cannot be given openings; pass `--openings none` to play without them"
-        )))
+        let advice = if is_first { super::process::FLUSH_ADVICE } else { "" };
+        let why = format!("no move within {} ms{other_text}{advice}", allowance.as_millis());
+        Err(self.process.forfeit(Reason::Time, &why))
+    }
+
+    fn read_move(&mut self, line: &str, position: &Position) -> Result<Square, Fault> {
+        let why = match codingame::read_move(line, self.context.rules) {
+            Some(square) => match position.play(square) {
+                Ok(_) => return Ok(square),
+                Err(illegal) => illegal.to_string(),
+            },
+            None => "it is off the board".into(),
+        };
+        Err(self.process.forfeit(Reason::Illegal, &format!("{}: {why}", excerpt(line))))
+    }
+}
+
+/// The text after the row and the column, if there is any.
+fn message(line: &str) -> Option<String> {
+    let words: Vec<&str> = line.split_whitespace().skip(2).collect();
+    (!words.is_empty()).then(|| printable(&words.join(" ")).chars().take(MESSAGE_KEPT).collect())
+}
+
+impl Player for CodingameBot<'_> {
+    fn new_game(&mut self, seed: u64) -> Result<(), Fault> {
+        self.rng.seed(seed);
+        Ok(())
+    }
+
+    fn follow(&mut self, request: &Request, listed: Square) -> Result<(), Fault> {
+        let played = self.turn(request, vec![listed])?.square;
+        if played == listed { Ok(()) } else { Err(Fault::IgnoresOpenings { played, listed }) }
     }
 
     fn choose(&mut self, request: &Request) -> Result<Reply, Fault> {
-        self.turn(request, request.game.position().legal_moves().collect())
-    }
-
-    fn end_game(&mut self) {
-        self.process = None;
+        let mut listed: Vec<Square> = request.game.position().legal_moves().collect();
+        self.rng.shuffle(&mut listed);
+        self.turn(request, listed)
     }
 }

@@ -2,26 +2,52 @@
 
 mod builtin;
 mod codingame;
+mod options;
 mod process;
 mod ugi;
 
 use std::{
-    fs::File,
-    sync::{Mutex, atomic::AtomicBool},
+    collections::HashSet,
+    sync::{
+        Arc, Mutex, PoisonError,
+        atomic::{AtomicBool, Ordering::Relaxed},
+    },
     time::Duration,
 };
 
-use super::{record::Reason, spec::Spec};
-use crate::{Rules, Score, Square, game::Game, protocol::Go};
+use super::{MatchError, log_file::LogFile, record::Reason, spec::Spec};
+use crate::{
+    game::{Game, Rules, Square},
+    protocol::Go,
+    search::Score,
+};
 
-/// What all the players of a match share.
-#[derive(Clone, Copy)]
-pub(crate) struct Venue<'a> {
-    pub rules: Rules,
-    /// Set when the match is to end at once.
-    pub abort: &'a AtomicBool,
-    /// Where to copy every line to and from a program.
-    pub log: Option<&'a Mutex<File>>,
+/// What all the players of a run share.
+pub(super) struct Context<'a> {
+    rules: Rules,
+    /// Set when every game is to end at once.
+    abort: &'a AtomicBool,
+    log: Option<Arc<LogFile>>,
+    warned: Mutex<HashSet<String>>,
+}
+
+impl<'a> Context<'a> {
+    pub fn new(rules: Rules, abort: &'a AtomicBool, log: Option<Arc<LogFile>>) -> Self {
+        Self { rules, abort, log, warned: Mutex::default() }
+    }
+
+    pub fn is_aborted(&self) -> bool {
+        self.abort.load(Relaxed)
+    }
+
+    pub fn check_log(&self) -> Result<(), MatchError> {
+        Ok(self.log.as_ref().map_or(Ok(()), |log| log.check())?)
+    }
+
+    /// Whether this is the first time that a player has earned a warning during its games.
+    fn is_first_warning(&self, player: &str) -> bool {
+        self.warned.lock().unwrap_or_else(PoisonError::into_inner).insert(player.into())
+    }
 }
 
 /// A move is wanted.
@@ -32,23 +58,54 @@ pub(super) struct Request<'a> {
     pub allowance: Duration,
 }
 
+impl Request<'_> {
+    /// The kind of forfeit that no answer is, and what to say of it.
+    fn overdue(&self) -> (Reason, String) {
+        let is_timed = self.go.limits(self.game.position().side_to_move()).is_timed();
+        let reason = if is_timed { Reason::Time } else { Reason::Hang };
+        (reason, format!("no move within {} ms", self.allowance.as_millis()))
+    }
+}
+
 pub(super) struct Reply {
     pub square: Square,
     pub score: Option<Score>,
+    pub message: Option<String>,
     pub time: Duration,
 }
 
+impl Reply {
+    pub const fn instant(square: Square) -> Self {
+        Self { square, score: None, message: None, time: Duration::ZERO }
+    }
+}
+
 /// Why there is no reply.
-#[derive(Debug, thiserror::Error)]
+#[derive(Debug)]
 pub(super) enum Fault {
     /// The player loses this game.
-    #[error("{1}")]
     Forfeit(Reason, String),
-    /// The match cannot go on.
-    #[error("{0}")]
-    Fatal(String),
-    #[error("interrupted")]
+    /// The player cannot play any game as it has been set up.
+    Unfit(String),
+    IgnoresOpenings {
+        played: Square,
+        listed: Square,
+    },
     Aborted,
+}
+
+impl Fault {
+    /// The end of the whole match, laid to this fault of `spec`.
+    pub fn into_error(self, spec: &Spec) -> MatchError {
+        let player = spec.name.clone();
+        match self {
+            Self::Forfeit(_, why) | Self::Unfit(why) => MatchError::CannotStart { player, why },
+            Self::IgnoresOpenings { played, listed } => {
+                MatchError::IgnoresOpenings { player, played, listed }
+            }
+            Self::Aborted => MatchError::CannotStart { player, why: "interrupted".into() },
+        }
+    }
 }
 
 pub(super) trait Player {
@@ -61,28 +118,29 @@ pub(super) trait Player {
     }
 
     fn choose(&mut self, request: &Request) -> Result<Reply, Fault>;
-
-    /// Lets go of whatever lasts one game only.
-    fn end_game(&mut self) {}
 }
 
-pub(super) fn start<'a>(spec: &'a Spec, venue: Venue<'a>) -> Result<Box<dyn Player + 'a>, Fault> {
+pub(super) fn start<'a>(spec: &Spec, context: &'a Context) -> Result<Box<dyn Player + 'a>, Fault> {
     Ok(match spec.builtin.as_deref() {
-        Some("random") => Box::new(builtin::Random::default()),
-        Some(search) => {
-            Box::new(builtin::Searcher::new(search, spec, venue).map_err(Fault::Fatal)?)
-        }
-        None if spec.is_codingame() => Box::new(codingame::Bot::new(spec, venue)),
-        None => Box::new(ugi::Bot::start(spec, venue)?),
+        Some("random") => Box::new(builtin::RandomMover::default()),
+        Some(search) => Box::new(builtin::BuiltinEngine::new(search, spec, context)?),
+        None if spec.is_codingame() => Box::new(codingame::CodingameBot::start(spec, context)?),
+        None => Box::new(ugi::UgiBot::start(spec, context)?),
     })
 }
 
-/// Starts a player and lets it go, to find out before any game whether it can play at all.
-pub(crate) fn audition(spec: &Spec, venue: Venue) -> Result<(), String> {
-    let result = if spec.is_codingame() {
-        codingame::audition(spec, venue)
-    } else {
-        start(spec, venue).map(drop)
+/// Starts a player and lets it go, with a warning for each setting that it will not obey.
+pub(super) fn check(spec: &Spec, context: &Context) -> Result<(), MatchError> {
+    let takes_options = !spec.is_codingame() && spec.builtin.as_deref() != Some("random");
+    for name in spec.options.keys().filter(|_| !takes_options) {
+        log::warn!("{} takes no options, so option.{name} does nothing", spec.name);
+    }
+    let checked = match &spec.builtin {
+        Some(_) => start(spec, context).map(drop),
+        None if spec.is_codingame() => {
+            codingame::CodingameBot::start(spec, context).and_then(|bot| bot.waits())
+        }
+        None => ugi::UgiBot::start(spec, context).map(|bot| bot.warn_of_options()),
     };
-    result.map_err(|fault| format!("{} cannot start: {fault}", spec.name))
+    checked.map_err(|fault| fault.into_error(spec))
 }

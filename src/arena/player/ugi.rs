@@ -1,135 +1,186 @@
-//! A program that speaks UGI. One process plays game after game.
+//! A program that speaks UGI or UCI. One process plays game after game.
 
 use std::time::Duration;
 
-use super::{Fault, Player, Reply, Request, Venue, process::Process};
+use super::{
+    Context, Fault, Player, Reply, Request,
+    options::Declared,
+    process::{FLUSH_ADVICE, Process},
+};
 use crate::{
-    arena::{record::Reason, spec::Spec},
-    notation::{self, excerpt},
-    protocol::{Command, Response},
+    arena::{
+        record::Reason,
+        spec::{Protocol, Spec},
+    },
+    game::{Game, Position, Rules, Square},
+    notation::{self, excerpt, printable},
+    protocol::{Response, Spelling},
 };
 
 /// How long `ugiok` and `readyok` may take, unless the player's `timeout` is given.
 const HANDSHAKE: Duration = Duration::from_secs(10);
+/// The most options and errors that are kept from one exchange.
+const MAX_RESPONSES: usize = 1000;
 
-pub(super) struct Bot<'a> {
+pub(super) struct UgiBot<'a> {
     process: Process<'a>,
+    name: String,
+    spelling: Spelling,
     patience: Duration,
+    has_moved: bool,
+    /// Why some of its settings may do nothing.
+    objections: Vec<String>,
 }
 
-impl<'a> Bot<'a> {
-    pub fn start(spec: &'a Spec, venue: Venue<'a>) -> Result<Self, Fault> {
-        let patience = spec.timeout_ms.map_or(HANDSHAKE, Duration::from_millis);
-        let mut bot = Self { process: Process::spawn(spec, venue)?, patience };
-        let rules = venue.rules.name();
+impl<'a> UgiBot<'a> {
+    pub fn start(spec: &Spec, context: &'a Context) -> Result<Self, Fault> {
+        let mut bot = Self {
+            process: Process::spawn(spec, context)?,
+            name: spec.name.clone(),
+            spelling: if spec.proto == Protocol::Uci { Spelling::Uci } else { Spelling::Ugi },
+            patience: spec.timeout_ms.map_or(HANDSHAKE, Duration::from_millis),
+            has_moved: false,
+            objections: Vec::new(),
+        };
+        let declared = bot.greet()?;
         let mut options = spec.options.clone();
-        let hello = bot.exchange(&Command::Hello("ugi"), &Response::HelloOk("ugi"));
-        let greeting = hello.map_err(|fault| match fault {
-            Fault::Forfeit(reason, detail) => Fault::Forfeit(
-                reason,
-                format!("it did not answer ugi (a CodinGame bot needs proto=codingame): {detail}"),
-            ),
+        if spec.option("Rules").is_none() {
+            options.extend(rules_option(&declared, context.rules)?);
+        }
+
+        // A bot may obey more than it declares, so it is sent those settings too. If it refuses
+        // one, that has been warned of.
+        let (sound, doubtful): (Vec<_>, Vec<_>) =
+            options.iter().partition(|(name, value)| declared.objection(name, value).is_none());
+        if !doubtful.is_empty() {
+            bot.set_options(&doubtful)?;
+        }
+        bot.objections =
+            doubtful.iter().filter_map(|(name, value)| declared.objection(name, value)).collect();
+        match bot.set_options(&sound)? {
+            Some(error) => {
+                Err(Fault::Unfit(format!("it refused an option: {}", printable(&error))))
+            }
+            None => Ok(bot),
+        }
+    }
+
+    pub fn warn_of_options(&self) {
+        for objection in &self.objections {
+            log::warn!("{}: {}, so that setting may do nothing", self.name, printable(objection));
+        }
+    }
+
+    fn greet(&mut self) -> Result<Declared, Fault> {
+        let hello = self.spelling.to_string();
+        let responses = self.exchange(&hello, &Response::HelloOk(self.spelling));
+        let responses = responses.map_err(|fault| match fault {
+            Fault::Forfeit(reason, why) => {
+                let advice = "a CodinGame bot needs proto=codingame";
+                Fault::Forfeit(reason, format!("it did not answer {hello} ({advice}): {why}"))
+            }
             other => other,
         })?;
-        for response in greeting {
-            if let Response::Option { name, kind } = response
-                && name.eq_ignore_ascii_case("Rules")
-                && spec.option("Rules").is_none()
-            {
-                let choices: Vec<&str> = kind.split(" var ").skip(1).map(str::trim).collect();
-                let choice = choices.iter().find(|choice| choice.eq_ignore_ascii_case(rules));
-                if choice.is_none() && !choices.is_empty() {
-                    return Err(Fault::Fatal(format!(
-                        "its Rules option offers {}, but not {rules}",
-                        choices.join(" and ")
-                    )));
-                }
-                options.insert(name, choice.copied().unwrap_or(rules).into());
-            }
-        }
+        let option = |response| match response {
+            Response::Option { name, kind } => Some((name, kind)),
+            _ => None,
+        };
+        Ok(Declared(responses.into_iter().filter_map(option).collect()))
+    }
+
+    /// Returns the first error that the bot answers with.
+    fn set_options(&mut self, options: &[(&String, &String)]) -> Result<Option<String>, Fault> {
         for (name, value) in options {
-            bot.process.send(&Command::SetOption { name, value }.to_string());
+            self.process.send(&format!("setoption name {name} value {value}"));
         }
-        let refusal =
-            bot.exchange(&Command::IsReady, &Response::ReadyOk)?.into_iter().find_map(|response| {
-                match response {
-                    Response::Error(error) => Some(error),
-                    _ => None,
-                }
-            });
-        refusal.map_or(Ok(bot), |error| Err(Fault::Fatal(format!("it refused an option: {error}"))))
+        let error = |response| match response {
+            Response::Error(error) => Some(error),
+            _ => None,
+        };
+        Ok(self.exchange("isready", &Response::ReadyOk)?.into_iter().find_map(error))
     }
 
     /// Sends `command` and waits for `end`. Returns the options and errors that came before it.
-    fn exchange(&mut self, command: &Command, end: &Response) -> Result<Vec<Response>, Fault> {
-        let deadline = self.process.send(&command.to_string()) + self.patience;
+    fn exchange(&mut self, command: &str, end: &Response) -> Result<Vec<Response>, Fault> {
+        let deadline = self.process.send(command) + self.patience;
         let mut responses = Vec::new();
         while let Some((_, line)) = self.process.receive(deadline)? {
-            match Response::read(&line) {
-                response if response == *end => return Ok(responses),
-                response @ (Response::Option { .. } | Response::Error(_))
-                    if responses.len() < 1000 =>
-                {
-                    responses.push(response)
-                }
-                _ => {}
+            let response = Response::read(&line);
+            if response == *end {
+                return Ok(responses);
+            }
+            let is_kept = matches!(response, Response::Option { .. } | Response::Error(_));
+            if is_kept && responses.len() < MAX_RESPONSES {
+                responses.push(response);
             }
         }
-        let hint =
-            if *end == Response::ReadyOk { "" } else { " (a CodinGame bot needs proto=codingame)" };
-        Err(self
-            .process
-            .forfeit(Reason::Hang, &format!("no {end} within {:?}{hint}", self.patience)))
+        let why = format!("no {end} within {:?}{FLUSH_ADVICE}", self.patience);
+        Err(self.process.forfeit(Reason::Hang, &why))
+    }
+
+    fn read_move(&mut self, word: &str, position: &Position) -> Result<Square, Fault> {
+        let why = match word.parse().map(|square| (square, position.play(square))) {
+            Ok((square, Ok(_))) => return Ok(square),
+            Ok((_, Err(illegal))) => illegal.to_string(),
+            Err(_) => format!("{} is not a move", excerpt(word)),
+        };
+        Err(self.process.forfeit(Reason::Illegal, &why))
     }
 }
 
-impl Player for Bot<'_> {
+/// The setting that tells a bot the `rules`, if it has an option for them.
+fn rules_option(declared: &Declared, rules: Rules) -> Result<Option<(String, String)>, Fault> {
+    let Some((name, choices)) = declared.choices("Rules") else { return Ok(None) };
+    let choice = choices.iter().find(|choice| choice.eq_ignore_ascii_case(rules.name()));
+    if choice.is_none() && !choices.is_empty() {
+        let offered = printable(&choices.join(" and "));
+        return Err(Fault::Unfit(format!("its Rules option offers {offered}, but not {rules}")));
+    }
+    Ok(Some((name.into(), choice.copied().unwrap_or(rules.name()).into())))
+}
+
+fn position_command(game: &Game) -> String {
+    let start =
+        if game.is_from_start() { "startpos".into() } else { format!("fen {}", game.start()) };
+    match game.moves() {
+        [] => format!("position {start}"),
+        moves => format!("position {start} moves {}", notation::join(moves)),
+    }
+}
+
+impl Player for UgiBot<'_> {
     fn new_game(&mut self, _seed: u64) -> Result<(), Fault> {
-        self.process.send(&Command::NewGame.to_string());
-        self.exchange(&Command::IsReady, &Response::ReadyOk).map(drop)
+        self.process.send(&format!("{}newgame", self.spelling));
+        self.exchange("isready", &Response::ReadyOk).map(drop)
     }
 
-    fn choose(&mut self, Request { game, go, allowance }: &Request) -> Result<Reply, Fault> {
-        let start =
-            if game.is_from_start() { "startpos".into() } else { format!("fen {}", game.start()) };
-        let moves = if game.moves().is_empty() {
-            String::new()
-        } else {
-            format!(" moves {}", notation::join(game.moves()))
-        };
+    fn choose(&mut self, request: &Request) -> Result<Reply, Fault> {
         self.process.skip_waiting();
-        let sent = self.process.send(&format!("{}\n{go}", Command::Position(start + &moves)));
+        let go = request.go.write(self.spelling);
+        let sent = self.process.send(&format!("{}\n{go}", position_command(request.game)));
 
         let mut score = None;
-        while let Some((time, line)) = self.process.receive(sent + *allowance)? {
+        while let Some((time, line)) = self.process.receive(sent + request.allowance)? {
             match Response::read(&line) {
                 Response::Score(latest) => score = Some(latest),
                 Response::BestMove(word) => {
-                    let square =
-                        word.parse().map_err(|_| format!("{} is not a move", excerpt(&word)));
-                    let checked = square.and_then(|square| {
-                        game.position().play(square).map(|_| square).map_err(|why| why.to_string())
-                    });
-                    let square =
-                        checked.map_err(|why| self.process.forfeit(Reason::Illegal, &why))?;
-                    return Ok(Reply { square, score, time: time.saturating_duration_since(sent) });
+                    let square = self.read_move(&word, request.game.position())?;
+                    let time = time.saturating_duration_since(sent);
+                    self.has_moved = true;
+                    return Ok(Reply { square, score, message: None, time });
                 }
                 _ => {}
             }
         }
-        let limits = go.limits(game.position().side_to_move());
-        let reason = if limits.time.is_some() || limits.clock.is_some() {
-            Reason::Time
-        } else {
-            Reason::Hang
-        };
-        Err(self.process.forfeit(reason, &format!("no move within {} ms", allowance.as_millis())))
+        let (reason, why) = request.overdue();
+        let advice = if self.has_moved { "" } else { FLUSH_ADVICE };
+        Err(self.process.forfeit(reason, &format!("{why}{advice}")))
     }
 }
 
-impl Drop for Bot<'_> {
+impl Drop for UgiBot<'_> {
     fn drop(&mut self) {
-        self.process.send(&Command::Quit.to_string());
+        self.process.send("quit");
         self.process.wait_for_exit();
     }
 }

@@ -1,12 +1,14 @@
 //! What results say about strength. A figure that has no finite value is `None`.
 
 mod ratings;
+mod results;
 mod sprt;
 
 use std::f64::consts::{LN_10, SQRT_2};
 
 pub(crate) use ratings::fit_ratings;
-pub(crate) use sprt::{Sprt, Verdict};
+pub(crate) use results::Results;
+pub(crate) use sprt::{EloScale, Sprt, Verdict};
 
 /// Half of a 95% interval, in standard errors.
 const Z_95: f64 = 1.959_963_984_540_054;
@@ -20,7 +22,7 @@ pub(crate) enum Counts {
     Pairs([u64; 5]),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 pub(crate) struct Estimate {
     pub elo: Option<f64>,
     pub elo_error: Option<f64>,
@@ -28,6 +30,12 @@ pub(crate) struct Estimate {
     pub nelo_error: Option<f64>,
     /// The likelihood of superiority, in percent.
     pub los: Option<f64>,
+    /// After nothing but wins, the Elo is at least this, with 95% confidence.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub elo_at_least: Option<f64>,
+    /// After nothing but losses, it is at most this.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub elo_at_most: Option<f64>,
 }
 
 /// The share of the points that result `index` of `results` is worth.
@@ -39,12 +47,8 @@ fn worth(index: usize, results: usize) -> f64 {
 fn moments(weights: &[f64]) -> (f64, f64) {
     let total: f64 = weights.iter().sum();
     let average = |of: &dyn Fn(f64) -> f64| {
-        weights
-            .iter()
-            .enumerate()
-            .map(|(index, weight)| weight * of(worth(index, weights.len())))
-            .sum::<f64>()
-            / total
+        let terms = weights.iter().enumerate();
+        terms.map(|(index, weight)| weight * of(worth(index, weights.len()))).sum::<f64>() / total
     };
     let mean = average(&|worth| worth);
     (mean, average(&|worth| (worth - mean).powi(2)).sqrt())
@@ -57,13 +61,11 @@ fn finite(number: f64) -> Option<f64> {
 
 impl Counts {
     fn weights(self) -> Vec<f64> {
-        match &self {
+        let counts = match &self {
             Self::Games(counts) => &counts[..],
             Self::Pairs(counts) => &counts[..],
-        }
-        .iter()
-        .map(|&count| count as f64)
-        .collect()
+        };
+        counts.iter().map(|&count| count as f64).collect()
     }
 
     /// The number of games, or of pairs.
@@ -82,7 +84,11 @@ impl Counts {
         let deviation = if deviation > 1e-12 { deviation } else { f64::NAN };
         let error = deviation / self.samples().sqrt();
         let elo = |share: f64| ELO_PER_LOGIT * (share / (1.0 - share)).ln();
+        // The least chance of a win that gives nothing but wins one time in twenty.
+        let sweep = finite(elo(0.05_f64.powf(1.0 / self.samples())));
         Estimate {
+            elo_at_least: sweep.filter(|_| mean == 1.0),
+            elo_at_most: sweep.filter(|_| mean == 0.0).map(|bound| -bound),
             elo: finite(elo(mean)),
             elo_error: finite((elo(mean + Z_95 * error) - elo(mean - Z_95 * error)) / 2.0),
             nelo: finite(self.nelo_scale() * (mean - 0.5) / deviation),

@@ -6,14 +6,17 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Counts, ELO_PER_LOGIT, finite, moments, worth};
-use crate::{arena::spec::key_value, notation::excerpt};
+use crate::{
+    arena::{SettingError, spec::key_value},
+    notation::excerpt,
+};
 
 /// With fewer samples than this there is no verdict, however far apart the hypotheses are.
 const MIN_SAMPLES: f64 = 8.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub(crate) enum Model {
+pub(crate) enum EloScale {
     Normalized,
     Logistic,
 }
@@ -24,64 +27,63 @@ pub(crate) struct Sprt {
     pub elo1: f64,
     alpha: f64,
     beta: f64,
-    pub model: Model,
+    pub model: EloScale,
 }
 
 /// The hypothesis that was accepted: the strength is `elo0`, or it is `elo1`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub(crate) enum Verdict {
     H0,
     H1,
 }
 
 impl Sprt {
+    /// The usual test between two bounds in normalised Elo.
+    pub const fn between(elo0: f64, elo1: f64) -> Self {
+        Self { elo0, elo1, alpha: 0.05, beta: 0.05, model: EloScale::Normalized }
+    }
+
     /// Reads `elo0=0 elo1=5`, with `alpha=`, `beta=` and `model=` if they are wanted.
-    pub fn read(words: &[String]) -> Result<Self, String> {
-        let mut sprt = Self {
-            elo0: f64::NAN,
-            elo1: f64::NAN,
-            alpha: 0.05,
-            beta: 0.05,
-            model: Model::Normalized,
-        };
+    pub fn read(words: &[String]) -> Result<Self, SettingError> {
+        let mut sprt = Self::between(f64::NAN, f64::NAN);
         for word in words {
             let (key, value) = key_value(word)?;
             let number = || {
-                value
-                    .parse()
-                    .ok()
-                    .and_then(finite)
-                    .ok_or_else(|| format!("{key} needs a number, not {}", excerpt(value)))
+                let why =
+                    || SettingError::new(format!("{key} needs a number, not {}", excerpt(value)));
+                value.parse().ok().and_then(finite).ok_or_else(why)
             };
             match (key, value) {
                 ("elo0", _) => sprt.elo0 = number()?,
                 ("elo1", _) => sprt.elo1 = number()?,
                 ("alpha", _) => sprt.alpha = number()?,
                 ("beta", _) => sprt.beta = number()?,
-                ("model", "normalized" | "normalised") => sprt.model = Model::Normalized,
-                ("model", "logistic") => sprt.model = Model::Logistic,
+                ("model", "normalized" | "normalised") => sprt.model = EloScale::Normalized,
+                ("model", "logistic") => sprt.model = EloScale::Logistic,
                 _ => {
-                    return Err(format!(
-                        "{} is not elo0=, elo1=, alpha=, beta= or model=normalized|logistic",
-                        excerpt(word)
-                    ));
+                    let known = "elo0=, elo1=, alpha=, beta= or model=normalized|logistic";
+                    return Err(SettingError::new(format!("{} is not {known}", excerpt(word))));
                 }
             }
         }
-        let widest = if sprt.model == Model::Normalized { 200.0 } else { 1000.0 };
-        match sprt {
-            Self { elo0, elo1, .. } if elo0.is_nan() || elo1.is_nan() => {
-                Err("an SPRT needs elo0= and elo1=".into())
-            }
-            Self { elo0, elo1, .. } if elo0 >= elo1 => Err("elo0 must be less than elo1".into()),
-            Self { elo0, elo1, .. } if elo0 < -widest || elo1 > widest => {
-                Err(format!("in this model, elo0 and elo1 must be within ±{widest}"))
-            }
-            Self { alpha, beta, .. } if alpha <= 0.0 || beta <= 0.0 || alpha + beta >= 1.0 => {
-                Err("alpha and beta must be above 0, and sum to less than 1".into())
-            }
-            _ => Ok(sprt),
-        }
+        sprt.validate().map(|()| sprt)
+    }
+
+    pub fn validate(&self) -> Result<(), SettingError> {
+        let Self { elo0, elo1, alpha, beta, model } = *self;
+        let widest = if model == EloScale::Normalized { 200.0 } else { 1000.0 };
+        let why = if elo0.is_nan() || elo1.is_nan() {
+            "an SPRT needs elo0= and elo1=".into()
+        } else if elo0 >= elo1 {
+            "elo0 must be less than elo1".into()
+        } else if elo0 < -widest || elo1 > widest {
+            format!("in this model, elo0 and elo1 must be within ±{widest}")
+        } else if alpha <= 0.0 || beta <= 0.0 || alpha + beta >= 1.0 {
+            "alpha and beta must be above 0, and sum to less than 1".into()
+        } else {
+            return Ok(());
+        };
+        Err(SettingError::new(why))
     }
 
     /// The log-likelihood ratios at which the test accepts H0 and H1.
@@ -93,10 +95,10 @@ impl Sprt {
         // A result that has not come up yet is not impossible.
         let seen: Vec<f64> = counts.weights().into_iter().map(|count| count.max(1e-3)).collect();
         let [null, alternative] = [self.elo0, self.elo1].map(|elo| match self.model {
-            Model::Logistic => {
+            EloScale::Logistic => {
                 closest(&seen, |worth| worth - 1.0 / (1.0 + (-elo / ELO_PER_LOGIT).exp()))
             }
-            Model::Normalized => closest_with_t_value(&seen, elo / counts.nelo_scale()),
+            EloScale::Normalized => closest_with_t_value(&seen, elo / counts.nelo_scale()),
         });
         let terms =
             seen.iter().zip(null).zip(alternative).map(|((count, p0), p1)| count * (p1 / p0).ln());
@@ -104,8 +106,8 @@ impl Sprt {
     }
 
     pub fn verdict(&self, counts: Counts) -> Option<Verdict> {
-        let (llr, (lower, upper)) =
-            (self.llr(counts).filter(|_| counts.samples() >= MIN_SAMPLES)?, self.bounds());
+        let llr = self.llr(counts).filter(|_| counts.samples() >= MIN_SAMPLES)?;
+        let (lower, upper) = self.bounds();
         (llr <= lower).then_some(Verdict::H0).or((llr >= upper).then_some(Verdict::H1))
     }
 }
@@ -125,7 +127,7 @@ fn closest(seen: &[f64], constraint: impl Fn(f64) -> f64) -> Vec<f64> {
     for _ in 0..80 {
         let middle = f64::midpoint(low, high);
         let average: f64 = tilted(middle).zip(&terms).map(|(chance, term)| chance * term).sum();
-        (low, high) = if average > 0.0 { (middle, high) } else { (low, middle) };
+        if average > 0.0 { low = middle } else { high = middle }
     }
     tilted(f64::midpoint(low, high)).collect()
 }

@@ -1,12 +1,26 @@
-//! The integer arithmetic of one update and one evaluation, twice: portable, and for AVX2.
-//! The two give identical numbers.
+//! The integer arithmetic of one update and one evaluation.
+//!
+//! [`portable`] defines the numbers in plain loops. [`vector`] gives the same ones from one body of
+//! vector code, which `avx2`, `neon` or `simd128` completes with two steps in its own instructions.
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+#[cfg(target_arch = "aarch64")]
+mod neon;
 mod portable;
+#[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+mod simd128;
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64", target_feature = "simd128"))]
+mod vector;
 
 use bytemuck::Zeroable;
 
+#[cfg(target_arch = "x86_64")]
+use self::avx2 as native;
+#[cfg(target_arch = "aarch64")]
+use self::neon as native;
+#[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+use self::simd128 as native;
 use super::{head::Head, layout::LANES};
 
 /// One row, or one player's sum of rows.
@@ -25,41 +39,57 @@ pub(super) struct Change<'a> {
     pub added: [&'a Lanes; 2],
 }
 
-/// The fastest code that this CPU can run.
+/// The code that does the arithmetic.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Kernel {
     Portable,
-    #[cfg(target_arch = "x86_64")]
-    Avx2(fearless_simd::Avx2),
+    #[cfg(any(target_arch = "x86_64", target_arch = "aarch64", target_feature = "simd128"))]
+    Vector(native::Token),
+}
+
+/// Calls the function `$name` of the kernel's module.
+macro_rules! dispatch {
+    ($kernel:expr, $name:ident($($argument:expr),*)) => {
+        match $kernel {
+            Kernel::Portable => portable::$name($($argument),*),
+            #[cfg(any(target_arch = "x86_64", target_arch = "aarch64", target_feature = "simd128"))]
+            Kernel::Vector(simd) => vector::$name(simd, $($argument),*),
+        }
+    };
 }
 
 impl Kernel {
+    /// The fastest that this CPU can run.
     pub fn detect() -> Self {
-        #[cfg(target_arch = "x86_64")]
-        if let Some(avx2) = fearless_simd::Level::new().as_avx2() {
-            return Self::Avx2(avx2);
+        #[cfg(any(target_arch = "x86_64", target_arch = "aarch64", target_feature = "simd128"))]
+        if let Some(simd) = native::detect() {
+            return Self::Vector(simd);
         }
         Self::Portable
+    }
+
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Portable => "portable",
+            #[cfg(any(
+                target_arch = "x86_64",
+                target_arch = "aarch64",
+                target_feature = "simd128"
+            ))]
+            Self::Vector(_) => native::NAME,
+        }
     }
 
     /// The accumulator after a move, in which the two views have changed places.
     #[inline(always)]
     pub fn advance(self, parent: &Accumulator, change: Change) -> Accumulator {
-        match self {
-            Self::Portable => portable::advance(parent, change),
-            #[cfg(target_arch = "x86_64")]
-            Self::Avx2(avx2) => avx2::advance(avx2, parent, change),
-        }
+        dispatch!(self, advance(parent, change))
     }
 
     /// The head's output, given the row for where the mover must play.
     #[inline(always)]
     pub fn evaluate(self, accumulator: &Accumulator, forced: &Lanes, head: &Head) -> i32 {
-        match self {
-            Self::Portable => portable::evaluate(accumulator, forced, head),
-            #[cfg(target_arch = "x86_64")]
-            Self::Avx2(avx2) => avx2::evaluate(avx2, accumulator, forced, head),
-        }
+        dispatch!(self, evaluate(accumulator, forced, head))
     }
 
     /// [`Self::advance`] and then [`Self::evaluate`], without storing the accumulator.
@@ -71,10 +101,6 @@ impl Kernel {
         forced: &Lanes,
         head: &Head,
     ) -> i32 {
-        match self {
-            Self::Portable => portable::evaluate(&portable::advance(parent, change), forced, head),
-            #[cfg(target_arch = "x86_64")]
-            Self::Avx2(avx2) => avx2::evaluate_child(avx2, parent, change, forced, head),
-        }
+        dispatch!(self, evaluate_child(parent, change, forced, head))
     }
 }

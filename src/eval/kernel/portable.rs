@@ -11,10 +11,20 @@ use crate::eval::{
 #[inline(never)]
 pub(super) fn advance(parent: &Accumulator, change: Change) -> Accumulator {
     Accumulator(from_fn(|view| {
-        let (old, removed, added) =
-            (&parent.0[1 - view].0, &change.removed[view].0, &change.added[view].0);
+        let old = &parent.0[1 - view].0;
+        let removed = &change.removed[view].0;
+        let added = &change.added[view].0;
         Lanes(from_fn(|lane| old[lane].wrapping_sub(removed[lane]).wrapping_add(added[lane])))
     }))
+}
+
+pub(super) fn evaluate_child(
+    parent: &Accumulator,
+    change: Change,
+    forced: &Lanes,
+    head: &Head,
+) -> i32 {
+    evaluate(&advance(parent, change), forced, head)
 }
 
 #[inline(never)]

@@ -3,22 +3,47 @@
 use std::io;
 
 use super::{
-    node::Moves,
+    Moves,
     value::{self, PROVEN},
 };
 use crate::{
     game::{Position, Square},
-    search::{Table, tuning},
+    search::{Table, Tuning},
 };
+
+/// What a value that a search returned says of the true one. Each number is a pair of bits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Bound {
+    /// The true value is no less.
+    Lower = 1,
+    /// The true value is no more.
+    Upper = 2,
+    Exact = 3,
+}
+
+impl Bound {
+    pub const fn is_lower(self) -> bool {
+        self as u8 & Self::Lower as u8 != 0
+    }
+
+    pub const fn is_upper(self) -> bool {
+        self as u8 & Self::Upper as u8 != 0
+    }
+
+    const fn from_bits(bits: u8) -> Self {
+        match bits {
+            1 => Self::Lower,
+            2 => Self::Upper,
+            _ => Self::Exact,
+        }
+    }
+}
 
 /// The result of searching one position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Entry {
     pub value: i32,
-    /// The true value is no less than `value`.
-    pub is_lower: bool,
-    /// The true value is no more than `value`.
-    pub is_upper: bool,
+    pub bound: Bound,
     pub depth: i32,
     pub best: Option<Square>,
 }
@@ -26,18 +51,19 @@ pub(super) struct Entry {
 impl Entry {
     /// Whether this is a proven win or loss, which holds at any depth.
     pub const fn is_proof(&self) -> bool {
-        self.is_lower && self.value >= PROVEN || self.is_upper && self.value <= -PROVEN
+        self.bound.is_lower() && self.value >= PROVEN
+            || self.bound.is_upper() && self.value <= -PROVEN
     }
 
     /// Whether this settles a search to `depth` with the window `beta - 1..beta`.
     pub const fn settles(&self, depth: i32, beta: i32) -> bool {
         (self.depth >= depth || self.is_proof())
-            && if self.value >= beta { self.is_lower } else { self.is_upper }
+            && if self.value >= beta { self.bound.is_lower() } else { self.bound.is_upper() }
     }
 
     /// The better guess at the position's value: this entry's, or else `eval`.
     pub const fn refine(&self, eval: i32) -> i32 {
-        let tighter = if self.value > eval { self.is_lower } else { self.is_upper };
+        let tighter = if self.value > eval { self.bound.is_lower() } else { self.bound.is_upper() };
         if tighter && !value::is_decisive(self.value) { self.value } else { eval }
     }
 }
@@ -72,38 +98,34 @@ impl Entries {
     }
 
     #[inline]
-    pub fn prefetch(&self, key: u64, depth: i32) {
+    pub fn prefetch(&self, tuning: &Tuning, key: u64, depth: i32) {
         self.recent.prefetch(key);
-        if depth >= tuning::deep_table_depth() {
+        if depth >= tuning.deep_table_depth() {
             self.deep.prefetch(key);
         }
     }
 
-    /// The entry for `key`, looked for as hard as a search to `depth` deserves.
+    /// The entry for `key`, from the large table too if the search `is_deep`.
     #[inline(always)]
-    pub fn get(&self, key: u64, ply: usize, depth: i32) -> Option<Entry> {
-        let deep = if depth >= tuning::deep_table_depth() { self.deep.get(key) } else { None };
+    pub fn get(&self, key: u64, ply: usize, is_deep: bool) -> Option<Entry> {
+        let deep = if is_deep { self.deep.get(key) } else { None };
         let word = deep.or(self.recent.get(key))?;
         Some(Entry {
             depth: i32::from(word as u8),
             best: Square::from_slot((word >> 16) as u8),
-            is_lower: word & 1 << 24 != 0,
-            is_upper: word & 1 << 25 != 0,
+            bound: Bound::from_bits((word >> 24) as u8),
             value: value::nearer(i32::from((word >> 32) as i16), -(ply as i32)),
         })
     }
 
     /// The value of the root move `square`, if it is known to win, and what is left of its line.
     pub fn proven_win(&self, root: &Position, square: Square) -> Option<(i32, Moves)> {
-        let proof =
-            |position: &Position| self.get(position.key(), 1, i32::MAX).filter(Entry::is_proof);
+        let proof = |position: &Position| self.get(position.key(), 1, true).filter(Entry::is_proof);
         let mut position = root.after(square);
         let value = proof(&position).map(|entry| -entry.value).filter(|&value| value > 0)?;
         let mut line = Moves::from_iter([square]);
-        while let Some(next) = position
-            .winning_move()
-            .or_else(|| proof(&position)?.best)
-            .filter(|&next| position.is_legal(next))
+        while let Some(next) = position.winning_move().or_else(|| proof(&position)?.best)
+            && position.is_legal(next)
         {
             line.push(next);
             position = position.after(next);
@@ -112,17 +134,16 @@ impl Entries {
     }
 
     #[inline]
-    pub fn insert(&self, key: u64, ply: usize, entry: Entry) {
+    pub fn insert(&self, tuning: &Tuning, key: u64, ply: usize, entry: Entry) {
         let word = entry.depth as u64
             | u64::from(self.age) << 8
             | entry.best.map_or(0xff, |square| square.slot() as u64) << 16
-            | u64::from(entry.is_lower) << 24
-            | u64::from(entry.is_upper) << 25
+            | (entry.bound as u64) << 24
             | u64::from(value::nearer(entry.value, ply as i32) as u16) << 32;
         let staleness = |old: u64| i32::from(self.age.wrapping_sub((old >> 8) as u8));
         let worth = |old: u64| i32::from(old as u8) - 4 * staleness(old);
         self.recent.insert(key, word, worth);
-        if entry.depth >= tuning::deep_table_depth() || entry.is_proof() {
+        if entry.depth >= tuning.deep_table_depth() || entry.is_proof() {
             self.deep.insert(key, word, worth);
         }
     }

@@ -1,4 +1,6 @@
 //! Alpha-beta search. Every thread deepens on its own, and they meet in the table (lazy SMP).
+//!
+//! To follow one search, read `root.rs` and then `node.rs`.
 
 mod entry;
 mod node;
@@ -7,27 +9,43 @@ mod pruning;
 mod root;
 mod value;
 
-use std::{
-    io,
-    sync::{Mutex, PoisonError},
-};
+use std::io;
 
-use self::{
-    entry::Entries,
-    node::{Experience, Worker},
-};
-use super::{Report, Task};
+use arrayvec::ArrayVec;
+
+use self::{entry::Entries, ordering::History};
+use super::{Report, Task, budget::Meter, correction::Corrections, per_thread::PerThread};
+use crate::game::{MAX_MOVES, Square};
+
+type Moves = ArrayVec<Square, MAX_MOVES>;
 
 /// What alpha-beta keeps from one move to the next.
 pub(crate) struct AlphaBeta {
     entries: Entries,
-    /// One for each thread, which alone locks it.
-    experience: Vec<Mutex<Experience>>,
+    experience: PerThread<Experience>,
+}
+
+/// What one thread has learned.
+#[derive(Default)]
+struct Experience {
+    history: History,
+    corrections: Corrections,
+}
+
+/// One thread's search.
+struct Thread<'a> {
+    task: &'a Task<'a>,
+    meter: Meter<'a>,
+    entries: &'a Entries,
+    history: &'a mut History,
+    corrections: &'a mut Corrections,
+    /// The best line from each ply of the current principal variation.
+    lines: [Moves; MAX_MOVES + 2],
 }
 
 impl AlphaBeta {
     pub fn new(bytes: usize) -> io::Result<Self> {
-        Ok(Self { entries: Entries::new(bytes)?, experience: Vec::new() })
+        Ok(Self { entries: Entries::new(bytes)?, experience: PerThread::default() })
     }
 
     pub fn clear(&mut self) {
@@ -38,18 +56,27 @@ impl AlphaBeta {
     /// Searches, and calls `progress` after each depth.
     pub fn search(&mut self, task: &Task, progress: &mut dyn FnMut(&Report)) -> Report {
         self.entries.begin_search();
-        self.experience.resize_with(task.team.size(), Mutex::default);
-        let deepen = |thread: usize, progress: &mut dyn FnMut(&Report)| {
-            let mut own = self.experience[thread].lock().unwrap_or_else(PoisonError::into_inner);
-            Worker::new(task, &self.entries, &mut own).deepen(thread, progress)
-        };
+        self.experience.resize(task.team.size());
         task.team.run(
-            |thread| drop(deepen(thread, &mut |_| {})),
+            |number| drop(self.run_thread(task, number, &mut |_| {})),
             || {
-                let report = deepen(0, progress);
+                let report = self.run_thread(task, 0, progress);
                 task.budget.finish();
                 report
             },
         )
+    }
+
+    fn run_thread(&self, task: &Task, number: usize, progress: &mut dyn FnMut(&Report)) -> Report {
+        let Experience { history, corrections } = &mut *self.experience.of(number);
+        let mut thread = Thread {
+            task,
+            meter: task.budget.meter(),
+            entries: &self.entries,
+            history,
+            corrections,
+            lines: std::array::from_fn(|_| Moves::new()),
+        };
+        thread.deepen(number, progress)
     }
 }

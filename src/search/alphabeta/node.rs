@@ -1,42 +1,26 @@
 //! The search below the root: principal variation search with pruning and reductions.
 //!
+//! A move goes through [`Thread::try_move`], then [`Thread::visit`], where most nodes end, and then
+//! [`Thread::search`], which tries moves of its own.
+//!
 //! Two rules keep proofs sound. A move that is skipped counts as an estimate, so no node is lost
 //! until every move has been refuted. And a node with as much depth as it has open squares is
 //! *exhaustive*: nothing below it is pruned or reduced, so its zero is a draw.
 
-use arrayvec::ArrayVec;
-
 use super::{
-    entry::{Entries, Entry},
-    ordering::{History, MovePicker},
+    Moves, Thread,
+    entry::{Bound, Entry},
+    ordering::MovePicker,
     pruning::{self, LateMove},
-    value::{self, INFINITE},
+    value::{self, INFINITE, Window},
 };
 use crate::{
     eval::Accumulator,
-    game::{Board, MAX_MOVES, Position, Square, grid},
-    search::{Task, budget::Meter, correction::Corrections, tuning},
+    game::{Board, Position, Square, grid},
 };
 
-pub(super) type Moves = ArrayVec<Square, MAX_MOVES>;
-
-/// What one thread has learned, and keeps from move to move.
-#[derive(Default)]
-pub(super) struct Experience {
-    history: History,
-    corrections: Corrections,
-}
-
-/// One thread's search.
-pub(super) struct Worker<'a> {
-    pub task: &'a Task<'a>,
-    pub meter: Meter<'a>,
-    pub entries: &'a Entries,
-    history: &'a mut History,
-    corrections: &'a mut Corrections,
-    /// The best line from each ply of the current principal variation.
-    pub lines: [Moves; MAX_MOVES + 2],
-}
+/// A known proof is followed this deep on the principal variation, so that the line shows it.
+const PROOF_DEPTH: i32 = 3;
 
 /// A position on the current path.
 pub(super) struct Node<'a> {
@@ -45,212 +29,244 @@ pub(super) struct Node<'a> {
     pub ply: usize,
 }
 
-impl<'a> Worker<'a> {
-    pub fn new(task: &'a Task<'a>, entries: &'a Entries, experience: &'a mut Experience) -> Self {
-        let Experience { history, corrections } = experience;
-        let lines = std::array::from_fn(|_| Moves::new());
-        Self { task, meter: task.budget.meter(), entries, history, corrections, lines }
-    }
+/// What a node knows before it tries its moves.
+struct Outlook {
+    /// The evaluation, or the table's value where that is the better guess.
+    estimate: i32,
+    table_move: Option<Square>,
+    /// The table's move gets another ply.
+    is_singular: bool,
+    /// After the first move, only those that win a board are tried.
+    is_futile: bool,
+}
 
-    /// The value of `square` to the mover at `node`. A `late` move must beat `alpha` in a cheap
+impl Thread<'_> {
+    /// The value of `square` to the mover at `node`. A `late` move must beat alpha in a cheap
     /// search to earn a full one.
     #[inline(always)]
-    pub fn try_move<const PV: bool>(
+    pub(super) fn try_move<const PV: bool>(
         &mut self,
         node: &Node,
         square: Square,
         late: Option<LateMove>,
         depth: i32,
-        (alpha, beta): (i32, i32),
+        window: Window,
     ) -> i32 {
         let child = node.position.after(square);
         if !PV || late.is_some() {
-            let reduction = late.map_or(0, |late| late.reduction::<PV>(node.position, depth));
-            let mut value =
-                -self.visit::<false>(node, &child, depth - 1 - reduction, -alpha - 1, -alpha);
-            if value > alpha && reduction > 0 {
-                value = -self.visit::<false>(node, &child, depth - 1, -alpha - 1, -alpha);
+            let tuning = self.task.tuning;
+            let reduction = late.map_or(0, |l| l.reduction::<PV>(tuning, node.position, depth));
+            let scout = -Window::just_above(window.alpha);
+            let mut value = -self.visit::<false>(node, &child, depth - 1 - reduction, scout);
+            if value > window.alpha && reduction > 0 {
+                value = -self.visit::<false>(node, &child, depth - 1, scout);
             }
-            if !PV || value <= alpha {
+            if !PV || value <= window.alpha {
                 return value;
             }
         }
-        -self.visit::<true>(node, &child, depth - 1, -beta, -alpha)
+        -self.visit::<true>(node, &child, depth - 1, -window)
     }
 
-    /// The value of `position`, a child of `parent`, to its own mover. Most nodes end here.
+    /// The value of `position`, a child of `parent`, to its own mover.
     #[inline(always)]
     fn visit<const PV: bool>(
         &mut self,
         parent: &Node,
         position: &Position,
         depth: i32,
-        alpha: i32,
-        beta: i32,
+        window: Window,
     ) -> i32 {
-        let (ply, side) = (parent.ply + 1, position.side_to_move());
+        let tuning = self.task.tuning;
+        let ply = parent.ply + 1;
         self.meter.tick();
         if PV {
             self.lines[ply] = position.winning_move().into_iter().collect();
         }
-        if let Some(value) = value::at_a_glance(position, ply) {
-            return value;
+
+        // 1. The result may be obvious. And a side that cannot win has at most a draw.
+        if let Some(result) = position.obvious_result() {
+            return value::of_obvious(result, ply);
         }
-        // A side that cannot win has at most a draw.
-        if (alpha >= 0 || !position.may_win(!side)) && (beta <= 0 || !position.may_win(side)) {
+        let side = position.side_to_move();
+        if window.alpha >= 0 && !position.may_win(side)
+            || window.beta <= 0 && !position.may_win(!side)
+        {
             return 0;
         }
-        if depth >= tuning::table_depth() {
-            // The evaluation takes about as long as the table does to arrive from memory.
-            self.entries.prefetch(position.key(), depth);
+
+        // 2. Evaluate, which takes about as long as the table does to arrive from memory.
+        if depth >= tuning.table_depth() {
+            self.entries.prefetch(tuning, position.key(), depth);
         }
         let eval = self.task.evaluator.evaluate_child(parent.accumulator, position);
-        let eval = self.corrections.apply(position, eval);
+        let eval = self.corrections.apply(tuning, position, eval);
+
+        // 3. At the horizon, only an exchange of boards is played out.
         if depth <= 0 {
-            let is_close = eval < beta && eval + tuning::quiescence_margin() > alpha;
+            let is_close = eval < window.beta && eval + tuning.quiescence_margin() > window.alpha;
             let is_quiet = !is_close || !position.can_capture();
-            return if is_quiet { eval } else { self.quiesce(parent, position, eval, alpha, beta) };
+            return if is_quiet { eval } else { self.quiesce(parent, position, eval, window) };
         }
+
+        // 4. Near the horizon, an evaluation far above beta is enough.
         let depth = depth.min(position.open_squares().into());
-        let is_shallow = !PV && depth <= tuning::unprobed_depth();
-        if is_shallow
-            && pruning::is_allowed(position, depth, beta)
-            && let Some(value) = pruning::cutoff(position, eval, beta, depth)
+        if !PV
+            && depth <= tuning.unprobed_depth()
+            && pruning::is_allowed(position, depth, window.beta)
+            && let Some(value) = pruning::cutoff(tuning, position, eval, window.beta, depth)
         {
             return value;
         }
-        self.search::<PV>(parent, position, eval, depth, alpha, beta)
+        self.search::<PV>(parent, position, eval, depth, window)
     }
 
-    /// The value of `position` when its moves must be looked at, unless the table knows it.
+    /// The value of `position` when its evaluation alone is not enough.
     fn search<const PV: bool>(
         &mut self,
         parent: &Node,
         position: &Position,
         eval: i32,
         mut depth: i32,
-        mut alpha: i32,
-        beta: i32,
+        window: Window,
     ) -> i32 {
-        let (ply, key) = (parent.ply + 1, position.key());
+        let tuning = self.task.tuning;
+        let key = position.key();
         let accumulator = &self.task.evaluator.advance(parent.accumulator, position);
-        let node = Node { position, accumulator, ply };
+        let node = Node { position, accumulator, ply: parent.ply + 1 };
 
-        let is_tabled = PV || depth >= tuning::table_depth();
-        let entry = if is_tabled {
-            self.entries.get(key, ply, if PV { i32::MAX } else { depth })
-        } else {
-            None
-        };
+        // 5. The table may know the answer.
+        let is_tabled = PV || depth >= tuning.table_depth();
+        let is_deep = PV || depth >= tuning.deep_table_depth();
+        let entry = if is_tabled { self.entries.get(key, node.ply, is_deep) } else { None };
         match entry {
-            Some(entry) if !PV && entry.settles(depth, beta) => return entry.value,
-            // Follow a known proof to its end, so that the line shows it.
+            Some(entry) if !PV && entry.settles(depth, window.beta) => return entry.value,
             Some(entry) if PV && entry.is_proof() => {
-                depth = depth.max(3).min(position.open_squares().into())
+                depth = depth.max(PROOF_DEPTH).min(position.open_squares().into());
             }
             _ => {}
         }
+
+        // 6. So may the estimate, now that the table has improved it.
         let estimate = entry.map_or(eval, |entry| entry.refine(eval));
-        let may_prune = !PV && pruning::is_allowed(position, depth, beta);
-        if may_prune && let Some(value) = pruning::cutoff(position, estimate, beta, depth) {
+        let may_prune = !PV && pruning::is_allowed(position, depth, window.beta);
+        if may_prune
+            && let Some(value) = pruning::cutoff(tuning, position, estimate, window.beta, depth)
+        {
             return value;
         }
-        let is_futile = may_prune && pruning::is_futile(position, estimate, alpha, depth);
-        let mut extension = entry.is_some_and(|entry| self.is_singular(&node, entry, depth));
 
-        let (mut best_value, mut best) = (-INFINITE, None);
-        let mut fallback = entry.and_then(|entry| entry.best);
-        let mut picker = MovePicker::new(position, fallback);
+        // 7. Try the moves.
+        let outlook = Outlook {
+            estimate,
+            table_move: entry.and_then(|entry| entry.best),
+            is_singular: entry.is_some_and(|entry| self.is_singular(&node, entry, depth)),
+            is_futile: may_prune
+                && pruning::is_futile(tuning, position, estimate, window.alpha, depth),
+        };
+        let Some(found) = self.try_moves::<PV>(&node, &outlook, depth, window) else { return 0 };
+
+        // 8. Remember the result, and how wrong the evaluation was.
+        self.corrections.record(tuning, position, found.refine(eval) - eval, depth);
+        if is_tabled || found.is_proof() {
+            self.entries.insert(tuning, key, node.ply, found);
+        }
+        found.value
+    }
+
+    /// Tries moves until one reaches beta. `None` if the budget ran out.
+    #[inline(always)]
+    fn try_moves<const PV: bool>(
+        &mut self,
+        node: &Node,
+        outlook: &Outlook,
+        depth: i32,
+        mut window: Window,
+    ) -> Option<Entry> {
+        let tuning = self.task.tuning;
+        let position = node.position;
+        let mut found =
+            Entry { value: -INFINITE, bound: Bound::Upper, depth, best: outlook.table_move };
+        let mut picker = MovePicker::new(position, outlook.table_move);
         let mut tried = Moves::new();
-        while let Some((square, rank)) = picker.next(position, self.history) {
+        while let Some((square, rank)) = picker.next(tuning, position, self.history) {
+            let is_first = tried.is_empty();
             let is_capture = position.is_capture(square);
-            if is_futile && !tried.is_empty() && !is_capture {
-                best_value = best_value.max(estimate);
+            if outlook.is_futile && !is_first && !is_capture {
+                found.value = found.value.max(outlook.estimate);
                 continue;
             }
-            let late =
-                LateMove { tried: tried.len(), rank, is_capture, shortfall: alpha - estimate };
-            let late = (!tried.is_empty()).then_some(late);
-            let extended = depth + i32::from(std::mem::take(&mut extension));
-            let value = self.try_move::<PV>(&node, square, late, extended, (alpha, beta));
+            let shortfall = window.alpha - outlook.estimate;
+            let late = LateMove { tried: tried.len(), rank, is_capture, shortfall };
+            let extended = depth + i32::from(is_first && outlook.is_singular);
+            let value =
+                self.try_move::<PV>(node, square, (!is_first).then_some(late), extended, window);
             if self.meter.is_spent() {
-                return 0;
+                return None;
             }
-            if value > best_value && value <= -value::PROVEN {
-                // Where every move loses, remember the one that holds out longest.
-                fallback = Some(square);
+
+            // Where every move loses, the one to remember is the one that holds out longest.
+            if value > found.value && value <= -value::PROVEN {
+                found.best = Some(square);
             }
-            best_value = best_value.max(value);
-            if value > alpha {
-                (alpha, best) = (value, Some(square));
+            found.value = found.value.max(value);
+            if value > window.alpha {
+                window.alpha = value;
+                found.best = Some(square);
+                found.bound = Bound::Exact;
                 if PV {
-                    self.extend_line(ply, square);
+                    self.extend_line(node.ply, square);
                 }
-                if value >= beta {
-                    self.history.record_cutoff(position, square, &tried, depth);
+                if value >= window.beta {
+                    found.bound = Bound::Lower;
+                    self.history.record_cutoff(tuning, position, square, &tried, depth);
                     break;
                 }
             }
             tried.push(square);
         }
-
-        let (is_lower, is_upper) = (best.is_some(), best_value < beta);
-        let best = best.or(fallback);
-        let found = Entry { value: best_value, is_lower, is_upper, depth, best };
-        self.corrections.record(position, found.refine(eval) - eval, depth);
-        if is_tabled || found.is_proof() {
-            self.entries.insert(key, ply, found);
-        }
-        best_value
+        Some(found)
     }
 
     /// Whether the move of `entry` is so much better than the rest that it deserves another ply.
     #[inline(always)]
     fn is_singular(&mut self, node: &Node, entry: Entry, depth: i32) -> bool {
-        let is_trusted = entry.is_lower && entry.depth >= depth - 3;
-        if depth < tuning::singular_depth()
-            || !is_trusted
-            || !pruning::is_allowed(node.position, depth, entry.value)
-        {
-            return false;
-        }
-        entry.best.is_some_and(|best| {
-            self.is_alone_in_reaching(node, best, entry.value - tuning::singular_margin(), depth)
-        })
+        let tuning = self.task.tuning;
+        let is_candidate = depth >= tuning.singular_depth()
+            && entry.bound.is_lower()
+            && entry.depth >= depth - tuning.singular_staleness()
+            && pruning::is_allowed(node.position, depth, entry.value);
+        let bar = entry.value - tuning.singular_margin();
+        is_candidate
+            && entry.best.is_some_and(|best| self.others_stay_below(node, best, bar, depth))
     }
 
     /// Whether every move but `best` stays below `bar` in a search of half the `depth`.
     #[inline(never)]
-    fn is_alone_in_reaching(&mut self, node: &Node, best: Square, bar: i32, depth: i32) -> bool {
+    fn others_stay_below(&mut self, node: &Node, best: Square, bar: i32, depth: i32) -> bool {
+        let window = Window::just_above(bar - 1);
+        let depth = (depth - 1) / 2;
         let mut picker = MovePicker::new(node.position, Some(best));
-        while let Some((square, _)) = picker.next(node.position, self.history) {
-            if square != best
-                && self.try_move::<false>(node, square, None, (depth - 1) / 2, (bar - 1, bar))
-                    >= bar
-            {
+        while let Some((square, _)) = picker.next(self.task.tuning, node.position, self.history) {
+            if square != best && self.try_move::<false>(node, square, None, depth, window) >= bar {
                 return false;
             }
         }
         true
     }
 
-    /// Tries the board-winning moves of a position that is worth at least `best` as it stands, so
+    /// Tries the board-winning moves of a position that is worth at least `eval` as it stands, so
     /// that none is judged in the middle of an exchange.
-    fn quiesce(
-        &mut self,
-        parent: &Node,
-        position: &Position,
-        mut best: i32,
-        alpha: i32,
-        beta: i32,
-    ) -> i32 {
+    fn quiesce(&mut self, parent: &Node, position: &Position, eval: i32, window: Window) -> i32 {
         let accumulator = &self.task.evaluator.advance(parent.accumulator, position);
         let node = Node { position, accumulator, ply: parent.ply + 1 };
+        let mut best = eval;
         for board in Board::each_of(position.playable_boards()) {
             for cell in grid::cells(position.capturing_cells(position.side_to_move(), board)) {
                 let child = position.after(board.square(cell));
-                best = best.max(-self.visit::<false>(&node, &child, 0, -beta, -alpha.max(best)));
-                if best >= beta {
+                let window = Window { alpha: window.alpha.max(best), ..window };
+                best = best.max(-self.visit::<false>(&node, &child, 0, -window));
+                if best >= window.beta {
                     return best;
                 }
             }
@@ -259,8 +275,8 @@ impl<'a> Worker<'a> {
     }
 
     /// Makes the line at `ply` be `square`, and then the line that its child found.
-    pub fn extend_line(&mut self, ply: usize, square: Square) {
-        self.lines[ply] =
-            std::iter::once(square).chain(self.lines[ply + 1].iter().copied()).collect();
+    pub(super) fn extend_line(&mut self, ply: usize, square: Square) {
+        let rest = self.lines[ply + 1].iter().copied();
+        self.lines[ply] = std::iter::once(square).chain(rest).collect();
     }
 }

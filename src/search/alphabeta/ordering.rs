@@ -4,12 +4,10 @@ use arrayvec::ArrayVec;
 
 use crate::{
     game::{Board, MAX_MOVES, Position, Square, grid},
-    search::tuning,
+    search::Tuning,
 };
 
 const HISTORY_LIMIT: i32 = 8192;
-/// The most that one cutoff changes a count by.
-const MAX_BONUS: i32 = 1200;
 
 /// Which moves have caused cutoffs lately: by square, as replies to a square, and by the marks in
 /// their board.
@@ -32,7 +30,8 @@ impl Default for History {
 /// The indices of a move's side, of the move before it, of its board's pattern, and of its cell.
 #[inline]
 fn context(position: &Position, square: Square) -> [usize; 4] {
-    let (side, board) = (position.side_to_move(), square.board());
+    let side = position.side_to_move();
+    let board = square.board();
     let pattern = grid::ternary(position.cells(side, board), position.cells(!side, board));
     let last = position.last_move().map_or(0, Square::slot);
     [side.index(), last, pattern.into(), square.cell().into()]
@@ -50,14 +49,15 @@ impl History {
     /// Rewards the move that caused a cutoff, at the cost of those `tried` before it.
     pub fn record_cutoff(
         &mut self,
+        tuning: &Tuning,
         position: &Position,
         best: Square,
         tried: &[Square],
         depth: i32,
     ) {
-        let bonus = (tuning::history_bonus() * depth).min(MAX_BONUS);
-        for (&square, change) in tried.iter().map(|square| (square, -bonus)).chain([(&best, bonus)])
-        {
+        let bonus = (tuning.history_bonus() * depth).min(tuning.max_history_bonus());
+        let penalties = tried.iter().map(|&square| (square, -bonus));
+        for (square, change) in penalties.chain([(best, bonus)]) {
             let [side, last, pattern, cell] = context(position, square);
             for count in [
                 &mut self.by_square[side][square.slot()],
@@ -95,26 +95,32 @@ impl MovePicker {
 
     /// The next move and its rank. The table's move has a rank of zero.
     #[inline(always)]
-    pub fn next(&mut self, position: &Position, history: &History) -> Option<(Square, i32)> {
+    pub fn next(
+        &mut self,
+        tuning: &Tuning,
+        position: &Position,
+        history: &History,
+    ) -> Option<(Square, i32)> {
         if self.stage == Stage::TableMove {
             self.stage = Stage::Rank;
             return self.table_move.map(|square| (square, 0));
         }
         if self.stage == Stage::Rank {
             self.stage = Stage::Rest;
-            self.rank(position, history);
+            self.rank(tuning, position, history);
         }
         // One pass of a bubble sort, which needs no branches, takes out the largest.
-        let last = self.ranked.pop()?;
-        let best = self
-            .ranked
-            .iter_mut()
-            .fold(last, |best, rank| std::mem::replace(rank, best.min(*rank)).max(best));
+        let mut best = self.ranked.pop()?;
+        for slot in &mut self.ranked {
+            let rank = *slot;
+            *slot = rank.min(best);
+            best = rank.max(best);
+        }
         Square::from_slot(best as u8).map(|square| (square, best >> 8))
     }
 
     #[inline(never)]
-    fn rank(&mut self, position: &Position, history: &History) {
+    fn rank(&mut self, tuning: &Tuning, position: &Position, history: &History) {
         let side = position.side_to_move();
         for board in Board::each_of(position.playable_boards()) {
             let captures = position.capturing_cells(side, board);
@@ -124,8 +130,8 @@ impl MovePicker {
                     continue;
                 }
                 let penalty =
-                    tuning::free_move_penalty() * i32::from(position.is_closed(square.sends_to()));
-                let bonus = tuning::capture_bonus() * i32::from(captures >> cell & 1);
+                    tuning.free_move_penalty() * i32::from(position.is_closed(square.sends_to()));
+                let bonus = tuning.capture_bonus() * i32::from(captures >> cell & 1);
                 let rank = history.get(position, square) + bonus - penalty;
                 self.ranked.push(rank << 8 | square.slot() as i32);
             }

@@ -3,10 +3,7 @@
 //! Scores swing more as the board fills, so margins grow and reductions shrink with the game.
 
 use super::value;
-use crate::{game::Position, search::tuning};
-
-/// The open squares at which margins and reductions have their nominal size.
-const MIDGAME: i32 = 50;
+use crate::{game::Position, search::Tuning};
 
 /// Whether estimates may stand in for a search: not in an exhaustive one, nor against a proof.
 #[inline]
@@ -17,27 +14,38 @@ pub(super) fn is_allowed(position: &Position, depth: i32, beta: i32) -> bool {
 /// The value to return if a search to `depth` is unlikely to bring `estimate` below `beta`
 /// (reverse futility). It lies between the two, since the estimate has not been tested.
 #[inline]
-pub(super) fn cutoff(position: &Position, estimate: i32, beta: i32, depth: i32) -> Option<i32> {
-    let per_ply = tuning::cutoff_slope() + tuning::cutoff_curve() * depth / 16;
-    let freedom = tuning::free_move_bonus() * i32::from(position.forced_board().is_none());
-    let margin = scaled(position, estimate, (per_ply * depth - freedom).max(0));
+pub(super) fn cutoff(
+    tuning: &Tuning,
+    position: &Position,
+    estimate: i32,
+    beta: i32,
+    depth: i32,
+) -> Option<i32> {
+    let per_ply = tuning.cutoff_slope() + tuning.cutoff_curve() * depth / 16;
+    let freedom = tuning.free_move_bonus() * i32::from(position.forced_board().is_none());
+    let margin = scaled(tuning, position, estimate, (per_ply * depth - freedom).max(0));
     (estimate - margin >= beta).then(|| beta + (estimate - beta) / 2)
 }
 
 /// Whether a quiet move is unlikely to bring `estimate` above `alpha` in `depth` plies.
 #[inline]
-pub(super) fn is_futile(position: &Position, estimate: i32, alpha: i32, depth: i32) -> bool {
-    let margin = tuning::futility_base() + tuning::futility_slope() * depth;
-    estimate + scaled(position, estimate, margin) <= alpha
+pub(super) fn is_futile(
+    tuning: &Tuning,
+    position: &Position,
+    estimate: i32,
+    alpha: i32,
+    depth: i32,
+) -> bool {
+    let margin = tuning.futility_base() + tuning.futility_slope() * depth;
+    estimate + scaled(tuning, position, estimate, margin) <= alpha
 }
 
 /// A nominal `margin`, sized for the stage of the game and for how one-sided `estimate` is.
 #[inline]
-fn scaled(position: &Position, estimate: i32, margin: i32) -> i32 {
-    let lateness = MIDGAME - i32::from(position.open_squares());
-    let lead = estimate.abs().min(600) - 100;
-    let growth =
-        tuning::margin_per_square() * lateness / 32 + tuning::margin_per_lead() * lead / 256;
+fn scaled(tuning: &Tuning, position: &Position, estimate: i32, margin: i32) -> i32 {
+    let lateness = tuning.midgame_squares() - i32::from(position.open_squares());
+    let lead = estimate.abs().min(tuning.max_lead()) - tuning.nominal_lead();
+    let growth = tuning.margin_per_square() * lateness / 32 + tuning.margin_per_lead() * lead / 256;
     margin * (128 + growth).max(16) / 128
 }
 
@@ -55,7 +63,12 @@ pub(super) struct LateMove {
 impl LateMove {
     /// The plies to take off its search from `position`, which has `depth` to go.
     #[inline]
-    pub fn reduction<const PV: bool>(&self, position: &Position, depth: i32) -> i32 {
+    pub fn reduction<const PV: bool>(
+        &self,
+        tuning: &Tuning,
+        position: &Position,
+        depth: i32,
+    ) -> i32 {
         /// 16 ln(n), up to where it hardly grows.
         const LN: [u8; 32] = [
             0, 0, 11, 18, 22, 26, 29, 31, 33, 35, 37, 38, 40, 41, 42, 43, 44, 45, 46, 47, 48, 49,
@@ -66,13 +79,14 @@ impl LateMove {
             return 0;
         }
         let ln = |n: usize| i32::from(LN[n.min(LN.len() - 1)]);
-        let hundredths = tuning::reduction_base()
-            + tuning::reduction_slope() * ln(depth as usize) * ln(self.tried + 1) / 256
-            + tuning::reduction_per_shortfall() * self.shortfall.clamp(-200, 200) / 128
-            + tuning::reduction_per_square() * (open - MIDGAME) / 32
-            - tuning::reduction_per_rank() * self.rank / 16_384
-            - tuning::pv_relief() * i32::from(PV)
-            - tuning::capture_relief() * i32::from(self.is_capture);
+        let shortfall = self.shortfall.clamp(-tuning.max_shortfall(), tuning.max_shortfall());
+        let hundredths = tuning.reduction_base()
+            + tuning.reduction_slope() * ln(depth as usize) * ln(self.tried + 1) / 256
+            + tuning.reduction_per_shortfall() * shortfall / 128
+            + tuning.reduction_per_square() * (open - tuning.midgame_squares()) / 32
+            - tuning.reduction_per_rank() * self.rank / 16_384
+            - tuning.pv_relief() * i32::from(PV)
+            - tuning.capture_relief() * i32::from(self.is_capture);
         (hundredths / 100).clamp(0, depth - 2)
     }
 }

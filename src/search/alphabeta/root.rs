@@ -3,13 +3,14 @@
 use std::cmp::Reverse;
 
 use super::{
-    node::{Moves, Node, Worker},
+    Moves, Thread,
+    node::Node,
     pruning::LateMove,
-    value::{self, INFINITE},
+    value::{self, INFINITE, Window},
 };
 use crate::{
     game::Square,
-    search::{Report, Score, tuning},
+    search::{Report, Score},
 };
 
 /// A move at the root, and the latest that is known about it.
@@ -30,13 +31,13 @@ impl Candidate {
     }
 }
 
-impl Worker<'_> {
+impl Thread<'_> {
     /// Searches one ply deeper at a time, until the budget is spent or the lines are proven.
     pub(super) fn deepen(&mut self, thread: usize, progress: &mut dyn FnMut(&Report)) -> Report {
         let task = self.task;
         let accumulator = &task.evaluator.accumulate(&task.position);
         let root = Node { position: &task.position, accumulator, ply: 0 };
-        let mut candidates = self.glance(&root);
+        let mut candidates = self.first_depth(&root);
         let report = |depth: i32, candidates: &[Candidate]| {
             let lines = candidates[..task.lines].iter().map(|c| (c.score(), c.line.to_vec()));
             task.report(depth as u32, lines)
@@ -47,9 +48,8 @@ impl Worker<'_> {
             self.meter.check();
             progress(&report(depth, &candidates));
             let proven = candidates[..task.lines].iter().all(|c| c.score().is_proven());
-            if proven
-                || thread == 0 && task.budget.is_enough(depth as u32, self.effort(&candidates))
-            {
+            let is_enough = task.budget.is_enough(depth as u32, self.effort(&candidates));
+            if proven || thread == 0 && is_enough {
                 break;
             }
             // Half of the helpers skip every other depth, so that the threads do different work.
@@ -69,13 +69,14 @@ impl Worker<'_> {
 
     /// Depth 1, which no limit cuts short: every move with its value, best first. A win that an
     /// earlier search proved is taken from the table, so that it is never let go.
-    fn glance(&mut self, root: &Node) -> Vec<Candidate> {
+    fn first_depth(&mut self, root: &Node) -> Vec<Candidate> {
         let moves = self.task.moves;
         let rate = |&square| {
-            let mut value = self.try_move::<true>(root, square, None, 1, (-INFINITE, INFINITE));
+            let mut value = self.try_move::<true>(root, square, None, 1, Window::OPEN);
             self.extend_line(0, square);
             if let Some((win, line)) = self.entries.proven_win(root.position, square) {
-                (value, self.lines[0]) = (win, line);
+                value = win;
+                self.lines[0] = line;
             }
             let exhaustive = root.position.open_squares() == 1;
             Candidate { square, value, exhaustive, line: self.lines[0].clone(), nodes: 0 }
@@ -90,23 +91,24 @@ impl Worker<'_> {
         if candidates.len() == 1 {
             return 0.0;
         }
-        1.3 - candidates[0].nodes as f64 / self.meter.count() as f64
+        let share = candidates[0].nodes as f64 / self.meter.count() as f64;
+        f64::from(self.task.tuning.alphabeta_effort()) / 100.0 - share
     }
 
     /// Brings the best of `candidates` to the front. False if the budget ran out first.
     fn find_best(&mut self, root: &Node, candidates: &mut [Candidate], depth: i32) -> bool {
-        let mut margin = tuning::aspiration();
+        let mut margin = self.task.tuning.aspiration();
         let guess = candidates[0].value;
-        let (mut alpha, mut beta) = (widen(guess, -margin), widen(guess, margin));
+        let mut window = Window { alpha: widen(guess, -margin), beta: widen(guess, margin) };
         loop {
-            let Some(value) = self.search_root(root, candidates, depth, alpha, beta) else {
+            let Some(value) = self.search_root(root, candidates, depth, window) else {
                 return false;
             };
             margin *= 2;
-            if value <= alpha {
-                alpha = widen(value, -margin);
-            } else if value >= beta {
-                beta = widen(value, margin);
+            if value <= window.alpha {
+                window.alpha = widen(value, -margin);
+            } else if value >= window.beta {
+                window.beta = widen(value, margin);
             } else {
                 return true;
             }
@@ -119,8 +121,7 @@ impl Worker<'_> {
         root: &Node,
         candidates: &mut [Candidate],
         depth: i32,
-        mut alpha: i32,
-        beta: i32,
+        mut window: Window,
     ) -> Option<i32> {
         let mut best_value = -INFINITE;
         for tried in 0..candidates.len() {
@@ -128,22 +129,23 @@ impl Worker<'_> {
             let before = self.meter.count();
             let is_capture = root.position.is_capture(candidate.square);
             let late = (tried > 0).then_some(LateMove { tried, rank: 0, is_capture, shortfall: 0 });
-            let value = self.try_move::<true>(root, candidate.square, late, depth, (alpha, beta));
+            let value = self.try_move::<true>(root, candidate.square, late, depth, window);
             candidate.nodes += self.meter.count() - before;
             if self.meter.is_spent() {
                 return None;
             }
             best_value = best_value.max(value);
             // "At least this slow a loss" is no proof of one, so it is not recorded.
-            if value > alpha && (value < beta || value > -value::PROVEN) {
+            if value > window.alpha && (value < window.beta || value > -value::PROVEN) {
                 self.extend_line(0, candidate.square);
                 candidate.line.clone_from(&self.lines[0]);
                 candidate.value = value;
-                candidate.exhaustive = value < beta && depth >= root.position.open_squares().into();
+                candidate.exhaustive =
+                    value < window.beta && depth >= root.position.open_squares().into();
                 candidates[..=tried].rotate_right(1);
             }
-            alpha = alpha.max(value);
-            if alpha >= beta {
+            window.alpha = window.alpha.max(value);
+            if window.alpha >= window.beta {
                 break;
             }
         }

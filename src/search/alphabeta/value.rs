@@ -1,7 +1,9 @@
 //! Values inside the search: evaluations in the middle, and proofs at both ends.
 
+use std::ops::Neg;
+
 use crate::{
-    game::{MAX_MOVES, Outcome, Position},
+    game::{MAX_MOVES, Obvious},
     search::Score,
 };
 
@@ -15,14 +17,14 @@ pub(super) const fn is_decisive(value: i32) -> bool {
     value.abs() >= PROVEN
 }
 
-/// The value of a position `ply` plies from the root, if it is over or its mover wins at once.
+/// The value of an obvious `result`, `ply` plies from the root.
 #[inline(always)]
-pub(super) fn at_a_glance(position: &Position, ply: usize) -> Option<i32> {
-    match position.outcome() {
-        None => position.winning_move().map(|_| WIN - ply as i32 - 1),
-        Some(Outcome::Draw) => Some(0),
-        Some(Outcome::Win(winner)) if winner == position.side_to_move() => Some(WIN - ply as i32),
-        Some(Outcome::Win(_)) => Some(ply as i32 - WIN),
+pub(super) const fn of_obvious(result: Obvious, ply: usize) -> i32 {
+    match result {
+        Obvious::MoverHasWon => WIN - ply as i32,
+        Obvious::MoverHasLost => ply as i32 - WIN,
+        Obvious::MoverWinsInOne => WIN - ply as i32 - 1,
+        Obvious::Draw => 0,
     }
 }
 
@@ -38,5 +40,30 @@ pub(super) const fn to_score(value: i32, exhaustive: bool) -> Score {
         _ if value <= -PROVEN => Score::loss_in((WIN + value) as u32),
         0 if exhaustive => Score::Draw,
         _ => Score::Centipawns(value),
+    }
+}
+
+/// The values that a search must tell apart: those above `alpha` and below `beta`.
+#[derive(Clone, Copy)]
+pub(super) struct Window {
+    pub alpha: i32,
+    pub beta: i32,
+}
+
+impl Window {
+    pub const OPEN: Self = Self { alpha: -INFINITE, beta: INFINITE };
+
+    /// The window that asks only whether a value is above `alpha`.
+    pub const fn just_above(alpha: i32) -> Self {
+        Self { alpha, beta: alpha + 1 }
+    }
+}
+
+/// The same window, as the opponent sees it.
+impl Neg for Window {
+    type Output = Self;
+
+    fn neg(self) -> Self {
+        Self { alpha: -self.beta, beta: -self.alpha }
     }
 }

@@ -1,18 +1,18 @@
 //! Monte Carlo tree search, on one tree that all threads share.
 
+mod descent;
 mod node;
 mod summary;
 mod tree;
-mod worker;
 
-use std::{
-    io,
-    sync::{Mutex, PoisonError},
-    time::{Duration, Instant},
+use std::{io, time::Duration};
+
+use self::{
+    descent::{Explorer, Paths},
+    tree::Tree,
 };
-
-use self::{tree::Tree, worker::Worker};
-use super::{Report, Task, correction::Corrections};
+use super::{Report, Task, correction::Corrections, per_thread::PerThread};
+use crate::platform::Stopwatch;
 
 /// The longest silence between two progress reports.
 const REPORT_INTERVAL: Duration = Duration::from_millis(500);
@@ -22,13 +22,12 @@ pub(crate) struct Mcts {
     tree: Tree,
     /// Whether new nodes are scored by random games instead of the evaluator.
     playouts: bool,
-    /// One for each thread, which alone locks it.
-    corrections: Vec<Mutex<Corrections>>,
+    corrections: PerThread<Corrections>,
 }
 
 impl Mcts {
     pub fn new(bytes: usize, playouts: bool) -> io::Result<Self> {
-        Ok(Self { tree: Tree::new(bytes)?, playouts, corrections: Vec::new() })
+        Ok(Self { tree: Tree::new(bytes)?, playouts, corrections: PerThread::default() })
     }
 
     pub fn clear(&mut self) {
@@ -39,43 +38,65 @@ impl Mcts {
     /// Searches, and calls `progress` whenever the mean depth grows.
     pub fn search(&mut self, task: &Task, progress: &mut dyn FnMut(&Report)) -> Report {
         self.tree.move_root(&task.position);
-        self.corrections.resize_with(task.team.size(), Mutex::default);
-        let mut paths = worker::Paths::default();
-        let (mut reported_depth, mut reported_at) = (0, Instant::now());
+        self.corrections.resize(task.team.size());
+        let mut reporter = Reporter {
+            paths: Paths::default(),
+            reported_depth: 0,
+            since_report: Stopwatch::start(),
+            progress,
+        };
+        // Each turn of the loop lasts until the tree has to make room.
         loop {
             self.tree.make_room();
-            let worker = |thread: usize| {
-                let own = self.corrections[thread].lock().unwrap_or_else(PoisonError::into_inner);
-                Worker::new(task, &self.tree, own, self.playouts, thread)
-            };
-            let mut main = worker(0);
+            let mut main = self.explorer(task, 0);
             main.open_root();
-            task.team.run(
-                |thread| {
-                    let mut helper = worker(thread);
-                    while helper.grow().is_some() {}
-                },
-                || {
-                    while let Some(batch) = main.grow() {
-                        paths += batch;
-                        let depth = paths.mean_depth();
-                        if depth > reported_depth || reported_at.elapsed() > REPORT_INTERVAL {
-                            (reported_depth, reported_at) = (depth, Instant::now());
-                            progress(&summary::report(task, &self.tree, depth));
-                        }
-                        if task.budget.is_enough(depth, summary::effort(task, &self.tree)) {
-                            break;
-                        }
-                    }
-                    if !self.tree.is_full() {
-                        task.budget.finish();
-                    }
-                },
-            );
-            drop(main);
+            let help = |thread| {
+                let mut helper = self.explorer(task, thread);
+                while helper.grow().is_some() {}
+            };
+            task.team.run(help, || self.lead(task, main, &mut reporter));
             if task.budget.is_spent() {
-                return summary::report(task, &self.tree, paths.mean_depth());
+                return summary::report(task, &self.tree, reporter.paths.mean_depth());
             }
         }
+    }
+
+    fn explorer<'a>(&'a self, task: &'a Task, thread: usize) -> Explorer<'a> {
+        Explorer::new(task, &self.tree, self.corrections.of(thread), self.playouts, thread)
+    }
+
+    /// The main thread's work: it grows the tree too, and also reports and decides when to end.
+    fn lead(&self, task: &Task, mut explorer: Explorer, reporter: &mut Reporter) {
+        while let Some(batch) = explorer.grow() {
+            let depth = reporter.add(batch, task, &self.tree);
+            if task.budget.is_enough(depth, summary::effort(task, &self.tree)) {
+                break;
+            }
+        }
+        if !self.tree.is_full() {
+            task.budget.finish();
+        }
+    }
+}
+
+/// Keeps the mean depth, and reports when it has grown or when a report is overdue.
+struct Reporter<'a> {
+    paths: Paths,
+    reported_depth: u32,
+    since_report: Stopwatch,
+    progress: &'a mut dyn FnMut(&Report),
+}
+
+impl Reporter<'_> {
+    /// Counts a batch, and returns the mean depth.
+    fn add(&mut self, batch: Paths, task: &Task, tree: &Tree) -> u32 {
+        self.paths += batch;
+        let depth = self.paths.mean_depth();
+        if depth > self.reported_depth || self.since_report.elapsed() > REPORT_INTERVAL {
+            self.reported_depth = depth;
+            self.since_report = Stopwatch::start();
+            (self.progress)(&summary::report(task, tree, depth));
+        }
+        depth
     }
 }

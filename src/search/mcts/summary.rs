@@ -8,19 +8,22 @@ use super::{
 };
 use crate::{
     eval::centipawns,
-    game::{MAX_MOVES, Position, Square},
-    search::{Report, Score, Task, tuning},
+    game::{MAX_MOVES, Square},
+    search::{Report, Score, Task},
 };
 
 type Nodes<'a> = ArrayVec<&'a Node, MAX_MOVES>;
 
 /// How much a move deserves to be played: its value, less a doubt that shrinks with visits.
-fn merit(node: &Node) -> f32 {
+fn merit(task: &Task, node: &Node) -> f32 {
     match node.proof() {
         Some(Proof::Draw) => 0.5,
         Some(proof @ Proof::Win(_)) => f32::from(proof.rank()),
         Some(proof @ Proof::Loss(_)) => f32::from(proof.rank()) - 256.0,
-        None => node.value() - tuning::doubt() / (node.visits() as f32).sqrt(),
+        None => {
+            let doubt = task.tuning.doubt() as f32 / 100.0;
+            node.value() - doubt / (node.visits() as f32).sqrt()
+        }
     }
 }
 
@@ -33,7 +36,7 @@ fn allowed<'a>(task: &Task, children: &'a [Node]) -> impl Iterator<Item = &'a No
 pub(super) fn ranked<'a>(task: &Task, children: &'a [Node]) -> Nodes<'a> {
     // Other threads change the nodes, and a sort needs keys that hold still.
     let mut keyed: ArrayVec<(f32, &Node), MAX_MOVES> =
-        allowed(task, children).map(|c| (merit(c), c)).collect();
+        allowed(task, children).map(|c| (merit(task, c), c)).collect();
     keyed.sort_by(|a, b| b.0.total_cmp(&a.0));
     keyed.into_iter().map(|(_, node)| node).collect()
 }
@@ -52,7 +55,8 @@ pub(super) fn effort(task: &Task, tree: &Tree) -> f64 {
     }
     let visits =
         || tree.children(tree.root(), &task.position).iter().map(|c| f64::from(c.visits()));
-    1.7 - visits().fold(0.0, f64::max) / visits().sum::<f64>()
+    let share = visits().fold(0.0, f64::max) / visits().sum::<f64>();
+    f64::from(task.tuning.mcts_effort()) / 100.0 - share
 }
 
 pub(super) fn report(task: &Task, tree: &Tree, depth: u32) -> Report {
@@ -61,10 +65,8 @@ pub(super) fn report(task: &Task, tree: &Tree, depth: u32) -> Report {
     let lines = best.into_iter().take(task.lines).enumerate().map(|(rank, node)| {
         // The first line speaks for the position, which is no draw while another move may win.
         let is_premature = rank == 0 && is_open && node.proof() == Some(Proof::Draw);
-        (
-            if is_premature { Score::Centipawns(0) } else { score(node) },
-            line(tree, node, task.position),
-        )
+        let score = if is_premature { Score::Centipawns(0) } else { score(node) };
+        (score, line(task, tree, node))
     });
     task.report(depth, lines)
 }
@@ -79,12 +81,14 @@ fn score(node: &Node) -> Score {
 }
 
 /// The move of `node`, and then the best reply for as long as the tree has one.
-fn line<'a>(tree: &'a Tree, mut node: &'a Node, mut position: Position) -> Vec<Square> {
+fn line<'a>(task: &Task, tree: &'a Tree, mut node: &'a Node) -> Vec<Square> {
+    let mut position = task.position;
     let mut line = Vec::new();
     loop {
         line.push(node.square());
         position = position.after(node.square());
-        match tree.children(node, &position).iter().max_by(|a, b| merit(a).total_cmp(&merit(b))) {
+        let replies = tree.children(node, &position).iter();
+        match replies.max_by(|a, b| merit(task, a).total_cmp(&merit(task, b))) {
             Some(reply) => node = reply,
             None => return line.into_iter().chain(position.winning_move()).collect(),
         }

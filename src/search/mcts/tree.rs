@@ -17,7 +17,7 @@ use bytemuck::Zeroable;
 use super::node::Node;
 use crate::{
     game::{MAX_MOVES, Position},
-    memory::Block,
+    platform::Block,
 };
 
 /// A link is one more than the index of the first child, below two bits that count swaps.
@@ -55,7 +55,9 @@ impl Tree {
     }
 
     pub fn clear(&mut self) {
-        (self.epoch, self.root, self.root_position) = (0, Node::zeroed(), None);
+        self.epoch = 0;
+        self.root = Node::zeroed();
+        self.root_position = None;
         *self.used.get_mut() = 0;
     }
 
@@ -70,7 +72,8 @@ impl Tree {
             Some(node) => root.copy_from(node, self.live_link(node)),
             None => self.clear(),
         }
-        (self.root, self.root_position) = (root, Some(*position));
+        self.root = root;
+        self.root_position = Some(*position);
     }
 
     fn find<'a>(

@@ -3,90 +3,63 @@
 
 mod prover;
 mod shortcut;
+mod solution;
 
-use std::{
-    io,
-    sync::atomic::{AtomicBool, Ordering::Relaxed},
-};
+use std::{io, sync::OnceLock};
 
-use self::prover::Prover;
-use super::{Budget, Table, Team};
-use crate::{
-    eval::Evaluator,
-    game::{Mark, Position, Square},
-};
-
-/// The result of best play, for the side to move.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Value {
-    Loss,
-    Draw,
-    Win,
-}
-
-impl Value {
-    /// The word for a value, which may not be known.
-    pub const fn name(value: Option<Self>) -> &'static str {
-        match value {
-            Some(Self::Win) => "win",
-            Some(Self::Draw) => "draw",
-            Some(Self::Loss) => "loss",
-            None => "unknown",
-        }
-    }
-
-    const fn for_opponent(self) -> Self {
-        match self {
-            Self::Win => Self::Loss,
-            Self::Draw => Self::Draw,
-            Self::Loss => Self::Win,
-        }
-    }
-}
-
-/// What was proven before the budget ran out.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Solution {
-    pub value: Option<Value>,
-    /// Play in which every move keeps the value: to the end of the game, if the budget allowed.
-    pub line: Vec<Square>,
-    /// The value of each move to its player, if that was asked for.
-    pub moves: Vec<(Square, Option<Value>)>,
-}
+use self::prover::{Prover, Question};
+pub use self::solution::{Solution, Value};
+use super::{Table, Task};
+use crate::game::{Mark, Position, Square};
 
 /// What the solver has proven so far. None of it is ever out of date.
 pub(crate) struct Solver {
     table: Table,
 }
 
-/// The solver at work on one budget.
-pub(crate) struct Session<'a> {
-    pub solver: &'a Solver,
-    pub budget: &'a Budget<'a>,
-    pub evaluator: &'a Evaluator,
-    pub team: &'a Team,
+/// The solver at work on one task.
+struct Attempt<'a> {
+    task: &'a Task<'a>,
+    table: &'a Table,
+    found: Solution,
+    progress: &'a mut dyn FnMut(&Solution),
 }
 
 impl Solver {
     pub fn new(bytes: usize) -> io::Result<Self> {
         Ok(Self { table: Table::new(bytes)? })
     }
+
+    /// Proves the value of the task's position, and then of each of the task's moves.
+    pub fn solve(&self, task: &Task, progress: &mut dyn FnMut(&Solution)) -> Solution {
+        let position = task.position;
+        let mut attempt =
+            Attempt { task, table: &self.table, found: Solution::default(), progress };
+        attempt.found.value = attempt.value(&position);
+        if let Some(value) = attempt.found.value {
+            attempt.found.line = attempt.line(position, value);
+        }
+        for &square in task.moves {
+            let value = attempt.value(&position.after(square)).map(Value::for_opponent);
+            attempt.found.moves.push((square, value));
+        }
+        attempt.note_work();
+        attempt.found
+    }
 }
 
-impl Session<'_> {
-    pub fn solve(&self, position: &Position, all_moves: bool) -> Solution {
-        let value = self.value(position);
-        let line = value.map(|value| self.line(*position, value)).unwrap_or_default();
-        let moves = Square::all().filter(|&square| all_moves && position.is_legal(square));
-        let of_move = |square| self.value(&position.after(square)).map(Value::for_opponent);
-        Solution { value, line, moves: moves.map(|square| (square, of_move(square))).collect() }
+impl Attempt<'_> {
+    fn note_work(&mut self) {
+        self.found.nodes = self.task.budget.nodes();
+        self.found.time = self.task.budget.elapsed();
     }
 
     /// The value of `position`, or `None` if the budget runs out first.
-    pub fn value(&self, position: &Position) -> Option<Value> {
+    fn value(&mut self, position: &Position) -> Option<Value> {
         // Ask first about the side that looks better: a yes saves the second question.
         let mover = position.side_to_move();
-        let favourite = if self.guess(position) >= 0 { mover } else { !mover };
+        let looks_better = self.task.evaluator.evaluate_afresh(position) >= 0;
+        let favourite = if looks_better { mover } else { !mover };
         for attacker in [favourite, !favourite] {
             if self.wins(position, attacker)? {
                 return Some(if attacker == mover { Value::Win } else { Value::Loss });
@@ -95,49 +68,49 @@ impl Session<'_> {
         Some(Value::Draw)
     }
 
-    fn guess(&self, position: &Position) -> i32 {
-        self.evaluator.evaluate(&self.evaluator.accumulate(position), position)
-    }
-
     /// Whether `attacker` can force a win. The first thread to know ends the others' work.
-    fn wins(&self, position: &Position, attacker: Mark) -> Option<bool> {
-        let (answered, answer) = (AtomicBool::new(false), AtomicBool::new(false));
-        let work = |_thread| {
-            if let Some(wins) = Prover::new(self, attacker, &answered).attacker_wins(position) {
-                answer.store(wins, Relaxed);
-                answered.store(true, Relaxed);
-            }
+    fn wins(&mut self, position: &Position, attacker: Mark) -> Option<bool> {
+        let task = self.task;
+        let question = &Question { task, table: self.table, attacker, answer: OnceLock::new() };
+        let mut report = || {
+            self.note_work();
+            (self.progress)(&self.found);
         };
-        self.team.run(work, || work(0));
-        answered.into_inner().then_some(answer.into_inner())
+        task.team.run(
+            |_| Prover::new(question, &mut || {}).answer(position),
+            || Prover::new(question, &mut report).answer(position),
+        );
+        question.answer.get().copied()
     }
 
     /// Follows moves that keep `value`. The proof is in the table, so this is quick.
-    fn line(&self, mut position: Position, mut value: Value) -> Vec<Square> {
+    fn line(&mut self, mut position: Position, mut value: Value) -> Vec<Square> {
         let mut line = Vec::new();
-        while let Some(square) =
-            position.winning_move().or_else(|| self.keeping_move(&position, value))
-        {
+        while let Some(square) = self.keeping_move(&position, value) {
             line.push(square);
-            (position, value) = (position.after(square), value.for_opponent());
+            position = position.after(square);
+            value = value.for_opponent();
         }
         line
     }
 
-    fn keeping_move(&self, position: &Position, value: Value) -> Option<Square> {
+    fn keeping_move(&mut self, position: &Position, value: Value) -> Option<Square> {
+        if let Some(square) = position.winning_move() {
+            return Some(square);
+        }
         let mover = position.side_to_move();
         let attacker = if value == Value::Win { mover } else { !mover };
         let mut moves: Vec<Square> = position.legal_moves().collect();
         moves.sort_by_cached_key(|&square| {
             let child = position.after(square);
             let is_known =
-                prover::recall(&self.solver.table, &child, attacker) == Some(value != Value::Draw);
-            (!is_known, child.winning_move().is_some(), self.guess(&child))
+                prover::recall(self.table, &child, attacker) == Some(value != Value::Draw);
+            let loses_at_once = child.winning_move().is_some();
+            (!is_known, loses_at_once, self.task.evaluator.evaluate_afresh(&child))
         });
-        let keeps = |&square: &Square| {
+        moves.into_iter().find(|&square| {
             value == Value::Loss
                 || self.wins(&position.after(square), attacker) == Some(value == Value::Win)
-        };
-        moves.into_iter().find(keeps)
+        })
     }
 }

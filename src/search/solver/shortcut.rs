@@ -1,15 +1,17 @@
 //! Answers that need no search. Each must be certain: the tests hold them to plain minimax.
 
-use crate::game::{Board, Mark, Position, grid};
+use crate::game::{Board, Mark, Obvious, Position, grid};
 
 /// Whether `attacker` can force a win, if that is plain to see.
 #[inline]
 pub(super) fn attacker_wins(position: &Position, attacker: Mark) -> Option<bool> {
-    if let Some(outcome) = position.outcome() {
-        return Some(outcome == crate::Outcome::Win(attacker));
-    }
-    if position.winning_move().is_some() {
-        return Some(position.side_to_move() == attacker);
+    if let Some(result) = position.obvious_result() {
+        let attacker_moves = position.side_to_move() == attacker;
+        return Some(match result {
+            Obvious::MoverHasWon | Obvious::MoverWinsInOne => attacker_moves,
+            Obvious::MoverHasLost => !attacker_moves,
+            Obvious::Draw => false,
+        });
     }
     if !position.could_win_with(attacker, winnable_boards(position, attacker)) {
         return Some(false);
@@ -34,7 +36,8 @@ fn winnable_boards(position: &Position, mark: Mark) -> u16 {
 /// Whether `mark` wins on the count even if its opponent takes every board that it still can.
 #[inline]
 fn is_ahead_for_good(position: &Position, mark: Mark) -> bool {
-    let (own, other) = (position.won_boards(mark), position.won_boards(!mark));
+    let own = position.won_boards(mark);
+    let other = position.won_boards(!mark);
     position.rules().counts_boards() && grid::count(own) > grid::count(other) && {
         let most = other | winnable_boards(position, !mark);
         grid::count(own) > grid::count(most) && !grid::has_line(most)

@@ -11,15 +11,16 @@ use std::{
 };
 
 use super::{
-    Command, Go, Response,
+    Command, CommandError, Go, Response,
     command::Query,
     options::{self, Settings},
     server::Event,
 };
 use crate::{
-    Mark, Outcome, ParseError, Position, Report,
-    notation::{Problem, TooLong},
-    render,
+    game::{Mark, Outcome, Position},
+    lines::TooLong,
+    notation::{ParseError, Problem, diagram},
+    search::Report,
 };
 
 const HELP: &str = "\
@@ -39,18 +40,18 @@ For analysis, play and matches, leave with quit and run: ninefold --help";
 const QUIET_START: Duration = Duration::from_millis(5);
 
 pub(super) struct Job {
-    pub command: Result<Command, String>,
+    pub command: Result<Command, CommandError>,
     pub stop: Arc<AtomicBool>,
 }
 
-pub(super) struct Worker {
+pub(super) struct Executor {
     settings: Settings,
     /// After a bad `position` there is none, so that no move is given for the one before.
     position: Result<Position, ParseError>,
     events: SyncSender<Event>,
 }
 
-impl Worker {
+impl Executor {
     pub fn new(events: SyncSender<Event>) -> Self {
         Self { settings: Settings::default(), position: Ok(Position::default()), events }
     }
@@ -58,20 +59,22 @@ impl Worker {
     pub fn run(mut self, jobs: &Receiver<Job>) {
         for Job { command, stop } in jobs {
             let responses = command.and_then(|command| self.carry_out(command, &stop));
-            let responses = responses.unwrap_or_else(|error| vec![Response::Error(error)]);
+            let responses = responses.unwrap_or_else(|error| vec![Response::error(error)]);
             if self.events.send(Event::Done(responses)).is_err() {
                 return;
             }
         }
     }
 
-    fn position(&self) -> Result<Position, String> {
-        self.position
-            .clone()
-            .map_err(|error| format!("there is no position, as the last was refused: {error}"))
+    fn position(&self) -> Result<Position, CommandError> {
+        self.position.clone().map_err(CommandError::NoPosition)
     }
 
-    fn carry_out(&mut self, command: Command, stop: &AtomicBool) -> Result<Vec<Response>, String> {
+    fn carry_out(
+        &mut self,
+        command: Command,
+        stop: &AtomicBool,
+    ) -> Result<Vec<Response>, CommandError> {
         let mut responses = Vec::new();
         match command {
             Command::Hello(protocol) => {
@@ -85,7 +88,7 @@ impl Worker {
             }
             Command::IsReady => {
                 let failure = self.settings.engine.prepare().err();
-                responses.extend(failure.map(|error| Response::Error(error.to_string())));
+                responses.extend(failure.map(Response::error));
                 responses.push(Response::ReadyOk);
             }
             Command::SetOption { name, value } => {
@@ -98,25 +101,24 @@ impl Worker {
             Command::NewGame => self.settings.engine.new_game(),
             Command::Position(text) => {
                 self.position = Position::parse(&format!("position {text}"), self.settings.rules);
-                self.position.as_ref().map_err(ParseError::to_string)?;
+                self.position.clone()?;
             }
             Command::OverlongPosition => {
-                self.position = Err(Problem::TooLong(TooLong::default()).into());
-                return Err(TooLong::default().to_string());
+                self.position = Err(Problem::TooLong.into());
+                return Err(TooLong::default().into());
             }
             Command::BadGo(why) => {
-                responses.extend([Response::Error(why), Response::BestMove("0000".into())])
+                responses.extend([Response::error(why), Response::BestMove("0000".into())])
             }
             Command::Go(go) => responses = self.go(&go, stop),
             Command::Perft(depth) => {
-                let counts = self.position()?.divide(depth, stop).ok_or("perft was stopped")?;
-                responses.push(Response::Text(render::text::perft(&counts, depth)));
+                let counts = self.position()?.divide(depth, &self.settings.engine.team, stop);
+                responses.push(Response::Text(counts.ok_or(CommandError::Stopped)?.to_string()));
             }
             Command::Query(query) => responses.push(Response::Answer(self.answer(query))),
             Command::Draw => {
                 let position = self.position()?;
-                let board =
-                    anstream::adapter::strip_str(&render::text::board(&position)).to_string();
+                let board = diagram::plain(&position);
                 responses.push(Response::Text(format!("{board}\nFEN: {position}")));
             }
             Command::Help => responses.push(Response::Text(HELP.into())),
@@ -141,8 +143,7 @@ impl Worker {
                 }
             };
             let limits = go.limits(position.side_to_move());
-            let report = self.settings.engine.search_with(&position, &limits, stop, progress);
-            report.map_err(|error| error.to_string())
+            Ok(self.settings.engine.search_with(&position, &limits, stop, progress)?)
         });
 
         let best = report.as_ref().ok().and_then(Report::best_move);
@@ -154,7 +155,7 @@ impl Worker {
         let mut responses = match report {
             Ok(report) if best.is_some() && is_news(&report) => vec![Response::Info(report)],
             Ok(_) => Vec::new(),
-            Err(error) => vec![Response::Error(error)],
+            Err(error) => vec![Response::error(error)],
         };
         if go.is_endless() {
             responses.drain(..).for_each(say);

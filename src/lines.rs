@@ -11,10 +11,15 @@ pub(crate) const MAX_LINE: usize = 1 << 20;
 pub(crate) struct TooLong {
     /// Its first few letters.
     pub start: String,
+    /// Whether its last byte is zero, as no text's is.
+    pub ends_in_zero: bool,
 }
 
+/// A line without its end, or the start of one that was too long.
+pub(crate) type Line = Result<String, TooLong>;
+
 /// Yields lines without their ends, which may be LF, CRLF or CR. A byte-order mark is dropped, and
-/// a line that is not UTF-8 is read as Windows-1252.
+/// a byte that is not UTF-8 becomes U+FFFD.
 pub(crate) struct LineReader<R> {
     source: R,
     after_return: bool,
@@ -25,7 +30,7 @@ impl<R: BufRead> LineReader<R> {
         Self { source, after_return: false }
     }
 
-    fn read(&mut self) -> io::Result<Option<Result<String, TooLong>>> {
+    fn read(&mut self) -> io::Result<Option<Line>> {
         let mut line = Ok(Vec::new());
         loop {
             let buffer = match self.source.fill_buf() {
@@ -43,11 +48,13 @@ impl<R: BufRead> LineReader<R> {
             match &mut line {
                 Ok(bytes) if bytes.len() + part.len() <= MAX_LINE => bytes.extend_from_slice(part),
                 Ok(bytes) => {
-                    line = Err(TooLong {
-                        start: decode(bytes.iter().chain(part).copied().take(64).collect()),
-                    })
+                    let start: Vec<u8> = bytes.iter().chain(part).copied().take(64).collect();
+                    line = Err(TooLong { start: decode(&start), ends_in_zero: false });
                 }
                 Err(_) => {}
+            }
+            if let (Err(error), Some(&last)) = (&mut line, part.last()) {
+                error.ends_in_zero = last == 0;
             }
             self.after_return = end.is_some_and(|end| buffer[end] == b'\r');
             let used = part.len() + usize::from(end.is_some());
@@ -56,19 +63,16 @@ impl<R: BufRead> LineReader<R> {
                 break;
             }
         }
-        Ok(Some(line.map(decode)))
+        Ok(Some(line.map(|bytes| decode(&bytes))))
     }
 }
 
-fn decode(bytes: Vec<u8>) -> String {
-    let text = String::from_utf8(bytes).unwrap_or_else(|error| {
-        encoding_rs::WINDOWS_1252.decode_without_bom_handling(error.as_bytes()).0.into_owned()
-    });
-    text.strip_prefix('\u{feff}').map(str::to_owned).unwrap_or(text)
+fn decode(bytes: &[u8]) -> String {
+    String::from_utf8_lossy(bytes).trim_start_matches('\u{feff}').into()
 }
 
 impl<R: BufRead> Iterator for LineReader<R> {
-    type Item = io::Result<Result<String, TooLong>>;
+    type Item = io::Result<Line>;
 
     fn next(&mut self) -> Option<Self::Item> {
         self.read().transpose()

@@ -1,4 +1,4 @@
-//! One thread's work on the tree: select, expand, back up.
+//! One MCTS thread's way down the tree and back: select, expand, back up.
 //!
 //! Visits are handed down in batches. A child gets as many as it has had so far, if its parent has
 //! them to give, and shares them among its own children in the same way. The top of the tree is
@@ -17,8 +17,8 @@ use super::{
 };
 use crate::{
     eval::{Accumulator, centipawns, odds},
-    game::{MAX_MOVES, Outcome, Position},
-    search::{Task, budget::Meter, correction::Corrections, tuning},
+    game::{MAX_MOVES, Obvious, Position},
+    search::{Task, Tuning, budget::Meter, correction::Corrections},
 };
 
 /// The most visits that one descent from the root hands down.
@@ -48,7 +48,7 @@ impl AddAssign for Paths {
     }
 }
 
-pub(super) struct Worker<'a> {
+pub(super) struct Explorer<'a> {
     task: &'a Task<'a>,
     tree: &'a Tree,
     meter: Meter<'a>,
@@ -60,7 +60,7 @@ pub(super) struct Worker<'a> {
     paths: Paths,
 }
 
-impl<'a> Worker<'a> {
+impl<'a> Explorer<'a> {
     pub fn new(
         task: &'a Task<'a>,
         tree: &'a Tree,
@@ -83,12 +83,10 @@ impl<'a> Worker<'a> {
 
     /// Makes sure that the root has children, so that there is a move whatever the limits are.
     pub fn open_root(&mut self) {
-        let (root, position) = (self.tree.root(), &self.task.position);
-        if self
-            .tree
-            .visit_children(root, position, &mut self.reservation)
-            .is_ok_and(<[Node]>::is_empty)
-        {
+        let root = self.tree.root();
+        let position = &self.task.position;
+        let children = self.tree.visit_children(root, position, &mut self.reservation);
+        if children.is_ok_and(<[Node]>::is_empty) {
             let accumulator = self.accumulator.clone();
             let opened = self.expand(root, position, &accumulator);
             debug_assert!(opened.is_ok(), "the tree makes room for one thread before it starts");
@@ -126,7 +124,7 @@ impl<'a> Worker<'a> {
         Some(std::mem::take(&mut self.paths))
     }
 
-    /// The unproven child with the best mix of value and promise (PUCT).
+    /// The unproven child with the best mix of value and exploration (PUCT).
     #[inline]
     fn select<'n>(
         &self,
@@ -137,11 +135,13 @@ impl<'a> Worker<'a> {
         let exploration = if self.playouts.is_some() {
             PLAYOUT_EXPLORATION
         } else {
-            tuning::exploration_base()
-                + tuning::exploration_per_square() * f32::from(81 - position.open_squares())
+            let base = self.task.tuning.exploration_base() as f32 / 10_000.0;
+            let per_square = self.task.tuning.exploration_per_square() as f32 / 10_000.0;
+            base + per_square * f32::from(81 - position.open_squares())
         };
         let scale = exploration * (total as f32).sqrt();
-        let (mut best, mut best_urgency) = (None, -1.0);
+        let mut best = None;
+        let mut best_urgency = -1.0;
         for child in children {
             let urgency = child.value() + scale * child.prior() / child.visits() as f32;
             let better = (urgency > best_urgency) & (child.proof_rank() == 0);
@@ -174,10 +174,11 @@ impl<'a> Worker<'a> {
             // If it had children once, what its visits had taught it is forgotten with them.
             node.set_visits(2);
             self.paths += Paths { count: 1, plies: ply + 1 };
-            let guess = node.value();
+            let evaluation = node.value();
             self.back_up(node, children);
             if node.proof().is_none() && self.playouts.is_none() {
-                node.set_value(node.value() + tuning::guess_weight() * (guess - node.value()));
+                let weight = self.task.tuning.evaluation_weight() as f32 / 100.0;
+                node.set_value(node.value() + weight * (evaluation - node.value()));
             }
             return Ok(batch);
         }
@@ -192,20 +193,21 @@ impl<'a> Worker<'a> {
         }
         self.back_up(node, children);
         if doubles && node.proof().is_none() && self.playouts.is_none() {
-            self.learn(node, &position, &accumulator);
+            self.record_error(node, &position, &accumulator);
         }
         Ok(batch)
     }
 
     /// Notes how far the visits of `node` have taken it from its evaluation. Each doubling of them
     /// counts as a ply of depth.
-    fn learn(&mut self, node: &Node, position: &Position, accumulator: &Accumulator) {
+    fn record_error(&mut self, node: &Node, position: &Position, accumulator: &Accumulator) {
         let eval = self.task.evaluator.evaluate(accumulator, position);
         let found = -centipawns(node.value().clamp(0.0, 1.0));
-        let error = found - self.corrections.apply(position, eval);
-        let lesson =
-            error.clamp(-tuning::max_lesson(), tuning::max_lesson()) * tuning::lesson_weight() / 16;
-        self.corrections.record(position, lesson, node.visits().ilog2() as i32);
+        let tuning = self.task.tuning;
+        let error = found - self.corrections.apply(tuning, position, eval);
+        let error = error.clamp(-tuning.max_mcts_error(), tuning.max_mcts_error());
+        let weighted = error * tuning.mcts_error_weight() / 16;
+        self.corrections.record(tuning, position, weighted, node.visits().ilog2() as i32);
     }
 
     /// Gives `node` a child for every move, each with a value, and priors that follow the values.
@@ -227,18 +229,19 @@ impl<'a> Worker<'a> {
                     (None, Some(rng)) => (next.playout(rng).points(position.side_to_move()), 1.0),
                     (None, None) => {
                         let eval = task.evaluator.evaluate_child(accumulator, &next);
-                        let score = -corrections.apply(&next, eval);
+                        let score = -corrections.apply(task.tuning, &next, eval);
                         let odds = odds(score);
-                        (odds / (1.0 + odds), promise(score, &next))
+                        (odds / (1.0 + odds), prior_weight(task.tuning, score, &next))
                     }
                 };
                 child.reset(square, value, proof);
                 weights.push(weight);
             }
             let share = weights.iter().sum::<f32>().recip();
-            children.iter().zip(weights).for_each(|(child, weight)| {
-                child.set_prior(weight * share + tuning::least_prior())
-            });
+            let least = task.tuning.least_prior() as f32 / 1000.0;
+            for (child, weight) in children.iter().zip(weights) {
+                child.set_prior(weight * share + least);
+            }
         })
     }
 
@@ -246,10 +249,14 @@ impl<'a> Worker<'a> {
     /// best value and their mean.
     #[inline]
     fn back_up(&self, node: &Node, children: &[Node]) {
-        let (mut best, mut sum, mut weight) = (0.0_f32, 0.0, 0.0);
-        let (mut best_proof, mut all_proven) = (0, true);
+        let mut best = 0.0_f32;
+        let mut sum = 0.0;
+        let mut weight = 0.0;
+        let mut best_proof = 0;
+        let mut all_proven = true;
         for child in children {
-            let (value, rank) = (child.value(), child.proof_rank());
+            let value = child.value();
+            let rank = child.proof_rank();
             let visits = std::hint::select_unpredictable(rank == 0, child.visits(), 0) as f32;
             best = if value > best { value } else { best };
             sum += value * visits;
@@ -262,7 +269,8 @@ impl<'a> Worker<'a> {
                 node.prove(proof.before())
             }
             proof => {
-                let minimax = if self.playouts.is_some() { 0.0 } else { tuning::minimax_weight() };
+                let minimax = self.task.tuning.minimax_weight() as f32 / 100.0;
+                let minimax = if self.playouts.is_some() { 0.0 } else { minimax };
                 let blend = minimax * best + (1.0 - minimax) * sum / weight;
                 node.set_value(1.0 - blend.max(proof.map_or(0.0, Proof::points)));
             }
@@ -273,23 +281,20 @@ impl<'a> Worker<'a> {
 /// The weight among priors of a move that scores `score` and leads to `next`: a softmax of the
 /// scores, less for a move whose many replies make it dear to search.
 #[inline]
-fn promise(score: i32, next: &Position) -> f32 {
-    let penalty = if next.forced_board().is_none() { tuning::free_move_prior_cost() } else { 0 };
-    let odds = odds(score * tuning::prior_sharpness() / 16 - penalty);
-    odds * odds / (1.0 + tuning::reply_prior_cost() * next.move_count() as f32)
+fn prior_weight(tuning: &Tuning, score: i32, next: &Position) -> f32 {
+    let penalty = if next.forced_board().is_none() { tuning.free_move_prior_cost() } else { 0 };
+    let odds = odds(score * tuning.prior_sharpness() / 16 - penalty);
+    let per_reply = tuning.reply_prior_cost() as f32 / 100.0;
+    odds * odds / (1.0 + per_reply * next.move_count() as f32)
 }
 
-/// What can be seen at a glance about the move that led to `position`.
+/// What is obvious about the move that led to `position`.
 #[inline]
 fn proof_of_move_to(position: &Position) -> Option<Proof> {
-    let side = position.side_to_move();
-    match position.outcome() {
-        Some(Outcome::Draw) => Some(Proof::Draw),
-        Some(Outcome::Win(winner)) => {
-            Some(if winner == side { Proof::Loss(1) } else { Proof::Win(1) })
-        }
-        None if position.winning_move().is_some() => Some(Proof::Loss(2)),
-        None if !position.may_win(side) && !position.may_win(!side) => Some(Proof::Draw),
-        None => None,
-    }
+    position.obvious_result().map(|result| match result {
+        Obvious::MoverHasWon => Proof::Loss(1),
+        Obvious::MoverHasLost => Proof::Win(1),
+        Obvious::MoverWinsInOne => Proof::Loss(2),
+        Obvious::Draw => Proof::Draw,
+    })
 }

@@ -1,0 +1,60 @@
+//! Which file a bot's command means, and whether that file has changed.
+
+use std::{
+    env,
+    fs::File,
+    io::{self, Read},
+    path::{Path, PathBuf},
+};
+
+use super::spec::Spec;
+
+/// The program that `cmd=` names. It is looked for in the bot's folder first; then a path is taken
+/// from the runner's folder, and a bare name from the PATH.
+pub(super) fn locate(spec: &Spec) -> io::Result<PathBuf> {
+    let command = Path::new(spec.cmd.as_deref().unwrap_or_default());
+    let within = |folder: &Path| {
+        let path = folder.join(command);
+        let mut spellings = [path.clone(), path.with_extension(env::consts::EXE_EXTENSION)];
+        if path.extension().is_some() {
+            spellings[1] = path;
+        }
+        spellings.into_iter().find(|path| path.is_file())
+    };
+    match spec.dir.as_deref().and_then(|dir| within(Path::new(dir))) {
+        Some(inside) => std::path::absolute(inside),
+        None if command.components().count() > 1 => std::path::absolute(command),
+        None => Ok(command.into()),
+    }
+}
+
+/// A checksum of a player's program, and of any file that its arguments or options name.
+pub(super) fn checksum(spec: &Spec) -> String {
+    let program = match spec.builtin.as_deref() {
+        Some("random") => None,
+        Some(_) => env::current_exe().ok(),
+        None => locate(spec).ok().and_then(|program| on_path(&program)),
+    };
+    let folder = Path::new(spec.dir.as_deref().unwrap_or(""));
+    let named = spec.args.iter().chain(spec.options.values()).map(|word| folder.join(word));
+
+    let mut hasher = crc32fast::Hasher::new();
+    let files = program.into_iter().chain(named).filter(|path| path.is_file());
+    for mut file in files.flat_map(File::open) {
+        let mut buffer = [0; 1 << 16];
+        while let Ok(count @ 1..) = file.read(&mut buffer) {
+            hasher.update(&buffer[..count]);
+        }
+    }
+    format!("{:08x}", hasher.finalize())
+}
+
+/// The file that the system would run for what [`locate`] gave.
+pub(super) fn on_path(program: &Path) -> Option<PathBuf> {
+    if program.is_absolute() {
+        return Some(program.into());
+    }
+    let mut folders: Vec<PathBuf> = env::split_paths(&env::var_os("PATH")?).collect();
+    folders.retain(|folder| folder.join(program).is_file());
+    folders.first().map(|folder| folder.join(program))
+}

@@ -1,0 +1,62 @@
+//! Turning a network's encoder into a row of lanes for every pattern on every board.
+
+use super::{
+    Network,
+    envelope::FormatError,
+    kernel::Lanes,
+    layout::{LANE_ONE, LANES, Layout},
+    matrix::{self, EXACT, LINEAR, RELU},
+    pattern::{FEATURES, PATTERNS, Patterns, TARGETS},
+};
+
+/// A run of [`PATTERNS`] rows for each board, then one for each board as the forced one, and last
+/// the one row for a free move.
+pub(super) const ROWS: usize = 18 * PATTERNS + 1;
+/// Patterns at a time: few enough to stay in the cache.
+const CHUNK: usize = 48;
+/// Adding 1.5 * 2^23 rounds a number to an integer in the low bits, in code that vectorises.
+const ROUNDER: f32 = 12_582_912.0;
+
+/// Fills `rows`, unless some lane does not fit in 16 bits.
+pub(super) fn generate(network: &Network, rows: &mut [Lanes]) -> Result<(), FormatError> {
+    let layout = Layout::new(network.shape);
+    let width = layout.shape.embedding;
+    let parameters = network.to_floats();
+    let embeddings = embed(&layout, &parameters);
+
+    let boards = (0..9).map(|board| layout.board(board));
+    let targets = (0..TARGETS).map(|target| layout.target(target));
+    // Any bit above the 16th, of any lane counted up from `i16::MIN`.
+    let mut overflow = 0;
+    for (run, projection) in rows.chunks_mut(PATTERNS).zip(boards.chain(targets)) {
+        for (rows, input) in run.chunks_mut(CHUNK).zip(embeddings.chunks(CHUNK * width)) {
+            let sums = &mut [0.0; CHUNK * LANES][..rows.len() * LANES];
+            let input = &input[..rows.len() * width];
+            matrix::add_product::<EXACT>(input, projection.of(&parameters), LANES, sums);
+            for (row, sums) in rows.iter_mut().zip(sums.as_chunks::<LANES>().0) {
+                for (lane, sum) in row.0.iter_mut().zip(sums) {
+                    let bits = (sum + ROUNDER).to_bits();
+                    overflow |= bits.wrapping_sub(ROUNDER.to_bits() - 0x8000);
+                    *lane = bits as i16;
+                }
+            }
+        }
+    }
+    if overflow >> 16 == 0 { Ok(()) } else { Err(FormatError::OutOfRange) }
+}
+
+/// The embedding of each pattern, in the units of a lane.
+fn embed(layout: &Layout, parameters: &[f32]) -> Vec<f32> {
+    let shape = layout.shape;
+    let mut hidden = vec![0.0; CHUNK * shape.encoder];
+    let mut embeddings = vec![0.0; PATTERNS * shape.embedding];
+    let features = Patterns::get().features();
+    let outputs = embeddings.chunks_mut(CHUNK * shape.embedding);
+    for (input, output) in features.chunks(CHUNK * FEATURES).zip(outputs) {
+        let hidden = &mut hidden[..input.len() / FEATURES * shape.encoder];
+        layout.encoder[0].apply::<EXACT>(parameters, input, RELU, hidden);
+        layout.encoder[1].apply::<EXACT>(parameters, hidden, LINEAR, output);
+    }
+    embeddings.iter_mut().for_each(|value| *value *= f32::from(LANE_ONE));
+    embeddings
+}

@@ -1,0 +1,58 @@
+//! Files that are read and written in one piece. A crash leaves the old one or the new, never a mix.
+
+use std::{
+    fs::File,
+    io::{self, Read, Write},
+    path::{Path, PathBuf},
+};
+
+use tempfile::NamedTempFile;
+
+use super::{FileError, FileName, Refusal};
+use crate::eval::Network;
+
+/// `a.nnue` and `.lock` make `a.nnue.lock`.
+pub(crate) fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
+    let mut path = path.to_owned();
+    path.as_mut_os_string().push(suffix);
+    path
+}
+
+/// At most the first `limit` bytes of a file.
+pub(crate) fn read(path: &Path, limit: u64) -> Result<Vec<u8>, FileError> {
+    let mut bytes = Vec::new();
+    let read = File::open(path).and_then(|file| file.take(limit).read_to_end(&mut bytes));
+    read.map_err(|error| FileName::of(path).error(error))?;
+    Ok(bytes)
+}
+
+pub(crate) fn read_network(path: &Path) -> Result<Network, FileError> {
+    let bytes = read(path, Network::MAX_BYTES)?;
+    Network::from_bytes(&bytes).map_err(|error| FileName::of(path).error(error))
+}
+
+/// Writes a file, in place of any that is there.
+pub(crate) fn replace(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
+    let written = draft(path, bytes).and_then(|draft| Ok(draft.persist(path)?));
+    written.map(drop).map_err(|error| FileName::of(path).error(Refusal::Write(error)))
+}
+
+/// Writes a file, unless one is there.
+pub(crate) fn create(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
+    let written = draft(path, bytes).and_then(|draft| Ok(draft.persist_noclobber(path)?));
+    written.map(drop).map_err(|error| match error.kind() {
+        io::ErrorKind::AlreadyExists => FileName::of(path).error(Refusal::Exists),
+        _ => FileName::of(path).error(Refusal::Write(error)),
+    })
+}
+
+/// A file beside `path` that holds `bytes`, safely on the disk.
+fn draft(path: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
+    let folder = path.parent().unwrap_or(Path::new("."));
+    // Made as any file is, so that it has the usual permissions and not a temporary file's.
+    let mut draft =
+        tempfile::Builder::new().suffix(".part").make_in(folder, |path| File::create_new(path))?;
+    draft.write_all(bytes)?;
+    draft.as_file().sync_all()?;
+    Ok(draft)
+}

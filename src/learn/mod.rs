@@ -1,0 +1,273 @@
+//! Improving a network in a folder, a generation at a time: play, train, test and promote.
+//!
+//! Each stage keeps its work in a file that it can take up again, and is passed over once that
+//! file is complete. So a run that is killed and started again ends as an unbroken one would.
+
+mod gate;
+mod history;
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+    sync::atomic::Ordering::Relaxed,
+};
+
+use fastrand::Rng;
+
+pub(crate) use self::history::{Generation, History, Settings};
+use crate::{
+    arena::{
+        MatchError,
+        runner::{Interrupts, Runner},
+    },
+    engine::EngineError,
+    eval::Network,
+    files::{FileError, FileName, Lock, Opening, whole},
+    shard::Shard,
+    train::{
+        Schedule, TrainError,
+        recipe::Recipe,
+        selfplay::SelfPlay,
+        training::{self, OtherRun, Training},
+    },
+};
+
+/// A network is trained on the games of this many generations, its own included.
+const WINDOW: usize = 5;
+/// A network that is already good is moved gently.
+const RATE: f32 = 0.002;
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum LearnError {
+    #[error(transparent)]
+    Train(#[from] TrainError),
+    #[error(transparent)]
+    Test(#[from] MatchError),
+    #[error(transparent)]
+    Engine(#[from] EngineError),
+    #[error(transparent)]
+    File(#[from] FileError),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Stage {
+    Playing,
+    Training,
+    Testing,
+}
+
+/// How far a stage has got.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Event {
+    pub stage: Stage,
+    pub done: u64,
+    pub total: u64,
+}
+
+type Progress<'a> = &'a mut (dyn FnMut(Event) + Send);
+
+/// The files of one generation.
+struct Files {
+    folder: PathBuf,
+    /// The best network when it began.
+    incumbent: PathBuf,
+    games: PathBuf,
+    candidate: PathBuf,
+    test: PathBuf,
+}
+
+impl Files {
+    fn of(root: &Path, generation: usize) -> Self {
+        let folder = root.join(format!("generation-{generation}"));
+        Self {
+            incumbent: folder.join("incumbent.nnue"),
+            games: folder.join("selfplay.games"),
+            candidate: folder.join("candidate.nnue"),
+            test: folder.join("test.jsonl"),
+            folder,
+        }
+    }
+}
+
+/// A folder, which is locked for as long as this lives.
+pub(crate) struct Learning<'a> {
+    root: PathBuf,
+    history: History,
+    runner: Runner<'a>,
+    _lock: Lock,
+}
+
+impl<'a> Learning<'a> {
+    /// Takes up a folder, or starts it from the built-in network unless it has a `best.nnue`.
+    pub fn open(
+        root: &Path,
+        threads: usize,
+        interrupts: Interrupts<'a>,
+    ) -> Result<Self, LearnError> {
+        let lock = Lock::folder(root)?;
+        let history = History::read(&root.join("learn.json"))?.unwrap_or_default();
+        let runner = Runner { concurrency: threads, log: None, interrupts };
+        let learning = Self { root: root.into(), history, runner, _lock: lock };
+        if !learning.best().exists() {
+            whole::create(&learning.best(), &Network::embedded().to_bytes())?;
+        }
+        Ok(learning)
+    }
+
+    pub const fn history(&self) -> &History {
+        &self.history
+    }
+
+    pub const fn settings(&self) -> Settings {
+        self.history.settings
+    }
+
+    fn best(&self) -> PathBuf {
+        self.root.join("best.nnue")
+    }
+
+    fn save(&self) -> Result<(), FileError> {
+        self.history.write(&self.root.join("learn.json"))
+    }
+
+    fn is_stopped(&self) -> bool {
+        self.runner.interrupts.stop.load(Relaxed)
+    }
+
+    /// Finishes the generation under way, which keeps its own settings, or else a new one with
+    /// `settings`. If it is stopped first, the history gains nothing.
+    pub fn advance(&mut self, settings: Settings, progress: Progress) -> Result<(), LearnError> {
+        let number = self.history.generations.len() + 1;
+        let files = Files::of(&self.root, number);
+        if !self.history.under_way {
+            fs::create_dir_all(&files.folder)
+                .map_err(|error| FileName::of(&files.folder).error(error))?;
+            whole::replace(&files.incumbent, &whole::read_network(&self.best())?.to_bytes())?;
+            self.history.settings = settings;
+            self.history.under_way = true;
+            self.save()?;
+        }
+        let seed =
+            Rng::with_seed(Rng::with_seed(self.settings().seed).u64(..) ^ number as u64).u64(..);
+        let settings = Settings { seed, ..self.settings() };
+
+        if !files.candidate.exists() {
+            self.play(&files, settings, progress)?;
+        }
+        if !files.candidate.exists() && !self.is_stopped() {
+            self.train(&files, settings, progress)?;
+        }
+        if self.is_stopped() {
+            return Ok(());
+        }
+        let Some(standings) = gate::play(&files, settings, &self.runner, progress)? else {
+            return Ok(());
+        };
+
+        let promoted = gate::is_passed(&standings);
+        if promoted {
+            whole::replace(&self.best(), &whole::read_network(&files.candidate)?.to_bytes())?;
+        }
+        let estimate = standings.estimate;
+        self.history.generations.push(Generation {
+            positions: std::mem::take(&mut self.history.positions),
+            elo: estimate.elo.or(estimate.elo_at_least).or(estimate.elo_at_most).unwrap_or(0.0),
+            elo_error: estimate.elo_error,
+            test_games: standings.games,
+            promoted,
+        });
+        self.history.under_way = false;
+        Ok(self.save()?)
+    }
+
+    fn play(
+        &self,
+        files: &Files,
+        settings: Settings,
+        progress: Progress,
+    ) -> Result<(), LearnError> {
+        let Settings { games, nodes, rules, seed, .. } = settings;
+        let selfplay = SelfPlay {
+            out: files.games.clone(),
+            opening: Opening::Resume,
+            games,
+            shard: Shard::WHOLE,
+            recipe: Recipe { rules, nodes, randomness: Recipe::RANDOMNESS, seed },
+            keeps_seed: false,
+            network: whole::read_network(&files.incumbent)?,
+            hash: SelfPlay::HASH,
+            threads: self.runner.concurrency,
+        };
+        selfplay.run(self.runner.interrupts.stop, &mut |count| {
+            progress(Event { stage: Stage::Playing, done: count.games, total: games });
+        })?;
+        Ok(())
+    }
+
+    fn train(
+        &mut self,
+        files: &Files,
+        settings: Settings,
+        progress: Progress,
+    ) -> Result<(), LearnError> {
+        let incumbent = whole::read_network(&files.incumbent)?;
+        let training = Training {
+            files: self.training_files()?,
+            out: files.candidate.clone(),
+            opening: Opening::Resume,
+            shape: incumbent.shape,
+            init: Some(incumbent),
+            schedule: Schedule {
+                steps: settings.steps,
+                batch: Schedule::BATCH,
+                rate: RATE,
+                seed: settings.seed,
+            },
+            lambda: Training::LAMBDA,
+            megabytes: Training::MEGABYTES,
+            threads: self.runner.concurrency,
+        };
+        let stop = self.runner.interrupts.stop;
+        let mut saved = Ok(());
+        let mut done = 0;
+        let mut follow = |event| {
+            match event {
+                training::Event::Started { positions, step, .. } => {
+                    done = step;
+                    self.history.positions = positions;
+                    saved = self.save();
+                }
+                training::Event::Stepped { .. } => done += 1,
+                training::Event::Saved(_) => {}
+            }
+            progress(Event { stage: Stage::Training, done, total: settings.steps });
+        };
+        match training.run(stop, &mut follow) {
+            Err(TrainError::File(error)) if error.cause.is::<OtherRun>() => {
+                log::warn!(
+                    "the training files have changed, so this generation's training begins again"
+                );
+                let checkpoint = training::checkpoint_of(&files.candidate);
+                fs::remove_file(&checkpoint)
+                    .map_err(|error| FileName::of(&checkpoint).error(error))?;
+                training.run(stop, &mut follow)?
+            }
+            result => result?,
+        };
+        Ok(saved?)
+    }
+
+    /// The games of the latest generations, and any that have been put in the folder itself.
+    fn training_files(&self) -> Result<Vec<PathBuf>, FileError> {
+        let entries =
+            fs::read_dir(&self.root).map_err(|error| FileName::of(&self.root).error(error))?;
+        let mut files: Vec<PathBuf> = entries.flatten().map(|entry| entry.path()).collect();
+        files.retain(|path| path.extension().is_some_and(|extension| extension == "games"));
+        files.sort();
+        let latest = (1..=self.history.generations.len() + 1).rev().take(WINDOW);
+        files.extend(
+            latest.map(|number| Files::of(&self.root, number).games).filter(|path| path.exists()),
+        );
+        Ok(files)
+    }
+}

@@ -1,0 +1,27 @@
+//! All that differs between hosts: the clock, large arrays, and threads.
+
+mod clock;
+#[cfg(not(feature = "hugepages"))]
+mod heap;
+#[cfg(feature = "hugepages")]
+mod installed;
+mod memory;
+#[cfg(not(feature = "threads"))]
+mod one_thread;
+#[cfg(feature = "threads")]
+mod threads;
+
+pub(crate) use clock::Stopwatch;
+#[cfg(all(target_family = "wasm", target_os = "unknown"))]
+pub use clock::set_clock;
+#[cfg(not(feature = "hugepages"))]
+pub(crate) use heap::{Block, installed_megabytes};
+#[cfg(feature = "hugepages")]
+pub(crate) use installed::installed_megabytes;
+#[cfg(feature = "hugepages")]
+pub(crate) use memory::mapped::Block;
+pub(crate) use memory::prefetch;
+#[cfg(not(feature = "threads"))]
+pub(crate) use one_thread::Team;
+#[cfg(feature = "threads")]
+pub(crate) use threads::{STACK_BYTES, Team};

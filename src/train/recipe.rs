@@ -1,0 +1,98 @@
+//! How one game of self-play is played and labelled.
+
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use fastrand::Rng;
+
+use super::games::{Label, LabelledGame};
+use crate::{
+    engine::{Engine, EngineError},
+    game::{Game, Position, Rules},
+    search::{Limits, Line, Score, Value},
+};
+
+/// Each game opens with up to this many random plies.
+const MAX_OPENING: u32 = 10;
+/// No search takes more than this many times the recipe's nodes, and nor does a proof.
+const MAX_EFFORT: u64 = 3;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Recipe {
+    /// Without this, each game is standard or codingame by the toss of a coin.
+    pub rules: Option<Rules>,
+    /// A search ends with the first depth that takes it past this many nodes.
+    pub nodes: u64,
+    /// The percentage of moves after the opening that are random. A search visits mostly positions
+    /// that good play never reaches, so the network has to see them too.
+    pub randomness: u8,
+    pub seed: u64,
+}
+
+impl Recipe {
+    pub const RANDOMNESS: u8 = 4;
+
+    /// Plays game `number`, which is the same on any machine and in any shard. `None` if stopped.
+    pub fn play(
+        &self,
+        engine: &mut Engine,
+        number: u64,
+        stop: &AtomicBool,
+    ) -> Result<Option<LabelledGame>, EngineError> {
+        let mut rng = Rng::with_seed(Rng::with_seed(self.seed).u64(..) ^ number).fork();
+        let either = if rng.bool() { Rules::Standard } else { Rules::Codingame };
+        let mut game = Game::new(Position::new(self.rules.unwrap_or(either)));
+        let mut labels = Vec::new();
+        let opening = rng.u32(2..=MAX_OPENING) as usize;
+        engine.new_game();
+
+        while let Some(random) = game.position().random_move(&mut rng) {
+            let Some(best) = self.search(engine, game.position(), stop)? else { return Ok(None) };
+            let strays = labels.len() < opening || rng.f32() < f32::from(self.randomness) / 100.0;
+            let square = if strays { random } else { best.first_move() };
+            labels.push(Label { score: best.score(), is_random: square != best.first_move() });
+            game.play(square).expect("the engine and the random mover choose legal moves");
+        }
+        self.prove_the_end(engine, &game, &mut labels, stop)?;
+        Ok((!stop.load(Relaxed)).then_some(LabelledGame { game, labels }))
+    }
+
+    fn limits(&self) -> Limits {
+        Limits::default().nodes(self.nodes.saturating_mul(MAX_EFFORT))
+    }
+
+    /// The best line of the first depth that passes the nodes. `None` if stopped.
+    fn search(
+        &self,
+        engine: &mut Engine,
+        position: &Position,
+        stop: &AtomicBool,
+    ) -> Result<Option<Line>, EngineError> {
+        let report =
+            engine.search_with(position, &self.limits().soft_nodes(self.nodes), stop, |_| {})?;
+        Ok(report.lines().first().filter(|_| !stop.load(Relaxed)).cloned())
+    }
+
+    /// Gives exact values to the last positions, going backwards for as long as the solver can.
+    /// Each proof leaves much of the next one in the table.
+    fn prove_the_end(
+        &self,
+        engine: &mut Engine,
+        game: &Game,
+        labels: &mut [Label],
+        stop: &AtomicBool,
+    ) -> Result<(), EngineError> {
+        let positions: Vec<Position> = game.turns().map(|(position, _)| position).collect();
+        let unproven =
+            positions.iter().zip(labels).rev().filter(|(_, label)| !label.score.is_proven());
+        for (position, label) in unproven {
+            let plies = position.open_squares().into();
+            label.score = match engine.solve_with(position, &self.limits(), stop, |_| {})?.value() {
+                Some(Value::Win) => Score::win_in(plies),
+                Some(Value::Draw) => Score::Draw,
+                Some(Value::Loss) => Score::loss_in(plies),
+                None => break,
+            };
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,161 @@
+//! A run of training, from files of games to a network's file, with checkpoints on the way.
+
+use std::{
+    path::{Path, PathBuf},
+    sync::atomic::{AtomicBool, Ordering::Relaxed},
+    time::{Duration, Instant},
+};
+
+use super::{Schedule, TrainError, checkpoint::Checkpoint, dataset::Dataset, trainer::Trainer};
+use crate::{
+    eval::{Network, layout::Shape},
+    files::{FileName, Lock, Opening, Refusal, whole},
+};
+
+const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(60);
+
+pub(crate) struct Training {
+    pub files: Vec<PathBuf>,
+    pub out: PathBuf,
+    pub opening: Opening,
+    /// The network to start from, in place of random weights.
+    pub init: Option<Network>,
+    pub shape: Shape,
+    pub schedule: Schedule,
+    /// The λ of TD(λ).
+    pub lambda: f32,
+    /// The most memory for positions.
+    pub megabytes: usize,
+    pub threads: usize,
+}
+
+/// How a run is getting on.
+pub(crate) enum Event {
+    Started { positions: u64, slices: u64, step: u64 },
+    Stepped { loss: f64 },
+    Saved(State),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct State {
+    pub step: u64,
+    /// The mean loss on the games that are not trained on, if there are any.
+    pub held_out_loss: Option<f64>,
+}
+
+/// A checkpoint belongs to another run.
+#[derive(Debug, thiserror::Error)]
+#[error("it was made from other games or other settings")]
+pub(crate) struct OtherRun;
+
+/// A checkpoint is in the way of a new run.
+#[derive(Debug, thiserror::Error)]
+#[error("an interrupted run left it")]
+pub(crate) struct Interrupted;
+
+pub(crate) fn checkpoint_of(out: &Path) -> PathBuf {
+    whole::with_suffix(out, ".checkpoint")
+}
+
+impl Training {
+    pub const LAMBDA: f32 = 0.7;
+    pub const MEGABYTES: usize = 2048;
+
+    /// Trains and writes the network. If `stop` is set first, it leaves a checkpoint and gives `None`.
+    pub fn run(
+        &self,
+        stop: &AtomicBool,
+        progress: &mut (dyn FnMut(Event) + Send),
+    ) -> Result<Option<State>, TrainError> {
+        let _lock = Lock::file(&self.out)?;
+        let checkpoint = checkpoint_of(&self.out);
+        if self.out.exists() {
+            return Err(FileName::of(&self.out).error(Refusal::Exists).into());
+        }
+        if self.opening == Opening::New && checkpoint.exists() {
+            return Err(FileName::of(&checkpoint).error(Interrupted).into());
+        }
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads).build()?;
+        pool.install(|| {
+            let mut trainer = self.trainer()?;
+            if checkpoint.exists() {
+                resume(&mut trainer, &checkpoint)?;
+            }
+            self.train(&mut trainer, &checkpoint, stop, progress)?;
+            if trainer.steps_done() < self.schedule.steps {
+                return Ok(None);
+            }
+            whole::create(&self.out, &trainer.network().to_bytes())?;
+            std::fs::remove_file(&checkpoint)
+                .map_err(|error| FileName::of(&checkpoint).error(error))?;
+            Ok(Some(state(&mut trainer)))
+        })
+    }
+
+    fn trainer(&self) -> Result<Trainer, TrainError> {
+        if self.init.as_ref().is_some_and(|init| !self.shape.holds(init.shape)) {
+            return Err(TrainError::Narrower);
+        }
+        let data = Dataset::read(&self.files, self.megabytes, self.lambda)?;
+        if data.total == 0 {
+            return Err(TrainError::NoPositions);
+        }
+        Ok(Trainer::new(data, self.schedule, self.shape, self.init.as_ref()))
+    }
+
+    fn train(
+        &self,
+        trainer: &mut Trainer,
+        checkpoint: &Path,
+        stop: &AtomicBool,
+        progress: &mut dyn FnMut(Event),
+    ) -> Result<(), TrainError> {
+        let save = |trainer: &Trainer| {
+            whole::replace(
+                checkpoint,
+                &Checkpoint::write(trainer.fingerprint(), &trainer.optimiser),
+            )
+        };
+        let Dataset { total: positions, slices, .. } = trainer.data;
+        progress(Event::Started { positions, slices, step: trainer.steps_done() });
+        // Saving first finds a folder that cannot be written before any work is done.
+        save(trainer)?;
+        let mut saved = Instant::now();
+        while trainer.steps_done() < self.schedule.steps {
+            progress(Event::Stepped { loss: trainer.step()? });
+            let is_stopped = stop.load(Relaxed);
+            // The last one keeps the work if the network's own file then cannot be made.
+            let is_last = trainer.steps_done() == self.schedule.steps;
+            if is_stopped || is_last || saved.elapsed() > CHECKPOINT_INTERVAL {
+                save(trainer)?;
+                saved = Instant::now();
+                if !is_last {
+                    progress(Event::Saved(state(trainer)));
+                }
+            }
+            if is_stopped {
+                break;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn state(trainer: &mut Trainer) -> State {
+    State { step: trainer.steps_done(), held_out_loss: trainer.held_out_loss() }
+}
+
+fn resume(trainer: &mut Trainer, path: &Path) -> Result<(), TrainError> {
+    let name = FileName::of(path);
+    let checkpoint = Checkpoint::read(&whole::read(path, Checkpoint::MAX_BYTES)?);
+    let checkpoint = checkpoint.map_err(|error| name.error(error))?;
+    // Version 1 kept a random share of data that did not fit, and its fingerprint is of that share.
+    let is_comparable = checkpoint.version > 1 || trainer.data.slices == 1;
+    let is_same_run = checkpoint.optimiser.layout.shape == trainer.optimiser.layout.shape
+        && (checkpoint.fingerprint == trainer.fingerprint() || !is_comparable);
+    if !is_same_run {
+        return Err(name.error(OtherRun).into());
+    }
+    trainer.optimiser = checkpoint.optimiser;
+    Ok(())
+}
