@@ -13,7 +13,7 @@ pub(crate) fn line(value: &impl Serialize) -> String {
     serde_json::to_string(value).expect("our types hold only text and numbers") + "\n"
 }
 
-fn names(squares: &[Square]) -> Vec<String> {
+pub(crate) fn names(squares: &[Square]) -> Vec<String> {
     squares.iter().map(Square::to_string).collect()
 }
 

@@ -26,6 +26,8 @@
 
 #[cfg(feature = "arena")]
 mod arena;
+#[cfg(feature = "board")]
+mod board;
 #[cfg(feature = "cli")]
 mod cli;
 mod engine;
@@ -33,7 +35,10 @@ mod eval;
 #[cfg(feature = "files")]
 mod files;
 mod game;
-#[cfg(feature = "files")]
+#[cfg(feature = "board")]
+#[doc(hidden)]
+pub mod host;
+#[cfg(any(feature = "files", feature = "board"))]
 mod json;
 #[cfg(all(feature = "arena", feature = "train"))]
 mod learn;
@@ -43,7 +48,7 @@ mod notation;
 mod platform;
 #[cfg(feature = "protocol")]
 mod protocol;
-#[cfg(feature = "cli")]
+#[cfg(feature = "board")]
 mod render;
 mod review;
 mod search;

@@ -25,6 +25,8 @@ pub enum Judgement {
 }
 
 impl Judgement {
+    pub(crate) const ERRORS: [Self; 3] = [Self::Inaccuracy, Self::Mistake, Self::Blunder];
+
     pub(crate) const fn name(self) -> &'static str {
         match self {
             Self::Best => "best",
@@ -55,6 +57,15 @@ pub struct ReviewedMove {
 }
 
 impl ReviewedMove {
+    /// The move of each of `lines`, which come best first.
+    pub(crate) fn all(position: &Position, lines: &[Line]) -> impl Iterator<Item = Self> + Clone {
+        lines.iter().map(|line| Self {
+            position: *position,
+            played: line.clone(),
+            best: lines[0].clone(),
+        })
+    }
+
     /// The position before the move.
     pub const fn position(&self) -> &Position {
         &self.position
@@ -131,19 +142,31 @@ impl Engine {
         stop: &AtomicBool,
         mut progress: impl FnMut(&ReviewedMove),
     ) -> Result<Review, EngineError> {
-        let mut review = Review { game: game.clone(), moves: Vec::new() };
+        let mut review = Review::new(*game.start());
         self.new_game();
-        // Going backwards would let the table judge the played move more deeply than its rivals.
-        for (position, square) in game.turns() {
-            let reviewed = self.review_move(position, square, limits, stop)?;
-            if stop.load(Relaxed) {
-                break;
-            }
-            progress(&reviewed);
-            review.moves.push(reviewed);
+        while let Some(reviewed) = self.review_next(&mut review, game, limits, stop)? {
+            progress(reviewed);
         }
-        review.game.truncate(review.moves.len());
         Ok(review)
+    }
+
+    /// Judges the first move of `game` that `review` lacks. `None` if there is none, or if stopped.
+    /// Going backwards would let the table judge the played move more deeply than its rivals.
+    pub(crate) fn review_next<'a>(
+        &mut self,
+        review: &'a mut Review,
+        game: &Game,
+        limits: &Limits,
+        stop: &AtomicBool,
+    ) -> Result<Option<&'a ReviewedMove>, EngineError> {
+        let Some(&square) = game.moves().get(review.moves.len()) else { return Ok(None) };
+        let reviewed = self.review_move(*review.game.position(), square, limits, stop)?;
+        if stop.load(Relaxed) {
+            return Ok(None);
+        }
+        review.game.play(square).expect("the review is of this game");
+        review.moves.push(reviewed);
+        Ok(review.moves.last())
     }
 
     /// Searches for the best move, and then, if it is another, for the value of the one played.
@@ -171,6 +194,10 @@ impl Engine {
 }
 
 impl Review {
+    pub(crate) const fn new(start: Position) -> Self {
+        Self { game: Game::new(start), moves: Vec::new() }
+    }
+
     /// The game that was reviewed.
     pub const fn game(&self) -> &Game {
         &self.game
@@ -188,6 +215,10 @@ impl Review {
         let marks: Vec<f64> = chosen.map(|m| 100.0 * (-m.loss() / 10.0).exp2()).collect();
         let tenths = 10.0 * marks.iter().sum::<f64>() / marks.len() as f64;
         (!marks.is_empty()).then_some(tenths.round() / 10.0)
+    }
+
+    pub(crate) fn count(&self, mark: Mark, judgement: Judgement) -> usize {
+        self.moves.iter().filter(|m| m.mover() == mark && m.judgement() == judgement).count()
     }
 
     /// The index of the move that decided the game: the loser's costliest since it last stood

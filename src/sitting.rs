@@ -113,20 +113,33 @@ impl Sitting {
     }
 
     fn choose(&mut self, level: usize, stop: &AtomicBool) -> Result<Option<Square>, EngineError> {
-        let position: &Position = self.game.position();
+        self.engine.varied_move(self.game.position(), level, &self.limits, &mut self.rng, stop)
+    }
+}
+
+impl Engine {
+    /// A move at `level` that differs from game to game. `None` if it was stopped, or there is none.
+    pub(crate) fn varied_move(
+        &mut self,
+        position: &Position,
+        level: usize,
+        limits: &Limits,
+        rng: &mut Rng,
+        stop: &AtomicBool,
+    ) -> Result<Option<Square>, EngineError> {
         // Full strength has no randomness of its own, so early on it picks among moves as good as
-        // the best, to differ from game to game. In classic, those are proven equal.
+        // the best. In classic, those are proven equal.
         let is_early = position.rules() == Rules::Classic || position.ply() < VARIED_PLIES;
-        self.engine.set_level(level)?;
-        self.engine.set_lines(if level == level::FULL && is_early { VARIED_LINES } else { 1 })?;
-        self.engine.set_seed(Some(self.rng.u64(..)));
-        let report = self.engine.search_with(position, &self.limits, stop, |_| {})?;
+        self.set_level(level)?;
+        self.set_lines(if level == level::FULL && is_early { VARIED_LINES } else { 1 })?;
+        self.set_seed(Some(rng.u64(..)));
+        let report = self.search_with(position, limits, stop, |_| {})?;
 
         let Some(best) = report.lines().first().filter(|_| !stop.load(Relaxed)) else {
             return Ok(None);
         };
         let least = best.score().centipawns() - if best.score().is_proven() { 0 } else { AS_GOOD };
         let equals = report.lines().iter().take_while(|line| line.score().centipawns() >= least);
-        Ok(Some(report.lines()[self.rng.usize(..equals.count())].first_move()))
+        Ok(Some(report.lines()[rng.usize(..equals.count())].first_move()))
     }
 }

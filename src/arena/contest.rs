@@ -191,7 +191,11 @@ mod tests {
             fs::write(&paths[1], &pgn[..rng.usize(..=pgn.len())]).unwrap();
             let lines = games.iter().take(cut + 1).filter(|&&byte| byte == b'\n').count() as u64;
             if lines > 0 {
-                assert_eq!(merge(&paths[0], &[], None).unwrap().games_seen, lines - 1, "{cut}");
+                assert_eq!(
+                    merge(&paths[0], &[], None, false).unwrap().games_seen,
+                    lines - 1,
+                    "{cut}"
+                );
             }
             assert_eq!(resume(folder.path()), lines.saturating_sub(1), "{cut}");
             assert!(read() == [&games[..], &pgn[..]], "{cut}");

@@ -18,11 +18,15 @@ pub(crate) fn merge(
     first: &Path,
     others: &[PathBuf],
     sprt: Option<Sprt>,
+    keeps_chronicle: bool,
 ) -> Result<Tally, FileError> {
     let file = MatchFile::open(first)?;
     let header = file.header.clone();
     let tested = Plan { sprt: sprt.or(header.plan.sprt), ..header.plan.clone() };
-    let mut merger = Merger { tally: Tally::new(tested, Shard::WHOLE), digests: HashMap::new() };
+    let mut merger = Merger {
+        tally: Tally::new(tested, Shard::WHOLE, keeps_chronicle),
+        digests: HashMap::new(),
+    };
     merger.add(file)?;
     for path in others {
         let file = MatchFile::open(path)?;

@@ -58,3 +58,9 @@ pub(super) fn on_path(program: &Path) -> Option<PathBuf> {
     folders.retain(|folder| folder.join(program).is_file());
     folders.first().map(|folder| folder.join(program))
 }
+
+/// Whether `program` lies in a folder of the PATH.
+pub(super) fn is_installed(program: &Path) -> bool {
+    let path = env::var_os("PATH").unwrap_or_default();
+    env::split_paths(&path).any(|folder| program.parent() == Some(&folder))
+}

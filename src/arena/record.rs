@@ -90,6 +90,14 @@ impl Record {
         }
     }
 
+    /// The opening that the players were given is no longer than this.
+    pub fn most_given_plies(&self) -> usize {
+        let was_instant = |&(ply, &time): &(usize, &u64)| {
+            time == 0 && self.scores.get(ply).is_none_or(Option::is_none)
+        };
+        self.times_ms.iter().enumerate().take_while(was_instant).count()
+    }
+
     /// The game, if its moves are legal and lead to its result.
     pub fn game(&self, rules: Rules) -> Result<Game, RecordError> {
         let start = self.fen.as_deref().map(|fen| Position::from_fen(fen, rules)).transpose()?;

@@ -80,24 +80,17 @@ impl<'a> Referee<'a> {
 
     /// The game and its record, or `None` if the match was aborted first. An error ends the match.
     pub fn play(&mut self, fixture: &Fixture) -> Result<Option<(Record, Game)>, MatchError> {
-        let mut sheet = Scoresheet {
-            fixture,
-            game: Game::new(*fixture.opening.start()),
-            clocks: ByMark::from_fn(|mark| Clock::of(&fixture.players[mark])),
-            replies: Vec::new(),
-        };
+        let mut sheet = Scoresheet::new(fixture);
         let mut seated = Vec::new();
         let ending =
             self.seat_players(fixture, &mut seated).and_then(|()| sheet.play_out(&mut seated));
 
         let at_fault = ending.as_ref().err().map(|&(mark, _)| mark);
         for (mark, player) in Mark::BOTH.into_iter().zip(seated) {
-            let spec = &fixture.players[mark];
-            if at_fault != Some(mark) && !spec.restart && !spec.is_codingame() {
-                self.idle.push((spec.clone(), player));
+            if at_fault != Some(mark) {
+                self.rest(&fixture.players[mark], player);
             }
         }
-        self.idle.drain(..self.idle.len().saturating_sub(MAX_IDLE));
 
         match ending {
             _ if self.context.is_aborted() => Ok(None),
@@ -110,26 +103,91 @@ impl<'a> Referee<'a> {
         }
     }
 
-    /// Gets X and then O ready for a game, starting each unless it is idle.
+    /// The move that `spec` chooses at the end of `game`, or why it gave none.
+    pub fn ask(
+        &mut self,
+        spec: &Arc<Spec>,
+        game: &Game,
+    ) -> Result<Result<Square, String>, MatchError> {
+        let players = ByMark::from_fn(|_| spec.clone());
+        let fixture = &Fixture { round: 0, players, opening: game.clone(), seed: 0 };
+        let answer = self.ready_player(spec, 0).and_then(|mut player| {
+            let square = Scoresheet::new(fixture).play_one_move(&mut *player)?;
+            self.rest(spec, player);
+            Ok(square)
+        });
+        match answer {
+            Ok(square) => Ok(Ok(square)),
+            Err(Fault::Forfeit(_, why)) => Ok(Err(why)),
+            Err(fault) => Err(fault.into_error(spec)),
+        }
+    }
+
+    /// Gets X and then O ready for a game.
     fn seat_players(
         &mut self,
         fixture: &Fixture,
         seated: &mut Vec<Box<dyn Player + 'a>>,
     ) -> Result<(), (Mark, Fault)> {
         for mark in Mark::BOTH {
-            let spec = &fixture.players[mark];
-            let mut player = match self.idle.iter().position(|(own, _)| own == spec) {
-                Some(index) => self.idle.remove(index).1,
-                None => player::start(spec, self.context).map_err(|fault| (mark, fault))?,
-            };
-            player.new_game(fixture.seed ^ mark as u64).map_err(|fault| (mark, fault))?;
-            seated.push(player);
+            let player = self.ready_player(&fixture.players[mark], fixture.seed ^ mark as u64);
+            seated.push(player.map_err(|fault| (mark, fault))?);
         }
         Ok(())
     }
+
+    /// A player that is ready for a new game. An idle one serves if only its options' values differ.
+    fn ready_player(&mut self, spec: &Spec, seed: u64) -> Result<Box<dyn Player + 'a>, Fault> {
+        let idle = self.idle.iter().position(|(own, _)| own.name == spec.name);
+        let idle = idle.map(|index| self.idle.remove(index));
+        let mut player = match idle.filter(|(own, _)| own.args == spec.args) {
+            Some((own, mut player)) => {
+                for (name, value) in &spec.options {
+                    if own.options.get(name) != Some(value) {
+                        player.set_option(name, value)?;
+                    }
+                }
+                player
+            }
+            None => player::start(spec, self.context)?,
+        };
+        player.new_game(seed)?;
+        Ok(player)
+    }
+
+    /// Keeps a player for a later game, unless it has a process for each.
+    fn rest(&mut self, spec: &Arc<Spec>, player: Box<dyn Player + 'a>) {
+        if !spec.restart && !spec.is_codingame() {
+            self.idle.push((spec.clone(), player));
+            self.idle.drain(..self.idle.len().saturating_sub(MAX_IDLE));
+        }
+    }
 }
 
-impl Scoresheet<'_> {
+impl<'a> Scoresheet<'a> {
+    fn new(fixture: &'a Fixture) -> Self {
+        Self {
+            fixture,
+            game: Game::new(*fixture.opening.start()),
+            clocks: ByMark::from_fn(|mark| Clock::of(&fixture.players[mark])),
+            replies: Vec::new(),
+        }
+    }
+
+    /// Leads `player` through its side of the opening, and returns the move that it then makes.
+    fn play_one_move(mut self, player: &mut dyn Player) -> Result<Square, Fault> {
+        let own = self.fixture.opening.position().side_to_move();
+        for (position, square) in self.fixture.opening.turns() {
+            if position.side_to_move() == own {
+                self.take_turn(own, player)?;
+            } else {
+                self.game.play(square).expect("an opening's moves are legal");
+            }
+        }
+        self.take_turn(own, player)?;
+        self.game.undo().ok_or(Fault::Aborted)
+    }
+
     fn play_out(&mut self, players: &mut [Box<dyn Player + '_>]) -> Result<Outcome, (Mark, Fault)> {
         loop {
             let position = self.game.position();

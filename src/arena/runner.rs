@@ -76,16 +76,34 @@ struct Played {
 }
 
 impl Runner<'_> {
-    fn context<'a>(&self, rules: Rules, abort: &'a AtomicBool) -> Result<Context<'a>, MatchError> {
+    pub(super) fn context<'a>(
+        &self,
+        rules: Rules,
+        abort: &'a AtomicBool,
+    ) -> Result<Context<'a>, MatchError> {
         let log = self.log.as_deref().map(LogFile::open).transpose()?;
         Ok(Context::new(rules, abort, log.map(Arc::new)))
     }
 
-    /// Starts each player and lets it go, to find out before any game whether it can play at all.
+    /// Finds out before any game whether each player can play at all, and warns of its settings.
     pub fn check_players(&self, rules: Rules, players: &[Spec]) -> Result<(), MatchError> {
+        for spec in players {
+            for (_, why) in self.objections(rules, spec)? {
+                log::warn!("{}: {why}, so that setting may do nothing", spec.name);
+            }
+        }
+        Ok(())
+    }
+
+    /// Starts a player and lets it go. Returns each option that it may not obey, and why.
+    pub fn objections(
+        &self,
+        rules: Rules,
+        spec: &Spec,
+    ) -> Result<Vec<(String, String)>, MatchError> {
         let context = self.context(rules, self.interrupts.stop)?;
-        players.iter().try_for_each(|spec| player::check(spec, &context))?;
-        context.check_log()
+        let objections = player::check(spec, &context).map_err(|fault| fault.into_error(spec))?;
+        context.check_log().map(|()| objections)
     }
 
     /// Plays until `schedule` has no more games or breaks, or the run is stopped.

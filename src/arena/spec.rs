@@ -165,6 +165,11 @@ impl Spec {
         found.map(|(_, value)| value.as_str())
     }
 
+    /// Ninefold's level, if this is a built-in player that was given one.
+    pub fn level(&self) -> Option<usize> {
+        self.builtin.as_ref().and(self.option("Level"))?.parse().ok()
+    }
+
     /// How long a move may take before it is late, given what is left on the clock.
     pub fn allowance(&self, clock: Option<Duration>) -> Duration {
         let is_asked_to_wait = self.move_time_ms.is_some() && !self.is_codingame();

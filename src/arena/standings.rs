@@ -90,10 +90,8 @@ impl Standings {
     }
 
     pub fn of(tally: &Tally) -> Self {
-        let mut players = Standing::all(&tally.plan.names(), |a, b| tally.between(a, b));
-        for (&(player, reason), &count) in &tally.forfeits {
-            players[player].forfeits.insert(reason, count);
-        }
+        let players =
+            Standing::all(&tally.plan.names(), |a, b| tally.between(a, b), &tally.forfeits);
         let rules = tally.plan.rules.name();
         let field = Field {
             players,
@@ -108,13 +106,18 @@ impl Standings {
 
 impl Standing {
     /// Rates players by the results `between` each two of them.
-    pub fn all(names: &[String], between: impl Fn(usize, usize) -> Results) -> Vec<Self> {
+    pub fn all(
+        names: &[String],
+        between: impl Fn(usize, usize) -> Results,
+        forfeits: &BTreeMap<(usize, Reason), u64>,
+    ) -> Vec<Self> {
         let ratings = fit_ratings(names.len(), |a, b| between(a, b).games);
         let standing = |(player, (rating, rating_error))| {
             let against: Vec<Results> =
                 (0..names.len()).map(|other| between(player, other)).collect();
             let [losses, draws, wins] = against.iter().copied().sum::<Results>().games;
             let name = names[player].clone();
+            let own = forfeits.iter().filter(|((loser, _), _)| *loser == player);
             Self {
                 name,
                 rating,
@@ -122,7 +125,7 @@ impl Standing {
                 wins,
                 losses,
                 draws,
-                forfeits: BTreeMap::new(),
+                forfeits: own.map(|(&(_, reason), &count)| (reason, count)).collect(),
                 against,
             }
         };

@@ -1,8 +1,10 @@
-//! The games in a file of any kind: a match file, PGN, or a game on each line.
+//! The games in a file of any kind: a match's, a league's, PGN, or a game on each line.
 
 use std::path::Path;
 
-use super::match_file::MatchFile;
+use serde::de::IgnoredAny;
+
+use super::{game_log::GameLog, match_file::MatchFile, record::Record};
 use crate::{
     files::{FileError, FileName, GameFile, TextFile},
     game::{ByMark, Game},
@@ -12,19 +14,29 @@ use crate::{
 pub(crate) struct StoredGame {
     pub game: Game,
     pub players: ByMark<Option<String>>,
+    /// What the runner noted, if the file is one of its own.
+    pub record: Option<Record>,
+}
+
+impl StoredGame {
+    fn recorded(record: Record, game: Game) -> Self {
+        Self { game, players: record.players().map(|name| Some(name.into())), record: Some(record) }
+    }
 }
 
 pub(crate) enum StoredGames {
     Match(Box<MatchFile>),
+    Log(Box<GameLog>),
     Text(Box<GameFile>),
 }
 
 impl StoredGames {
     pub fn open(path: &Path, dialect: Dialect) -> Result<Self, FileError> {
         let mut file = TextFile::open(path)?;
-        Ok(match file.is_json() {
-            true => Self::Match(Box::new(MatchFile::new(file)?)),
-            false => Self::Text(Box::new(GameFile::of_games(file, dialect))),
+        Ok(match GameLog::format_of(&mut file) {
+            Some(format) => Self::Log(Box::new(GameLog::new::<IgnoredAny>(file, &format)?.1)),
+            None if file.is_json() => Self::Match(Box::new(MatchFile::new(file)?)),
+            None => Self::Text(Box::new(GameFile::of_games(file, dialect))),
         })
     }
 
@@ -40,14 +52,16 @@ impl Iterator for StoredGames {
 
     fn next(&mut self) -> Option<Self::Item> {
         Some(match self {
-            Self::Text(file) => {
-                file.next()?.map(|named| StoredGame { game: named.game, players: named.players })
-            }
+            Self::Text(file) => file.next()?.map(|named| StoredGame {
+                game: named.game,
+                players: named.players,
+                record: None,
+            }),
+            Self::Log(log) => log.next()?.map(|(record, game)| StoredGame::recorded(record, game)),
             Self::Match(file) => file.next()?.and_then(|record| {
                 let game =
                     record.game(file.header.plan.rules).map_err(|error| file.blame(error))?;
-                let players = record.players().map(|name| Some(name.into()));
-                Ok(StoredGame { game, players })
+                Ok(StoredGame::recorded(record, game))
             }),
         })
     }

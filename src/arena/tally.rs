@@ -7,6 +7,7 @@
 use std::collections::{BTreeMap, HashSet};
 
 use super::{
+    chronicle::Chronicle,
     plan::Plan,
     record::{Reason, Record, RecordError},
     stats::{Results, Verdict},
@@ -49,10 +50,13 @@ pub(crate) struct Tally {
     pub games_seen: u64,
     /// The first player's losses, draws and wins among those.
     pub running_score: [u64; 3],
+    pub chronicle: Option<Chronicle>,
+    /// With a chronicle: what the first player had scored, and the evidence, after each pair.
+    pub course: Vec<(Results, Results)>,
 }
 
 impl Tally {
-    pub fn new(plan: Plan, shard: Shard) -> Self {
+    pub fn new(plan: Plan, shard: Shard, keeps_chronicle: bool) -> Self {
         let pairings = plan.pairings();
         Self {
             results: vec![Results::default(); pairings.len()],
@@ -70,6 +74,8 @@ impl Tally {
             has_gaps: shard != Shard::WHOLE,
             games_seen: 0,
             running_score: [0; 3],
+            chronicle: keeps_chronicle.then(Chronicle::default),
+            course: Vec::new(),
         }
     }
 
@@ -118,6 +124,9 @@ impl Tally {
         let game = Leg { half_points, reason: record.reason, digest: record.digest() };
         self.waiting.entry(place).or_default()[leg] = Some(game);
         self.games_seen += 1;
+        if let Some(chronicle) = &mut self.chronicle {
+            chronicle.add(record, record.game(self.plan.rules)?);
+        }
         if record.players().0.contains(&self.plan.players[0].name.as_str()) {
             self.running_score[half_points] += 1;
         }
@@ -162,12 +171,15 @@ impl Tally {
         self.repeats += repeats;
         if repeats > 0 {
             self.repeats_in_a_row += 1;
-            return;
+        } else {
+            self.repeats_in_a_row = 0;
+            self.evidence += results;
         }
-        self.repeats_in_a_row = 0;
-        self.evidence += results;
         if self.is_testing() {
             self.verdict = self.plan.sprt.and_then(|sprt| sprt.verdict(self.evidence.counts()));
+        }
+        if self.chronicle.is_some() && self.pairings[pairing][0] == 0 {
+            self.course.push((self.total(0), self.evidence));
         }
     }
 
@@ -201,7 +213,7 @@ mod tests {
         let players = ["a", "b"].map(|name| Spec { name: name.into(), ..Spec::default() }).into();
         let sprt = Sprt::read(&["elo0=0".into(), "elo1=50".into()]).ok();
         let plan = Plan { rounds: 1000, sprt, players, ..Plan::default() };
-        let mut tally = Tally::new(plan, Shard::WHOLE);
+        let mut tally = Tally::new(plan, Shard::WHOLE, false);
         for record in records.iter().chain(records) {
             tally.add(record).unwrap();
         }

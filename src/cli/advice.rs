@@ -24,7 +24,7 @@ pub(super) fn for_error(error: &(dyn Error + 'static)) -> &'static str {
         _ => {}
     }
     if let Some(MatchError::IgnoresOpenings { .. }) = error.downcast_ref() {
-        "; pass `--openings none` to play without them"
+        "; pass `--openings none` to play without them, or start a league with `--plies 0`"
     } else if let Some(Refusal::Unfinished) = error.downcast_ref() {
         ", or pass --resume to go on"
     } else if error.is::<Interrupted>() {

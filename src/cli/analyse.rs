@@ -12,6 +12,7 @@ use anyhow::{Result, ensure};
 use super::{
     flags::{self, EngineFlags, LimitFlags},
     input::{GameChoice, Input, Unsuitable},
+    output::{Output, SVG},
     signals::Signals,
     terminal,
 };
@@ -85,8 +86,8 @@ impl Args {
         } else {
             narrate(engine, Printer { position, notation }, &limits, stop)?
         };
-        let Some(path) = &self.svg else { return Ok(()) };
-        terminal::write_markup(path, &svg::board(position, notation, &svg::chances(report.lines())))
+        Output::new(&self.svg, SVG)
+            .write(|| svg::board(position, notation, &svg::chances(report.lines())))
     }
 
     fn allowed_moves(&self, position: &Position) -> Result<Vec<Square>, Unsuitable> {

@@ -35,6 +35,13 @@ pub(super) fn trained_rules(text: &str) -> Result<Rules> {
     Ok(rules)
 }
 
+pub(super) fn fraction(text: &str) -> Result<f32, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|number| (0.0..=1.0).contains(number))
+        .ok_or("give a number from 0 to 1")
+}
+
 pub(super) const fn opening(resume: bool) -> Opening {
     if resume { Opening::Resume } else { Opening::New }
 }
@@ -70,6 +77,24 @@ pub(super) struct EngineFlags {
 impl EngineFlags {
     /// An engine that is ready to search, on `default_threads` unless told otherwise.
     pub fn engine(&self, default_threads: usize) -> Result<Engine> {
+        let mut engine = self.unprepared(default_threads)?;
+        engine.prepare()?;
+        Ok(engine)
+    }
+
+    /// Engines of one thread and a small table, for many short searches side by side.
+    pub fn one_for_each_thread(&self) -> Result<Vec<Engine>> {
+        let engine = |_| {
+            let mut engine = self.unprepared(1)?;
+            engine.set_threads(1)?;
+            engine.set_hash(self.hash.unwrap_or(8))?;
+            Ok(engine)
+        };
+        (0..self.threads.unwrap_or_else(terminal::cores)).map(engine).collect()
+    }
+
+    /// An engine that has claimed no memory yet, unless `--hash` was given.
+    pub fn unprepared(&self, default_threads: usize) -> Result<Engine> {
         if self.playouts && self.search != Search::Mcts {
             return Err(super::usage("--playouts needs --search mcts"));
         }
@@ -79,8 +104,9 @@ impl EngineFlags {
         engine.set_network(self.eval_file.as_deref())?;
         engine.set_seed(self.seed);
         engine.set_threads(self.threads.unwrap_or(default_threads))?;
-        engine.set_hash(self.hash.unwrap_or(Engine::DEFAULT_HASH))?;
-        engine.prepare()?;
+        if let Some(megabytes) = self.hash {
+            engine.set_hash(megabytes)?;
+        }
         Ok(engine)
     }
 }

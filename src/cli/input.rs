@@ -41,7 +41,7 @@ pub(super) struct Typed {
 
 impl Typed {
     pub fn dialect(&self) -> Dialect {
-        Dialect { rules: self.rules, notation: self.notation.get() }
+        Dialect { rules: self.rules, notation: self.notation.get(), ..Dialect::default() }
     }
 
     pub fn read(&self) -> Result<NamedGame> {
@@ -74,7 +74,7 @@ impl GameChoice {
     pub fn read(&self, dialect: Dialect) -> Result<Option<NamedGame>> {
         let Some(path) = &self.games else { return Ok(None) };
         let stored = StoredGames::pick(path, dialect, self.game)?;
-        Ok(Some(NamedGame { game: stored.game, players: stored.players }))
+        Ok(Some(NamedGame { game: stored.game, players: stored.players, variations: Vec::new() }))
     }
 }
 

@@ -1,9 +1,6 @@
 //! `ninefold learn`
 
-use std::{
-    io::{self, Write},
-    path::PathBuf,
-};
+use std::path::PathBuf;
 
 use anyhow::Result;
 
@@ -74,11 +71,8 @@ impl Args {
             terminal::note(render::learning::latest(learning.history()));
         }
 
-        let printed = match self.json {
-            true => terminal::print_json(learning.history()),
-            false => writeln!(io::stdout(), "{}", render::learning::table(learning.history()))
-                .map_err(Into::into),
-        };
+        let history = learning.history();
+        let printed = terminal::print(self.json, history, || render::learning::table(history));
         signals.check()?;
         printed
     }

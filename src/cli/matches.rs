@@ -11,6 +11,7 @@ use anyhow::Result;
 use super::{
     fastchess,
     flags::RunnerFlags,
+    output::{HTML, Output},
     plan::PlanFlags,
     signals::Signals,
     stats,
@@ -45,6 +46,9 @@ pub(super) struct Args {
     /// Write each game to this PGN file as well
     #[arg(long, value_name = "FILE", num_args = 1..)]
     pgnout: Vec<String>,
+    /// Write a report, with the games to replay, as one web page that works offline
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
     /// The PGN's Event tag
     #[arg(long, value_name = "NAME")]
     event: Option<String>,
@@ -78,6 +82,7 @@ impl Args {
                 "a shard plays all its games; `stats` gives the SPRT's verdict over all shards"
             );
         }
+        let page = Output::new(&self.html, HTML).checked()?;
         let signals = Signals::catch()?;
         let runner = self.runner.runner(&plan.players, &signals);
         let contest = Match { plan, openings, shard: self.shard, outputs: self.outputs()? };
@@ -97,7 +102,8 @@ impl Args {
         let has_figures = tally.games() > 0 || failure.is_none();
         let summary =
             if has_figures { stats::print(&Standings::of(&tally), self.json) } else { Ok(()) };
-        failure.map_or(Ok(()), Err)?;
+        let page = page.write(|| render::page::of_match(&tally, self.plan.notation()));
+        failure.map_or(page, |error| Err(error.into()))?;
         signals.check()?;
         commentary.failure.map_or(summary, |error| Err(error.into()))
     }
@@ -113,6 +119,7 @@ impl Args {
             event: self.event.clone(),
             site: self.site.clone(),
             resume: self.resume,
+            keeps_chronicle: self.html.is_some(),
         })
     }
 }

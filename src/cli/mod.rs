@@ -3,13 +3,16 @@
 mod advice;
 mod analyse;
 mod bench;
+mod board;
 mod completions;
 mod fastchess;
 mod flags;
 mod input;
+mod league;
 mod learn;
 mod matches;
 mod openings;
+mod output;
 mod perft;
 mod plan;
 mod play;
@@ -21,8 +24,10 @@ mod show;
 mod signals;
 mod solve;
 mod stats;
+mod suite;
 mod terminal;
 mod train;
+mod tune;
 
 use std::{
     io::{self, Write},
@@ -41,6 +46,7 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Board(board::Args),
     #[command(visible_alias = "analyze")]
     Analyse(analyse::Args),
     Solve(solve::Args),
@@ -49,6 +55,9 @@ enum Command {
     Play(play::Args),
     Match(matches::Args),
     Stats(stats::Args),
+    League(league::Args),
+    Suite(suite::Args),
+    Tune(tune::Args),
     Openings(openings::Args),
     /// Speak UGI on stdin and stdout, as with no command
     #[command(after_help = "Example:\n  echo go depth 5 | ninefold ugi")]
@@ -103,6 +112,7 @@ fn run() -> anyhow::Result<()> {
         return serve::either_protocol();
     };
     match command {
+        Command::Board(args) => args.run(),
         Command::Analyse(args) => args.run(),
         Command::Solve(args) => args.run(),
         Command::Review(args) => args.run(),
@@ -110,6 +120,9 @@ fn run() -> anyhow::Result<()> {
         Command::Play(args) => args.run(),
         Command::Match(args) => args.run(own),
         Command::Stats(args) => args.run(),
+        Command::League(args) => args.run(own),
+        Command::Suite(args) => args.run(own),
+        Command::Tune(args) => args.run(own),
         Command::Openings(args) => args.run(),
         Command::Ugi => serve::either_protocol(),
         Command::Codingame(args) => args.run(),

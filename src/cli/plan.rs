@@ -20,7 +20,7 @@ use crate::{
         stats::Sprt,
     },
     game::Rules,
-    notation::Dialect,
+    notation::{Dialect, Notation},
 };
 
 /// Up to this many rounds, four random plies give enough distinct openings.
@@ -44,6 +44,14 @@ impl PlayerFlags {
         let groups = matches.get_occurrences::<String>("engine").into_iter().flatten();
         groups.map(|words| words.cloned().collect()).collect()
     }
+
+    /// The one player of a command that takes no more.
+    pub fn only(&self, matches: &ArgMatches) -> Result<Spec> {
+        match &Self::groups(matches)[..] {
+            [own] => Spec::read(&self.each, own).map_err(usage),
+            _ => Err(usage("give one --engine")),
+        }
+    }
 }
 
 #[derive(clap::Args)]
@@ -53,7 +61,7 @@ pub(super) struct OpeningFlags {
     #[arg(long, value_name = "KEY=VALUE", num_args = 1..)]
     pub openings: Vec<String>,
     #[command(flatten)]
-    notation: NotationFlag,
+    pub notation: NotationFlag,
 }
 
 #[derive(clap::Args)]
@@ -120,6 +128,10 @@ pub(super) fn rules_for(players: &[Spec], rules: Option<Rules>) -> Rules {
 }
 
 impl PlanFlags {
+    pub const fn notation(&self) -> Notation {
+        self.openings.notation.get()
+    }
+
     pub fn read(&self, matches: &ArgMatches) -> Result<(Plan, Openings)> {
         let players = self.players(matches)?;
         let sprt = sprt(&self.sprt)?;
@@ -199,7 +211,8 @@ impl OpeningFlags {
             }
         }
         if let Some(path) = file {
-            let dialect = Dialect { rules: Some(rules), notation: self.notation.get() };
+            let dialect =
+                Dialect { rules: Some(rules), notation: self.notation.get(), ..Dialect::default() };
             return Ok(Openings::read(path, dialect, choice)?);
         }
         let longest = RandomOpenings::max_plies(rules);
@@ -209,7 +222,6 @@ impl OpeningFlags {
             _ => 6,
         };
         match choice.plies.unwrap_or(usual) {
-            0 => Ok(Openings::none(rules)),
             plies if plies <= longest => Ok(Openings::random(rules, plies, seed)),
             _ => Err(usage(format!("plies must be from 0 to {longest}"))),
         }

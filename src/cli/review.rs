@@ -1,21 +1,30 @@
 //! `ninefold review`
 
-use std::{io::Write, path::PathBuf, sync::atomic::AtomicBool, time::Duration};
+use std::{
+    path::{Path, PathBuf},
+    sync::{Mutex, PoisonError, atomic::AtomicBool},
+    time::Duration,
+};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 
 use super::{
     flags::{EngineFlags, LimitFlags},
     input::{GameChoice, Input, Unsuitable},
+    output::{HTML, Output, SUITE},
     signals::Signals,
     terminal::{self, Progress},
 };
 use crate::{
-    engine::Engine, json::ReviewJson, notation::NamedGame, render::review::ReviewView,
+    arena::diagnosis::{DiagnosisJson, PlayersGames, Reviewers},
+    engine::Engine,
+    json::ReviewJson,
+    notation::NamedGame,
+    render::{self, review::ReviewView},
     search::Limits,
 };
 
-/// Judge each move of a game (200 ms a search, on all cores)
+/// Judge each move of a game (200 ms a search, on all cores), or say why a player loses
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  ninefold review e5 d6 b8 e4 e2 --html game.html")]
 pub(super) struct Args {
@@ -23,10 +32,16 @@ pub(super) struct Args {
     input: Input,
     #[command(flatten)]
     choice: GameChoice,
+    /// Review all of this player's games in --games, at 30,000 nodes a search
+    #[arg(long, value_name = "NAME", requires = "games", conflicts_with = "game")]
+    player: Option<String>,
+    /// Also write that player's costliest positions to this file, for `ninefold suite`
+    #[arg(long, value_name = "FILE", requires = "player")]
+    suite: Option<PathBuf>,
     /// Also write the review as one web page that works offline
     #[arg(long, value_name = "FILE", conflicts_with = "file")]
     html: Option<PathBuf>,
-    /// Print one JSON object for each game, and nothing else
+    /// Print one JSON object for each game, or for the player, and nothing else
     #[arg(long)]
     json: bool,
     #[command(flatten)]
@@ -37,6 +52,9 @@ pub(super) struct Args {
 
 impl Args {
     pub fn run(self) -> Result<()> {
+        if let (Some(path), Some(player)) = (&self.choice.games, &self.player) {
+            return self.review_player(path, player);
+        }
         let mut engine = self.engine.engine(terminal::cores())?;
         match self.choice.read(self.input.dialect())? {
             Some(named) => self.review_game(&mut engine, &named, Signals::catch_once()?.stop()),
@@ -62,13 +80,29 @@ impl Args {
         let view =
             ReviewView { review, players: &named.players, notation: self.input.dialect().notation };
         // A page that cannot be written is no reason to lose the text.
-        let page =
-            self.html.as_ref().map_or(Ok(()), |path| terminal::write_markup(path, &view.page()));
-        if self.json {
-            terminal::print_json(&ReviewJson::new(review))?;
-        } else {
-            writeln!(anstream::stdout(), "{}", view.text())?;
-        }
-        page
+        let page = Output::new(&self.html, HTML).write(|| render::page::of_review(&view));
+        terminal::print(self.json, &ReviewJson::new(review), || view.text()).and(page)
+    }
+
+    fn review_player(&self, path: &Path, player: &str) -> Result<()> {
+        let page = Output::new(&self.html, HTML).checked()?;
+        let suite = Output::new(&self.suite, SUITE).checked()?;
+        let games = PlayersGames::read(path, self.input.dialect(), player)?;
+        let signals = Signals::catch_once()?;
+        let limits = self.limits.or(Limits::default().nodes(30_000));
+        let reviewers = Reviewers::new(self.engine.one_for_each_thread()?, limits, signals.stop())?;
+
+        let bar = Mutex::new(Progress::new(games.games.len() as u64, 0, "games"));
+        let advance = || bar.lock().unwrap_or_else(PoisonError::into_inner).advance(1, String::new);
+        let diagnosis = reviewers.diagnose(games, &advance)?;
+        drop(bar);
+        signals.check()?;
+        let diagnosis = &diagnosis.context("interrupted")?;
+
+        let notation = self.input.dialect().notation;
+        let page = page.write(|| render::page::of_diagnosis(diagnosis, notation));
+        let suite = suite.write(|| diagnosis.suite().to_text());
+        let text = || render::diagnosis::text(diagnosis, notation);
+        terminal::print(self.json, &DiagnosisJson::new(diagnosis), text).and(page).and(suite)
     }
 }

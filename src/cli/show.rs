@@ -10,7 +10,7 @@ use anyhow::{Result, bail};
 
 use super::{
     input::{Input, Unsuitable},
-    terminal,
+    output::{Output, SVG},
 };
 use crate::{
     game::{Mark, Position, Rules, Square},
@@ -65,9 +65,7 @@ impl Args {
         let is_buffered = self.input.file.as_ref().is_some_and(|path| path.is_file());
         let mut out = BufWriter::new(anstream::stdout());
         let result = self.input.for_each(|named| {
-            if let Some(path) = &self.svg {
-                terminal::write_markup(path, &self.picture(named.game.position()))?;
-            }
+            Output::new(&self.svg, SVG).write(|| self.picture(named.game.position()))?;
             writeln!(out, "{}", self.describe(named.game.position())?)?;
             if !is_buffered {
                 out.flush()?;
@@ -88,7 +86,7 @@ impl Args {
                 Label::Names => square.to_string(),
                 Label::Indices => square.index().to_string(),
             };
-            Some((square, svg::Note::Label { text, is_best: false }))
+            Some((square, svg::Note { text, is_best: false }))
         };
         svg::board(
             position,

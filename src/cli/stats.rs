@@ -1,15 +1,16 @@
 //! `ninefold stats`
 
-use std::{
-    io::{self, Write},
-    path::PathBuf,
-};
+use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::{plan, terminal, usage};
+use super::{
+    flags::NotationFlag,
+    output::{HTML, Output},
+    plan, terminal, usage,
+};
 use crate::{
-    arena::{merge::merge, standings::Standings, stats::Results, tally::Tally},
+    arena::{merge::merge, pool::Pool, standings::Standings, stats::Results, tally::Tally},
     render,
 };
 
@@ -19,7 +20,7 @@ use crate::{
     after_help = "Example:\n  ninefold stats --counts 41,380,910,470,39 --sprt elo0=0 elo1=5"
 )]
 pub(super) struct Args {
-    /// Files that `match --out` wrote, all of one match
+    /// Files that `match --out` wrote, all of one match unless --pool is given
     #[arg(value_name = "FILE", required_unless_present = "counts", conflicts_with = "counts")]
     files: Vec<PathBuf>,
     /// Wins,losses,draws; or the pairs worth 0,1/2,1,3/2,2 points
@@ -28,16 +29,21 @@ pub(super) struct Args {
     /// A test to apply: elo0= elo1= [alpha=0.05] [beta=0.05] [model=normalized|logistic]
     #[arg(long, value_name = "KEY=VALUE", num_args = 1..)]
     sprt: Vec<String>,
+    /// Rate the players of different matches together; a name is a player
+    #[arg(long, conflicts_with_all = ["counts", "sprt"])]
+    pool: bool,
+    /// Write a report, with the games to replay, as one web page that works offline
+    #[arg(long, value_name = "FILE", conflicts_with = "counts")]
+    html: Option<PathBuf>,
+    #[command(flatten)]
+    notation: NotationFlag,
     /// Print the figures as one JSON object
     #[arg(long)]
     json: bool,
 }
 
 pub(super) fn print(standings: &Standings, json: bool) -> Result<()> {
-    if json {
-        return terminal::print_json(standings);
-    }
-    Ok(writeln!(io::stdout(), "{}", render::standings::text(standings))?)
+    terminal::print(json, standings, || render::standings::text(standings))
 }
 
 /// Says so if the figures are not those of the whole schedule, as when a shard has been lost.
@@ -60,10 +66,26 @@ impl Args {
         let Some((first, others)) = self.files.split_first() else {
             return print(&Standings::of_results(self.results()?, sprt), self.json);
         };
-        let tally = merge(first, others, sprt)?;
+        let page = Output::new(&self.html, HTML).checked()?;
+        if self.pool {
+            return self.rate_pool(page);
+        }
+        let tally = merge(first, others, sprt, page.is_wanted())?;
         tally.plan.validate().map_err(usage)?;
         note_what_is_left_out(&tally);
-        print(&Standings::of(&tally), self.json)
+        let page = page.write(|| render::page::of_match(&tally, self.notation.get()));
+        print(&Standings::of(&tally), self.json).and(page)
+    }
+
+    fn rate_pool(&self, page: Output) -> Result<()> {
+        let pool = Pool::of_files(&self.files, page.is_wanted())?;
+        if let groups @ 2.. = pool.groups() {
+            log::warn!(
+                "the players fall into {groups} groups that never met, whose ratings do not compare"
+            );
+        }
+        let page = page.write(|| render::page::of_pool(&pool, self.notation.get()));
+        print(&pool.standings(), self.json).and(page)
     }
 
     fn results(&self) -> Result<Results> {

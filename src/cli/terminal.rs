@@ -1,14 +1,11 @@
-//! What the commands share of the outside world: messages, pictures and progress bars.
+//! What the commands share of the outside world: messages, results and progress bars.
 
 use std::{
     fmt::Display,
-    fs::File,
-    io::{self, Read, Write},
-    path::Path,
+    io::{self, Write},
     time::{Duration, Instant},
 };
 
-use anyhow::Context;
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 
@@ -27,20 +24,13 @@ pub(super) fn print_json(value: &impl Serialize) -> anyhow::Result<()> {
     Ok(io::stdout().write_all(json::line(value).as_bytes())?)
 }
 
-/// Writes a picture or a page. It replaces an earlier one, but no other kind of file.
-pub(super) fn write_markup(path: &Path, markup: &str) -> anyhow::Result<()> {
-    // Enough to tell `<svg` from `<!doctype`, and both from other markup.
-    let kind = &markup.as_bytes()[..4];
-    let mut found = Vec::new();
-    if path.is_file() {
-        let _ = File::open(path).and_then(|file| file.take(4).read_to_end(&mut found));
-    }
-    anyhow::ensure!(
-        found.is_empty() || found == kind,
-        "{} exists and is another kind of file, so it was left alone",
-        path.display()
-    );
-    std::fs::write(path, markup).with_context(|| format!("cannot write {}", path.display()))
+/// Prints a result as JSON, or else as its `text`.
+pub(super) fn print(
+    json: bool,
+    value: &impl Serialize,
+    text: impl FnOnce() -> String,
+) -> anyhow::Result<()> {
+    if json { print_json(value) } else { Ok(writeln!(anstream::stdout(), "{}", text())?) }
 }
 
 /// The number of threads that can run at once.

@@ -46,10 +46,10 @@ pub(super) struct Args {
     #[arg(long, value_name = "N", default_value_t = Schedule::BATCH, value_parser = flags::count(1 << 20))]
     batch: usize,
     /// The highest learning rate
-    #[arg(long, default_value_t = 0.008, value_parser = fraction)]
+    #[arg(long, default_value_t = 0.008, value_parser = flags::fraction)]
     rate: f32,
     /// The lambda of TD(lambda): 0 learns each position's own score, 1 the game's result
-    #[arg(long, default_value_t = Training::LAMBDA, value_parser = fraction)]
+    #[arg(long, default_value_t = Training::LAMBDA, value_parser = flags::fraction)]
     lambda: f32,
     /// Memory for positions, at 22 bytes each; any more are read in turns
     #[arg(long, value_name = "MB", default_value_t = Training::MEGABYTES, value_parser = flags::count(1 << 20))]
@@ -66,13 +66,6 @@ pub(super) struct Args {
     /// Threads to train on [default: all cores]
     #[arg(long, value_name = "N", value_parser = flags::count(Engine::MAX_THREADS))]
     threads: Option<usize>,
-}
-
-fn fraction(text: &str) -> Result<f32, &'static str> {
-    text.parse()
-        .ok()
-        .filter(|number| (0.0..=1.0).contains(number))
-        .ok_or("give a number from 0 to 1")
 }
 
 impl Args {

@@ -1,4 +1,4 @@
-//! A small JSON file that says what a folder's work has come to.
+//! JSON that names its format and version: a folder's state, or the first line of a longer file.
 
 use std::path::Path;
 
@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use super::{FileError, FileName, TextFile, whole};
 
-/// One kind of such file.
+/// One kind of such JSON.
 pub(crate) struct Format {
     pub name: &'static str,
     pub version: u64,
@@ -31,7 +31,8 @@ impl Format {
         self.parse(&text).map(Some).map_err(|why| FileName::of(path).error(why))
     }
 
-    fn parse<T: DeserializeOwned>(&self, text: &str) -> Result<T, StateError> {
+    /// What `text` holds, if it is of this format.
+    pub fn parse<T: DeserializeOwned>(&self, text: &str) -> Result<T, StateError> {
         let value: serde_json::Value = serde_json::from_str(text)?;
         match value["version"].as_u64() {
             _ if value["format"] != self.name => Err(StateError::Foreign(self.name)),
@@ -42,16 +43,25 @@ impl Format {
         }
     }
 
+    /// `body`, after the format's name and version.
+    pub fn stamp(&self, body: impl Serialize) -> impl Serialize {
+        Stamped { format: self.name.into(), version: self.version, body }
+    }
+
+    /// How a line of JSON in this format begins.
+    pub fn start(&self) -> String {
+        format!(r#"{{"format":"{}","#, self.name)
+    }
+
     pub fn write(&self, path: &Path, body: &impl Serialize) -> Result<(), FileError> {
-        let stamped = Stamped { format: self.name.into(), version: self.version, body };
-        let text = serde_json::to_string_pretty(&stamped)
+        let text = serde_json::to_string_pretty(&self.stamp(body))
             .map_err(|error| FileName::of(path).error(error))?;
         whole::replace(path, (text + "\n").as_bytes())
     }
 }
 
 #[derive(Debug, thiserror::Error)]
-enum StateError {
+pub(crate) enum StateError {
     #[error("this is not a {0} file")]
     Foreign(&'static str),
     #[error("it has version {0} of its format, which this Ninefold does not know")]

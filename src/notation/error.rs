@@ -121,6 +121,8 @@ pub(crate) enum Problem {
     Nothing(String),
     #[error("it is longer than 1 MB")]
     TooLong,
+    #[error("a game may have up to {} moves in all its variations", super::MoveTree::MAX_MOVES)]
+    TooManyMoves,
     #[error(transparent)]
     Illegal(#[from] IllegalMove),
     #[error("impossible position: {0}")]

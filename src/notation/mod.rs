@@ -15,6 +15,8 @@ mod splitter;
 mod squares;
 mod strict;
 mod title;
+mod tree;
+mod variations;
 
 use std::str::FromStr;
 
@@ -23,6 +25,7 @@ pub(crate) use error::{Problem, excerpt, printable};
 use lexer::{Lexer, Token};
 pub(crate) use splitter::{Contents, Item, Splitter};
 pub(crate) use squares::{Notation, from_row_col, join, move_number, row_col};
+pub(crate) use tree::MoveTree;
 
 use crate::game::{ByMark, Game, Position, Rules, Square};
 
@@ -32,9 +35,13 @@ const MAX_GAME_BYTES: usize = 1 << 20;
 /// What the reader has been told, beyond the text itself.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Dialect {
-    /// Without this the text decides: a PGN tag, or a FEN of three rows; else standard.
+    /// Without this the text decides: a PGN tag, or a FEN of three rows.
     pub rules: Option<Rules>,
+    /// The rules where nothing decides.
+    pub usual_rules: Rules,
     pub notation: Notation,
+    /// Variations are read too, and must be legal.
+    pub keeps_variations: bool,
 }
 
 /// A game that was read, with the names of its players if its text gave them.
@@ -42,6 +49,8 @@ pub(crate) struct Dialect {
 pub(crate) struct NamedGame {
     pub game: Game,
     pub players: ByMark<Option<String>>,
+    /// Each variation as a whole game, after any that it branches from, if they were asked for.
+    pub variations: Vec<Game>,
 }
 
 impl Dialect {
@@ -53,8 +62,8 @@ impl Dialect {
         if !text.chars().filter_map(lexer::plain).all(lexer::is_separator) {
             return Err(Problem::Nothing(excerpt(text)).into());
         }
-        let start = Position::new(self.rules.unwrap_or_default());
-        Ok(NamedGame { game: Game::new(start), players: ByMark::default() })
+        let start = Position::new(self.rules.unwrap_or(self.usual_rules));
+        Ok(NamedGame { game: Game::new(start), players: ByMark::default(), variations: Vec::new() })
     }
 }
 

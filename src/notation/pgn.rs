@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::move_number;
+use super::{MoveTree, move_number};
 use crate::game::{Game, Mark, Outcome};
 
 /// The tags that every game has, in their order, each with what stands for "unknown".
@@ -34,13 +34,6 @@ pub(crate) fn write(
     tags: &[(&str, &str)],
     comment: impl Fn(usize) -> Option<String>,
 ) -> String {
-    let fen = game.start().to_string();
-    let mut tags = tags.to_vec();
-    tags.extend([("Result", result(outcome)), ("Rules", game.start().rules().name())]);
-    if !game.is_from_start() {
-        tags.extend([("SetUp", "1"), ("FEN", &fen)]);
-    }
-
     let mut words = Vec::new();
     let mut follows_move = false;
     for (ply, (position, square)) in game.turns().enumerate() {
@@ -51,6 +44,27 @@ pub(crate) fn write(
         let comment = comment(ply).map(|text| format!("{{{text}}}"));
         follows_move = comment.is_none();
         words.extend(comment);
+    }
+    with_tags(game, outcome, tags, words)
+}
+
+/// The same for a game with variations.
+pub(crate) fn write_tree(tree: &MoveTree, tags: &[(&str, &str)]) -> String {
+    let game = tree.main_line();
+    with_tags(&game, game.position().outcome(), tags, tree.words())
+}
+
+fn with_tags(
+    game: &Game,
+    outcome: Option<Outcome>,
+    tags: &[(&str, &str)],
+    mut words: Vec<String>,
+) -> String {
+    let fen = game.start().to_string();
+    let mut tags = tags.to_vec();
+    tags.extend([("Result", result(outcome)), ("Rules", game.start().rules().name())]);
+    if !game.is_from_start() {
+        tags.extend([("SetUp", "1"), ("FEN", &fen)]);
     }
     words.push(result(outcome).into());
     format!("{}\n{}\n\n", tag_section(tags), fill_lines(&words))

@@ -2,6 +2,7 @@
 
 use super::{
     Dialect, NamedGame, ParseError, Problem, Token, excerpt, fen, foreign, lexer::Lexer, moves,
+    variations,
 };
 use crate::game::{ByMark, Mark, Position, Rules};
 
@@ -76,11 +77,16 @@ pub(super) fn read(dialect: Dialect, tokens: &[Token]) -> Result<Option<NamedGam
         Some(word) if foreign::begins_ultimattt(word) => foreign::read_ultimattt(word, rules)?,
         Some(word) if foreign::is_utttai_state(word) => foreign::read_utttai(word, rules)?,
         Some(rows) => fen::read(rows, &mut words, rules)?,
-        None => Position::new(rules.unwrap_or_default()),
+        None => Position::new(rules.unwrap_or(dialect.usual_rules)),
     };
+    let start = start.with_rules(rules.unwrap_or(dialect.usual_rules)).unwrap_or(start);
     let words: Vec<&str> = words.filter(|&word| word != "moves").collect();
     let game = moves::read(start, &words, dialect.notation)?;
-    Ok(Some(NamedGame { game, players: tags.players.clone() }))
+    let mut named = NamedGame { game, players: tags.players.clone(), variations: Vec::new() };
+    if dialect.keeps_variations {
+        named.variations = variations::read(dialect, tokens)?;
+    }
+    Ok(Some(named))
 }
 
 /// The words among `tokens`. A link to a position stands for all of them.

@@ -5,6 +5,7 @@ use crate::game::{Board, Mark, Position, Rules, Square};
 
 /// What pairs of digits mean. A square's name is understood under each.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "board", derive(serde::Deserialize), serde(rename_all = "kebab-case"))]
 pub(crate) enum Notation {
     /// Nothing, except in classic, where they are `x,y` from the top left.
     #[default]
@@ -28,6 +29,14 @@ impl Notation {
                 let cell = READING_ORDER[usize::from(square.cell())] + 1;
                 format!("{board}-{cell}")
             }
+        }
+    }
+
+    /// The names of the file and of the rank that are this many from the bottom left.
+    pub fn axes(self, number: u8, rules: Rules) -> (String, String) {
+        match self {
+            Self::Codingame => (number.to_string(), (rules.width() - 1 - number).to_string()),
+            _ => (char::from(b'a' + number).to_string(), (number + 1).to_string()),
         }
     }
 

@@ -14,8 +14,8 @@ pub(crate) enum CommandError {
     NotANumber(String, String),
     #[error("searchmoves: {0}")]
     SearchMoves(ParseError),
-    #[error("there is no option {0}")]
-    NoOption(String),
+    #[error("there is no option {0}{1}")]
+    NoOption(String, &'static str),
     #[error("{name} must be {wanted}, not {value}")]
     BadValue { name: &'static str, wanted: String, value: String },
     #[error("{0}: {1}")]

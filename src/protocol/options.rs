@@ -3,13 +3,11 @@
 use std::{path::Path, time::Duration};
 
 use super::{CommandError, Response};
-#[cfg(feature = "tunable")]
-use crate::search::Tuning;
 use crate::{
     engine::{Engine, EngineError, Search},
     game::Rules,
     notation::excerpt,
-    search::level,
+    search::{Tuning, level},
 };
 
 /// All that options can change.
@@ -158,8 +156,8 @@ impl Settings {
 
     #[cfg(feature = "tunable")]
     fn set_tunable(&mut self, name: &str, value: &str) -> Result<(), CommandError> {
-        let tunable = Tuning::ALL.iter().find(|tunable| tunable.name.eq_ignore_ascii_case(name));
-        let tunable = tunable.ok_or_else(|| CommandError::NoOption(excerpt(name)))?;
+        let tunable =
+            Tuning::find(name).ok_or_else(|| CommandError::NoOption(excerpt(name), ""))?;
         let number = number_between(tunable.name, tunable.min.into(), tunable.max.into(), value)?;
         (tunable.set)(&mut self.engine.tuning, number as i32);
         Ok(())
@@ -167,6 +165,6 @@ impl Settings {
 
     #[cfg(not(feature = "tunable"))]
     fn set_tunable(&mut self, name: &str, _value: &str) -> Result<(), CommandError> {
-        Err(CommandError::NoOption(excerpt(name)))
+        Err(CommandError::NoOption(excerpt(name), Tuning::advice(name)))
     }
 }

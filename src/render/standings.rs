@@ -2,6 +2,7 @@
 
 use crate::{
     arena::{
+        league::LeagueTable,
         record::Record,
         standings::{Field, Standing, Standings},
         stats::{EloScale, Estimate, Results, Sprt, Verdict},
@@ -63,6 +64,30 @@ pub(crate) fn text(standings: &Standings) -> String {
     };
     figures.extend(circumstances(field));
     format!("{heading}\n{}", rows(&figures))
+}
+
+/// A league's standings, and the levels that its bots play at.
+pub(crate) fn league(table: &LeagueTable) -> String {
+    let mut figures = vec![("Games", table.games.to_string())];
+    figures.extend(circumstances(&table.field));
+    let parts = [cross_table(&table.field.players), rows(&figures)];
+    parts.into_iter().chain(placings(table)).collect::<Vec<_>>().join("\n")
+}
+
+/// A sentence for each bot, if some of Ninefold's levels stand in the league.
+pub(super) fn placings(table: &LeagueTable) -> Vec<String> {
+    let bots =
+        table.players.iter().enumerate().filter(|(_, row)| row.level.is_none() && row.games > 0);
+    let sentences = bots.filter_map(|(place, row)| {
+        let words = match table.levels_around(place) {
+            [Some(low), Some(high)] => format!("between level {low} and level {high}"),
+            [Some(low), None] => format!("above level {low}"),
+            [None, Some(high)] => format!("below level {high}"),
+            [None, None] => return None,
+        };
+        Some(format!("{} plays {words}.", printable(&row.name)))
+    });
+    sentences.collect()
 }
 
 fn rows(figures: &[(&str, String)]) -> String {
@@ -144,7 +169,7 @@ pub(super) fn ranking(players: &[Standing]) -> Vec<usize> {
 }
 
 /// The players by rating, each with its percentage against each of the others.
-pub(crate) fn cross_table(players: &[Standing]) -> String {
+fn cross_table(players: &[Standing]) -> String {
     let order = ranking(players);
     let width =
         players.iter().map(|player| printable(&player.name).chars().count()).fold(4, usize::max);

@@ -23,13 +23,11 @@ const fn colour(mark: Mark) -> &'static str {
     }
 }
 
-/// Something drawn on a square.
+/// A few letters of our own on a square, such as a winning chance. The best stands out.
 #[derive(Clone, Debug)]
-pub(crate) enum Note {
-    /// A few letters of our own, such as a winning chance. The best stands out.
-    Label { text: String, is_best: bool },
-    /// A frame round the move that should have been played.
-    Best,
+pub(crate) struct Note {
+    pub text: String,
+    pub is_best: bool,
 }
 
 /// Each candidate's winning chance, for its square.
@@ -41,7 +39,7 @@ pub(crate) fn chances(lines: &[Line]) -> Vec<(Square, Note)> {
             (true, wdl) if wdl.draw > 0 => "draw".into(),
             (true, _) => "loss".into(),
         };
-        (line.first_move(), Note::Label { text, is_best: rank == 0 })
+        (line.first_move(), Note { text, is_best: rank == 0 })
     };
     lines.iter().zip(0..).map(note).collect()
 }
@@ -140,24 +138,11 @@ impl Canvas {
 
     fn note(&mut self, square: Square, note: &Note) {
         let (x, y) = self.corner(square);
-        match note {
-            Note::Best => self.rect(
-                (x, y),
-                CELL,
-                4,
-                &format!(r#"stroke="{GREEN}" stroke-width="3" stroke-dasharray="6 5""#),
-            ),
-            Note::Label { text, is_best } => {
-                if *is_best {
-                    self.rect((x, y), CELL, 3, &format!(r#"fill="{GREEN}""#));
-                }
-                self.label(
-                    (x + CELL / 2, y + CELL / 2),
-                    if *is_best { "#ffffff" } else { "#222933" },
-                    text,
-                );
-            }
+        if note.is_best {
+            self.rect((x, y), CELL, 3, &format!(r#"fill="{GREEN}""#));
         }
+        let fill = if note.is_best { "#ffffff" } else { "#222933" };
+        self.label((x + CELL / 2, y + CELL / 2), fill, &note.text);
     }
 }
 
@@ -171,13 +156,9 @@ pub(crate) fn board(position: &Position, notation: Notation, notes: &[(Square, N
     let mut canvas = Canvas { text, width };
     canvas.rect((0, 0), size, 0, r##"fill="#f5f6f8""##);
     for number in 0..width {
-        let middle = offset(number) + CELL / 2;
-        let (column, row) = match notation {
-            Notation::Codingame => (number.to_string(), number),
-            _ => (char::from(b'a' + number).to_string(), width - number),
-        };
-        canvas.label((middle, size - MARGIN / 2), INK, &column);
-        canvas.label((MARGIN / 2, middle), INK, &row.to_string());
+        let (file, rank) = notation.axes(number, position.rules());
+        canvas.label((offset(number) + CELL / 2, size - MARGIN / 2), INK, &file);
+        canvas.label((MARGIN / 2, offset(width - 1 - number) + CELL / 2), INK, &rank);
     }
     for board in Board::all().take(usize::from(width / 3).pow(2)) {
         canvas.board(position, board);

@@ -4,13 +4,13 @@
 //! which are UGI options.
 
 /// A number, with the range in which it is safe and a change that should be felt in games.
-#[cfg(feature = "tunable")]
 pub(crate) struct Tunable {
     pub name: &'static str,
     pub default: i32,
     pub min: i32,
     pub max: i32,
     pub step: i32,
+    #[cfg(feature = "tunable")]
     pub set: fn(&mut Tuning, i32),
 }
 
@@ -26,13 +26,13 @@ macro_rules! tunables {
         impl Tuning {
             pub const DEFAULT: Self = Self { $(#[cfg(feature = "tunable")] $name: $value,)* };
 
-            #[cfg(feature = "tunable")]
             pub const ALL: &[Tunable] = &[$(Tunable {
                 name: stringify!($name),
                 default: $value,
                 min: $min,
                 max: $max,
                 step: $step,
+                #[cfg(feature = "tunable")]
                 set: |tuning, value| tuning.$name = value,
             }),*];
 
@@ -48,6 +48,17 @@ macro_rules! tunables {
             )*
         }
     };
+}
+
+impl Tuning {
+    pub fn find(name: &str) -> Option<&'static Tunable> {
+        Self::ALL.iter().find(|tunable| tunable.name.eq_ignore_ascii_case(name))
+    }
+
+    /// Words for the end of a message that an engine has no option `name`.
+    pub fn advice(name: &str) -> &'static str {
+        Self::find(name).map_or("", |_| "; Ninefold has it when built with its `tunable` feature")
+    }
 }
 
 tunables! {

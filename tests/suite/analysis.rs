@@ -105,11 +105,7 @@ fn names_stay_text_from_the_match_to_the_page() {
         folder.read("page.html")
     });
     assert_eq!(pages[0], pages[1]);
-    assert!(
-        pages[0].contains(
-            r"<h1>&quot;x&quot;] \ =1+1 (X) <span>against</span> &lt;script&gt; (O)</h1>"
-        )
-    );
+    assert!(pages[0].contains(r"<h1>&quot;x&quot;] \ =1+1 (X) against &lt;script&gt; (O)</h1>"));
     assert_eq!(pages[0].matches("<script>").count(), 1);
     assert!(!pages[0].contains("src=") && !pages[0].contains("href="));
 

@@ -121,6 +121,8 @@ fn bench_has_its_signature() {
 #[test]
 fn the_example_in_each_commands_help_runs() {
     let folder = Folder::new();
+    folder
+        .write("worst.suite", std::fs::read(crate::support::path("tests/data/v1.suite")).unwrap());
     let help = run("--help").ok().stdout;
     let listed = help.split("Commands:\n").nth(1).unwrap().split("\n\n").next().unwrap().lines();
     let commands: Vec<&str> = listed
@@ -145,7 +147,7 @@ fn the_example_in_each_commands_help_runs() {
             .replace("--games 1000", "--games 2")
             .replace("--steps 2000", "--steps 1")
             .replace("--count 20", "--count 1");
-        if command != "bench" {
+        if !["bench", "board"].contains(&command) {
             folder.run(&example).ok();
         }
     }

@@ -69,6 +69,8 @@ fn random_damage_never_causes_a_panic() {
     let mut rng = fastrand::Rng::with_seed(9);
     for (sample, command) in [
         ("v1.jsonl", "stats bad"),
+        ("v1.suite", "suite bad --engine builtin=random"),
+        ("v1-tune.jsonl", "review --games bad --player plus --nodes 1"),
         ("v1.games", "train bad --steps 0 --out /missing/a"),
         ("v1.nnue", "analyse --nodes 1 --eval-file bad"),
     ] {
@@ -127,7 +129,9 @@ fn checkpoints_of_every_version_resume() {
 #[test]
 fn version_2_training_files_and_networks_open() {
     let (folder, _) = with_sample("v2.games");
-    assert!(folder.run("train v2.games --steps 0 --out a").ok().stderr.contains("Training on 1"));
+    assert!(
+        folder.run("train v2.games --steps 0 --out a").ok().stderr.contains("Training on 110 ")
+    );
     let (folder, bytes) = with_sample("v2.nnue");
     let analysis = folder.run("analyse e5 d6 --depth 1 --eval-file v2.nnue --json").json();
     assert_eq!(analysis["lines"][0]["score_cp"], 9);
@@ -151,4 +155,19 @@ fn resealed(mut bytes: Vec<u8>, at: usize, new: &[u8]) -> Vec<u8> {
     bytes.truncate(bytes.len() - 4);
     bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
     bytes
+}
+
+#[test]
+fn version_1_leagues_tuning_runs_and_suites_open() {
+    let (folder, _) = with_sample("v1.suite");
+    assert_eq!(folder.run("suite v1.suite --engine builtin=random --json").json()["positions"], 3);
+
+    let (folder, _) = with_sample("v1-tune.jsonl");
+    let tune = "tune --engine builtin=alphabeta nodes=100 --param Level=3,1,9 --games 8 --resume";
+    assert_eq!(folder.run(&format!("{tune} --out v1-tune.jsonl --json")).json()["games"], 8);
+
+    for file in ["league.json", "games.jsonl"] {
+        folder.write(file, std::fs::read(path(&format!("tests/data/v1-league/{file}"))).unwrap());
+    }
+    assert_eq!(folder.run("league run . --games 2 --json").json()["games"], 6);
 }

@@ -3,7 +3,9 @@
 mod analysis;
 mod arena;
 mod commands;
+mod diagnosis;
 mod formats;
+mod league;
 mod learning;
 mod memory;
 mod misbehaviour;
@@ -16,4 +18,5 @@ mod rules;
 mod search;
 mod support;
 mod training;
+mod tuning;
 mod verdicts;

@@ -111,3 +111,9 @@ fn ctrl_c_at_the_prompt_leaves_cleanly() {
     game.line("Goodbye.");
     assert!(game.child.wait().unwrap().success());
 }
+
+#[test]
+fn a_game_goes_on_from_a_position_and_a_loss_can_be_taken_back() {
+    let output = feed("play --rules classic --level 10 a1 b2 b1 c1", "c3\nundo\na3\nquit\n").ok();
+    assert!(output.stdout.contains("O wins!") && output.stdout.contains("a1 b2 b1 c1 a3 a2"));
+}

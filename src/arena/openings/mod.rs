@@ -41,7 +41,7 @@ pub(crate) struct Openings {
 
 impl Openings {
     /// Every game from the empty board.
-    pub fn none(rules: Rules) -> Self {
+    fn none(rules: Rules) -> Self {
         Self {
             source: Source::Listed(vec![Game::new(Position::new(rules))]),
             given: 0,
@@ -49,7 +49,11 @@ impl Openings {
         }
     }
 
+    /// With no `plies`, every game is from the empty board.
     pub fn random(rules: Rules, plies: usize, seed: u64) -> Self {
+        if plies == 0 {
+            return Self::none(rules);
+        }
         Self {
             source: Source::Random(RandomOpenings::new(rules, plies, seed)),
             given: 0,

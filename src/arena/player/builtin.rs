@@ -5,7 +5,7 @@ use std::time::Instant;
 use fastrand::Rng;
 
 use super::{Context, Fault, Player, Reply, Request};
-use crate::{arena::spec::Spec, engine::Engine, protocol::options::Settings};
+use crate::{arena::spec::Spec, protocol::options::Settings};
 
 #[derive(Default)]
 pub(super) struct RandomMover(Rng);
@@ -23,7 +23,7 @@ impl Player for RandomMover {
 
 /// One of the searches, with the options that it has over UGI.
 pub(super) struct BuiltinEngine<'a> {
-    engine: Engine,
+    settings: Settings,
     has_own_seed: bool,
     /// Whether it can be late. It cannot really hang, so that takes a `timeout=` of its own.
     has_deadline: bool,
@@ -43,7 +43,7 @@ impl<'a> BuiltinEngine<'a> {
         }
         settings.engine.prepare().map_err(unfit)?;
         Ok(Self {
-            engine: settings.engine,
+            settings,
             has_own_seed: spec.option("Seed").is_some(),
             has_deadline: spec.is_timed() || spec.timeout_ms.is_some(),
             context,
@@ -52,11 +52,15 @@ impl<'a> BuiltinEngine<'a> {
 }
 
 impl Player for BuiltinEngine<'_> {
+    fn set_option(&mut self, name: &str, value: &str) -> Result<(), Fault> {
+        self.settings.set(name, value).map_err(unfit)
+    }
+
     fn new_game(&mut self, seed: u64) -> Result<(), Fault> {
         if !self.has_own_seed {
-            self.engine.set_seed(Some(seed));
+            self.settings.engine.set_seed(Some(seed));
         }
-        self.engine.new_game();
+        self.settings.engine.new_game();
         Ok(())
     }
 
@@ -67,7 +71,8 @@ impl Player for BuiltinEngine<'_> {
         if self.has_deadline && !limits.is_timed() {
             limits = limits.time(request.allowance);
         }
-        let report = self.engine.search_with(position, &limits, self.context.abort, |_| {});
+        let report =
+            self.settings.engine.search_with(position, &limits, self.context.abort, |_| {});
         let report = report.map_err(unfit)?;
         let time = began.elapsed();
         if self.has_deadline && time > request.allowance {

@@ -112,6 +112,11 @@ pub(super) trait Player {
     /// Gets ready for a game, with a `seed` that is fixed for that game.
     fn new_game(&mut self, seed: u64) -> Result<(), Fault>;
 
+    /// Takes a new value for an option, between games.
+    fn set_option(&mut self, _name: &str, _value: &str) -> Result<(), Fault> {
+        Ok(())
+    }
+
     /// Is told that its next move is `square`, which belongs to the opening.
     fn follow(&mut self, _request: &Request, _square: Square) -> Result<(), Fault> {
         Ok(())
@@ -129,18 +134,14 @@ pub(super) fn start<'a>(spec: &Spec, context: &'a Context) -> Result<Box<dyn Pla
     })
 }
 
-/// Starts a player and lets it go, with a warning for each setting that it will not obey.
-pub(super) fn check(spec: &Spec, context: &Context) -> Result<(), MatchError> {
-    let takes_options = !spec.is_codingame() && spec.builtin.as_deref() != Some("random");
-    for name in spec.options.keys().filter(|_| !takes_options) {
-        log::warn!("{} takes no options, so option.{name} does nothing", spec.name);
+/// Starts a player and lets it go. Returns each option that it may not obey, and why.
+pub(super) fn check(spec: &Spec, context: &Context) -> Result<Vec<(String, String)>, Fault> {
+    match spec.builtin.as_deref() {
+        Some("random") => {}
+        Some(_) => return start(spec, context).map(|_| Vec::new()),
+        None if spec.is_codingame() => codingame::CodingameBot::start(spec, context)?.waits()?,
+        None => return Ok(ugi::UgiBot::start(spec, context)?.objections.clone()),
     }
-    let checked = match &spec.builtin {
-        Some(_) => start(spec, context).map(drop),
-        None if spec.is_codingame() => {
-            codingame::CodingameBot::start(spec, context).and_then(|bot| bot.waits())
-        }
-        None => ugi::UgiBot::start(spec, context).map(|bot| bot.warn_of_options()),
-    };
-    checked.map_err(|fault| fault.into_error(spec))
+    let ignored = |name: &String| (name.clone(), format!("it takes no options, such as {name}"));
+    Ok(spec.options.keys().map(ignored).collect())
 }

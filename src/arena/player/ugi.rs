@@ -24,19 +24,17 @@ const MAX_RESPONSES: usize = 1000;
 
 pub(super) struct UgiBot<'a> {
     process: Process<'a>,
-    name: String,
     spelling: Spelling,
     patience: Duration,
     has_moved: bool,
-    /// Why some of its settings may do nothing.
-    objections: Vec<String>,
+    /// The options that it may not obey, and why.
+    pub objections: Vec<(String, String)>,
 }
 
 impl<'a> UgiBot<'a> {
     pub fn start(spec: &Spec, context: &'a Context) -> Result<Self, Fault> {
         let mut bot = Self {
             process: Process::spawn(spec, context)?,
-            name: spec.name.clone(),
             spelling: if spec.proto == Protocol::Uci { Spelling::Uci } else { Spelling::Ugi },
             patience: spec.timeout_ms.map_or(HANDSHAKE, Duration::from_millis),
             has_moved: false,
@@ -55,19 +53,15 @@ impl<'a> UgiBot<'a> {
         if !doubtful.is_empty() {
             bot.set_options(&doubtful)?;
         }
-        bot.objections =
-            doubtful.iter().filter_map(|(name, value)| declared.objection(name, value)).collect();
+        for (name, value) in doubtful {
+            let why = declared.objection(name, value).unwrap_or_default();
+            bot.objections.push((name.clone(), printable(&why)));
+        }
         match bot.set_options(&sound)? {
             Some(error) => {
                 Err(Fault::Unfit(format!("it refused an option: {}", printable(&error))))
             }
             None => Ok(bot),
-        }
-    }
-
-    pub fn warn_of_options(&self) {
-        for objection in &self.objections {
-            log::warn!("{}: {}, so that setting may do nothing", self.name, printable(objection));
         }
     }
 
@@ -91,7 +85,7 @@ impl<'a> UgiBot<'a> {
     /// Returns the first error that the bot answers with.
     fn set_options(&mut self, options: &[(&String, &String)]) -> Result<Option<String>, Fault> {
         for (name, value) in options {
-            self.process.send(&format!("setoption name {name} value {value}"));
+            self.set_option(name, value)?;
         }
         let error = |response| match response {
             Response::Error(error) => Some(error),
@@ -149,6 +143,11 @@ fn position_command(game: &Game) -> String {
 }
 
 impl Player for UgiBot<'_> {
+    fn set_option(&mut self, name: &str, value: &str) -> Result<(), Fault> {
+        self.process.send(&format!("setoption name {name} value {value}"));
+        Ok(())
+    }
+
     fn new_game(&mut self, _seed: u64) -> Result<(), Fault> {
         self.process.send(&format!("{}newgame", self.spelling));
         self.exchange("isready", &Response::ReadyOk).map(drop)

@@ -3,12 +3,14 @@
 mod ratings;
 mod results;
 mod sprt;
+mod uncertainty;
 
 use std::f64::consts::{LN_10, SQRT_2};
 
 pub(crate) use ratings::fit_ratings;
 pub(crate) use results::Results;
 pub(crate) use sprt::{EloScale, Sprt, Verdict};
+pub(crate) use uncertainty::Uncertainty;
 
 /// Half of a 95% interval, in standard errors.
 const Z_95: f64 = 1.959_963_984_540_054;

@@ -1,6 +1,4 @@
-//! A reviewed game as text, and as a web page.
-
-mod html;
+//! A reviewed game in words.
 
 use anstyle::{AnsiColor, Style};
 
@@ -9,7 +7,6 @@ use crate::{
     game::{ByMark, Mark},
     notation::{self, Notation, diagram, printable},
     review::{Judgement, Review, ReviewedMove},
-    search::Line,
 };
 
 /// A review, with all else that showing it needs.
@@ -21,42 +18,28 @@ pub(crate) struct ReviewView<'a> {
 
 impl ReviewView<'_> {
     /// `Ada (X)`, or just `X`.
-    fn name(&self, mark: Mark) -> String {
+    pub(super) fn name(&self, mark: Mark) -> String {
         let name = self.players[mark].as_deref();
         name.map_or(mark.to_string(), |name| format!("{} ({mark})", printable(name)))
     }
 
-    fn printer(&self) -> Printer<'_> {
-        Printer { position: self.review.game().start(), notation: self.notation }
-    }
-
-    fn first_move(&self, line: &Line) -> String {
-        self.printer().moves(&[line.first_move()])
-    }
-
-    /// `12... e5??`
-    fn title(&self, reviewed: &ReviewedMove) -> String {
-        let number = notation::move_number(reviewed.position());
-        format!("{number} {}{}", self.first_move(reviewed.played()), reviewed.judgement().symbol())
-    }
-
-    fn accuracy(&self, mark: Mark) -> String {
+    pub fn accuracy(&self, mark: Mark) -> String {
         self.review.accuracy(mark).map_or("n/a".into(), |accuracy| format!("{accuracy:.1}%"))
     }
 
     /// A sentence on the move that decided the game.
-    fn decision(&self) -> String {
+    pub fn decision(&self) -> String {
         let Some(index) = self.review.deciding_move() else {
             return "No single move decided the game.".into();
         };
         let reviewed = &self.review.moves()[index];
         format!(
             "The deciding move was {}, which took {} from {:.0}% to {:.0}%; {} was best.",
-            self.title(reviewed),
+            title(reviewed, self.notation),
             reviewed.mover(),
             reviewed.best().wdl().percent(),
             reviewed.played().wdl().percent(),
-            self.first_move(reviewed.best())
+            best_move(reviewed, self.notation)
         )
     }
 
@@ -77,13 +60,44 @@ impl ReviewView<'_> {
         };
         let row = format!(
             "{:11}{:>11} {:6.0}% {:5.1}  {:10}  {}",
-            self.title(reviewed),
+            title(reviewed, self.notation),
             text::score(reviewed.played().score()),
             reviewed.chance_of(Mark::X, reviewed.played()),
             reviewed.loss(),
             reviewed.judgement().name(),
-            self.first_move(reviewed.best())
+            best_move(reviewed, self.notation)
         );
         paint(style, row)
     }
+}
+
+/// `12... e5??`
+pub(super) fn title(reviewed: &ReviewedMove, notation: Notation) -> String {
+    let position = reviewed.position();
+    let played = notation.write(reviewed.played().first_move(), position.rules());
+    format!("{} {played}{}", notation::move_number(position), reviewed.judgement().symbol())
+}
+
+fn best_move(reviewed: &ReviewedMove, notation: Notation) -> String {
+    notation.write(reviewed.best().first_move(), reviewed.position().rules())
+}
+
+/// What a move did to its player's chance, what was better, and how it is punished.
+pub(crate) fn comment(reviewed: &ReviewedMove, notation: Notation) -> String {
+    let printer = Printer { position: reviewed.position(), notation };
+    let mover = reviewed.mover();
+    let [before, after] = [reviewed.best(), reviewed.played()].map(|line| line.wdl().percent());
+    if reviewed.judgement() == Judgement::Best {
+        return format!("{mover} has {after:.0}% ({}).", text::score(reviewed.played().score()));
+    }
+    let mut comment = format!(
+        "{mover} goes from {before:.0}% to {after:.0}%; {} was best.",
+        best_move(reviewed, notation)
+    );
+    let replies = &reviewed.played().pv()[1..];
+    if reviewed.judgement() > Judgement::Good && !replies.is_empty() {
+        comment +=
+            &format!(" The refutation: {}.", printer.moves(&replies[..replies.len().min(5)]));
+    }
+    comment
 }

@@ -1,0 +1,96 @@
+//! A league's own copy of a bot, which later builds cannot change.
+
+use std::{
+    fs, io,
+    path::{Path, PathBuf},
+};
+
+use crate::{
+    arena::{program, spec::Spec},
+    files::{FileError, FileName},
+};
+
+/// The most that a bot's `dir=` may hold.
+const MAX_MEGABYTES: u64 = 256;
+
+/// Copies a bot into `folder` of the league at `root`, and returns how the copy is run.
+///
+/// The copy is the bot's `dir=` if it has one, any file that its arguments or options name, and
+/// its program, unless that is on the PATH and is given a file, as an interpreter is.
+pub(super) fn keep(mut spec: Spec, root: &Path, folder: &str) -> Result<Spec, FileError> {
+    let target = root.join(folder);
+    let failed = |error: io::Error| FileName::of(&target).error(error);
+    // No entered bot has this folder, so what is there was left by an entry that was cut short.
+    let _ = fs::remove_dir_all(&target);
+    fs::create_dir_all(&target).map_err(failed)?;
+
+    let home = PathBuf::from(spec.dir.as_deref().unwrap_or("."));
+    if spec.dir.is_some() {
+        let league = fs::canonicalize(root).map_err(failed)?;
+        copy_folder(&home, &target, &league, &mut (MAX_MEGABYTES << 20))
+            .map_err(|error| FileName::of(&home).error(error))?;
+    }
+    let program = spec.cmd.as_ref().and_then(|_| program::on_path(&program::locate(&spec).ok()?));
+    let has_script = spec.args.iter().any(|word| home.join(word).is_file());
+    for word in spec.args.iter_mut().chain(spec.options.values_mut()) {
+        let source = home.join(&word);
+        let is_copied = spec.dir.is_some() && Path::new(word).is_relative() && !word.contains("..");
+        if source.is_file() && !is_copied {
+            *word = copy_file(&source, &target)?;
+        }
+    }
+    match program.filter(|program| program.is_file()) {
+        Some(program) if has_script && program::is_installed(&program) => {}
+        Some(program) => spec.cmd = Some(format!("./{}", copy_file(&program, &target)?)),
+        None => {}
+    }
+    Ok(Spec { dir: Some(folder.into()), ..spec })
+}
+
+/// The bot that [`keep`] returned, as it is run from the present folder.
+pub(super) fn runnable(spec: &Spec, root: &Path) -> Spec {
+    let folder = root.join(spec.dir.as_deref().unwrap_or_default());
+    let mut spec = Spec { dir: Some(folder.display().to_string()), ..spec.clone() };
+    // A built-in player has no folder of its own to run in.
+    for value in spec.options.values_mut().filter(|_| spec.builtin.is_some()) {
+        if folder.join(&value).is_file() {
+            *value = folder.join(&value).display().to_string();
+        }
+    }
+    spec
+}
+
+/// Returns the copy's name, which is the original's unless another file has that.
+fn copy_file(source: &Path, folder: &Path) -> Result<String, FileError> {
+    let failed = |error: io::Error| FileName::of(source).error(error);
+    let bytes = fs::read(source).map_err(failed)?;
+    let mut name = source.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    while fs::read(folder.join(&name)).is_ok_and(|other| other != bytes) {
+        name.insert(0, '_');
+    }
+    fs::copy(source, folder.join(&name)).map_err(failed)?;
+    Ok(name)
+}
+
+/// Copies all but hidden folders and the `league` itself, while there is `room` in bytes.
+fn copy_folder(source: &Path, target: &Path, league: &Path, room: &mut u64) -> io::Result<()> {
+    fs::create_dir_all(target)?;
+    for entry in fs::read_dir(source)? {
+        let entry = entry?;
+        let path = entry.path();
+        let copy = target.join(entry.file_name());
+        let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
+        if path.is_file() {
+            *room = room.checked_sub(path.metadata()?.len()).ok_or_else(|| {
+                io::Error::other(format!("a bot's folder may hold up to {MAX_MEGABYTES} MB"))
+            })?;
+            fs::copy(path, copy)?;
+        } else if entry.file_type()?.is_dir()
+            && !is_hidden
+            && !fs::canonicalize(&path)?.starts_with(league)
+        {
+            copy_folder(&path, &copy, league, room)?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,55 @@
+//! A league's standings. They are also its JSON.
+
+use serde::Serialize;
+
+use super::League;
+use crate::arena::{pool::Pool, standings::Field, stats::Uncertainty};
+
+#[derive(Serialize)]
+pub(crate) struct LeagueTable {
+    pub games: u64,
+    /// The best first.
+    pub players: Vec<Row>,
+    /// The same players in the order of their entry, with their results against each other.
+    #[serde(skip)]
+    pub field: Field,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Row {
+    pub name: String,
+    pub rating: f64,
+    /// Half the 95% interval of the rating, about the league's mean.
+    pub error: Option<f64>,
+    pub games: u64,
+    /// Ninefold's level, if this player is one.
+    pub level: Option<usize>,
+}
+
+impl LeagueTable {
+    pub fn new(league: &League, pool: &Pool) -> Self {
+        let mut field = pool.field();
+        let ratings: Vec<f64> = field.players.iter().map(|player| player.rating).collect();
+        let uncertainty = Uncertainty::new(&ratings, |a, b| pool.between(a, b).games.iter().sum());
+        let mut players = Vec::new();
+        for (index, (player, spec)) in field.players.iter_mut().zip(league.players()).enumerate() {
+            player.rating_error = uncertainty.error(index, |a, b| pool.between(a, b).games);
+            players.push(Row {
+                name: player.name.clone(),
+                rating: player.rating,
+                error: player.rating_error,
+                games: player.wins + player.losses + player.draws,
+                level: spec.level(),
+            });
+        }
+        players.sort_by(|a, b| b.rating.total_cmp(&a.rating));
+        Self { games: pool.games, players, field }
+    }
+
+    /// The levels just below and just above the player at `place`, of those that have played.
+    pub fn levels_around(&self, place: usize) -> [Option<usize>; 2] {
+        let level = |row: &Row| row.level.filter(|_| row.games > 0);
+        let (above, below) = self.players.split_at(place);
+        [below.iter().find_map(level), above.iter().rev().find_map(level)]
+    }
+}

@@ -1,0 +1,69 @@
+//! `ninefold suite`
+
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+
+use super::{
+    flags::{NotationFlag, RunnerFlags},
+    plan::PlayerFlags,
+    signals::Signals,
+    terminal::{self, Progress},
+};
+use crate::arena::suite::Suite;
+
+/// Score a bot on the positions that `review --suite` wrote
+#[derive(clap::Args)]
+#[command(
+    mut_arg("concurrency", |arg| arg.hide(true)),
+    after_help = "Example:\n  ninefold suite worst.suite --engine builtin=alphabeta nodes=1000"
+)]
+pub(super) struct Args {
+    /// The positions
+    #[arg(value_name = "FILE")]
+    file: PathBuf,
+    #[command(flatten)]
+    player: PlayerFlags,
+    #[command(flatten)]
+    runner: RunnerFlags,
+    #[command(flatten)]
+    notation: NotationFlag,
+    /// Print the score as one JSON object, and nothing else
+    #[arg(long)]
+    json: bool,
+}
+
+impl Args {
+    pub fn run(self, matches: &clap::ArgMatches) -> Result<()> {
+        let spec = self.player.only(matches)?;
+        let suite = Suite::read(&self.file)?;
+        ensure!(!suite.0.is_empty(), "{}: there are no positions in it", self.file.display());
+        let signals = Signals::catch()?;
+        let runner = self.runner.runner(std::slice::from_ref(&spec), &signals);
+
+        let mut bar = Progress::new(suite.0.len() as u64, 0, "positions");
+        let mut misses = String::new();
+        let score = suite.score(spec, &runner, &mut |problem, answer| {
+            bar.advance(1, String::new);
+            let position = problem.game.position();
+            let write = |moves: &[_]| self.notation.get().join(moves, position.rules());
+            match answer {
+                Ok(square) if problem.good.contains(&square) => {}
+                Ok(square) => {
+                    misses += &format!(
+                        "{position}: played {}, not {}\n",
+                        write(&[square]),
+                        write(&problem.good)
+                    )
+                }
+                Err(why) => misses += &format!("{position}: {why}\n"),
+            }
+        });
+        drop(bar);
+        signals.check()?;
+        let score = score?;
+        terminal::print(self.json, &score, || {
+            format!("{misses}Solved {} of {}.", score.solved, score.positions)
+        })
+    }
+}

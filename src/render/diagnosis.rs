@@ -1,0 +1,99 @@
+//! Why a player loses, in sentences and tables.
+
+use super::{review, standings::figure, table::Table};
+use crate::{
+    arena::{
+        chronicle::TimeUse,
+        diagnosis::{CostlyPosition, Diagnosis, Figures, Topic},
+    },
+    game::Phase,
+    notation::{Notation, printable},
+};
+
+/// The costliest positions that the text lists.
+const POSITIONS_SHOWN: usize = 5;
+
+pub(super) fn summary(Diagnosis { games, own, opponents, .. }: &Diagnosis) -> String {
+    let [lost, drawn, won] = own.results;
+    let count = games.games.len();
+    let [own, theirs] = [own, opponents].map(|figures| figures.total.points / count as f64);
+    format!(
+        "In {count} games, {} won {won}, lost {lost} and drew {drawn}. Its moves gave up {own:.2} \
+         points a game, and its opponents' {theirs:.2}; a win is one point.",
+        printable(&games.player)
+    )
+}
+
+pub(super) fn findings(diagnosis: &Diagnosis) -> Vec<String> {
+    if diagnosis.findings.is_empty() {
+        return vec!["No phase, side or kind of move stands out from the rest of its play.".into()];
+    }
+    diagnosis.findings.iter().map(|finding| finding.text.clone()).collect()
+}
+
+pub(super) fn losses(Diagnosis { own, opponents, .. }: &Diagnosis) -> Table {
+    let mut table =
+        Table::new(["points lost in 100 positions", "player", "opponents", "positions"]);
+    let topics =
+        Topic::ALL.map(Topic::words).into_iter().zip(own.topics.into_iter().zip(opponents.topics));
+    for (name, (own, theirs)) in
+        [("in all".into(), (own.total, opponents.total))].into_iter().chain(topics)
+    {
+        let [rate, their_rate] = [own, theirs].map(|loss| figure(loss.per_hundred_moves(), 1));
+        table.add(name, [rate, their_rate, own.moves.to_string()]);
+    }
+    table
+}
+
+/// The mean time of a move in each phase, and the longest.
+pub(super) fn times<'a>(players: impl IntoIterator<Item = (&'a str, &'a TimeUse)>) -> Table {
+    let mut table =
+        Table::new(["ms a move"].into_iter().chain(Phase::ALL.map(Phase::name)).chain(["longest"]));
+    for (name, time) in players {
+        let means = Phase::ALL.map(|phase| figure(time.mean(phase), 1));
+        table.add(name, means.into_iter().chain([time.longest.to_string()]));
+    }
+    table
+}
+
+pub(super) fn own_times(Diagnosis { own, opponents, .. }: &Diagnosis) -> Option<Table> {
+    let players = [("player", &own.time), ("opponents", &opponents.time)];
+    players.iter().any(|(_, time)| time.longest > 0).then(|| times(players))
+}
+
+pub(super) fn scores(own: &Figures) -> String {
+    let Some([distance, excess]) = own.scores.errors() else {
+        return "It reported no scores of its own.".into();
+    };
+    let direction = if excess > 0.0 { "too high" } else { "too low" };
+    let wrong_way = own.scores.wrong_way().map_or(String::new(), |percent| {
+        format!(" Where one side plainly led, it favoured the other {percent:.0}% of the time.")
+    });
+    format!(
+        "Its own scores were {distance:.0} centipawns from the review's on average, and {:.0} \
+         {direction} on balance.{wrong_way}",
+        excess.abs()
+    )
+}
+
+/// `Game 17, 12... e5??`
+pub(super) fn title(diagnosis: &Diagnosis, costly: &CostlyPosition, notation: Notation) -> String {
+    let number = diagnosis.games.games[costly.game].number;
+    format!("Game {number}, {}", review::title(&costly.reviewed, notation))
+}
+
+pub(crate) fn text(diagnosis: &Diagnosis, notation: Notation) -> String {
+    let numbered = findings(diagnosis).into_iter().zip(1..).map(|(text, n)| format!("{n}. {text}"));
+    let mut parts =
+        vec![summary(diagnosis), numbered.collect::<Vec<_>>().join("\n"), losses(diagnosis).text()];
+    let mut costliest = String::from("The costliest positions:");
+    for costly in diagnosis.positions.iter().take(POSITIONS_SHOWN) {
+        let comment = review::comment(&costly.reviewed, notation);
+        let fen = costly.reviewed.position();
+        costliest += &format!("\n{}  {comment}\n    {fen}", title(diagnosis, costly, notation));
+    }
+    parts.extend((!diagnosis.positions.is_empty()).then_some(costliest));
+    parts.extend(own_times(diagnosis).map(|table| table.text()));
+    parts.push(scores(&diagnosis.own));
+    parts.join("\n\n")
+}

@@ -1,0 +1,145 @@
+//! Self-contained web pages: reports on matches, leagues, reviews and tuning.
+//!
+//! Sentences and tables are written here. Charts and games go in as JSON, for `web/report.js` to
+//! draw with the browser board's own board and graph.
+
+mod replay;
+mod reports;
+
+use std::fmt::Write;
+
+use serde::Serialize;
+
+use self::replay::Replays;
+pub(crate) use self::reports::{of_diagnosis, of_league, of_match, of_pool, of_review, of_tuning};
+use super::table::Table;
+
+const STYLES: [&str; 3] = [
+    include_str!("../../../web/style/base.css"),
+    include_str!("../../../web/style/board.css"),
+    include_str!("../../../web/style/report.css"),
+];
+/// Each comes after those that it imports.
+const MODULES: [&str; 5] = [
+    include_str!("../../../web/view/dom.js"),
+    include_str!("../../../web/view/board.js"),
+    include_str!("../../../web/view/graph.js"),
+    include_str!("../../../web/report/replay.js"),
+    include_str!("../../../web/report/main.js"),
+];
+
+fn escape(text: &str) -> String {
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+}
+
+/// The modules as one script.
+fn script() -> String {
+    let lines =
+        MODULES.into_iter().flat_map(str::lines).filter(|line| !line.starts_with("import "));
+    lines.flat_map(|line| [line.strip_prefix("export ").unwrap_or(line), "\n"]).collect()
+}
+
+/// A line, as `web/view/graph.js` draws it.
+#[derive(Default, Serialize)]
+struct Chart {
+    title: String,
+    unit: &'static str,
+    points: Vec<[f64; 2]>,
+    /// For each x, the low and the high end of an interval.
+    band: Vec<[f64; 3]>,
+    /// Heights that are marked, each with its name.
+    levels: Vec<(f64, &'static str)>,
+}
+
+#[derive(Default, Serialize)]
+struct Data {
+    charts: Vec<Chart>,
+    replays: Option<Replays>,
+}
+
+/// A page that is being written. Whatever it is given is text, and never markup.
+struct Page {
+    title: String,
+    body: String,
+    data: Data,
+}
+
+impl Page {
+    fn new(title: String, summary: &str) -> Self {
+        let body =
+            format!("<header><h1>{}</h1><p>{}</p></header><main>", escape(&title), escape(summary));
+        Self { title, body, data: Data::default() }
+    }
+
+    fn section(&mut self, class: &str, heading: &str, markup: &str) {
+        let heading = escape(heading);
+        let _ = writeln!(
+            self.body,
+            r#"<section class="card {class}"><h2>{heading}</h2>{markup}</section>"#
+        );
+    }
+
+    fn figures(&mut self, heading: &str, figures: &[(&str, String)]) {
+        let items = figures
+            .iter()
+            .map(|(name, value)| format!("<dt>{name}</dt><dd>{}</dd>", escape(value)));
+        self.section("", heading, &format!("<dl>{}</dl>", items.collect::<String>()));
+    }
+
+    fn sentences(&mut self, heading: &str, sentences: &[String]) {
+        let items: String =
+            sentences.iter().map(|text| format!("<li>{}</li>", escape(text))).collect();
+        if !items.is_empty() {
+            self.section("", heading, &format!("<ul>{items}</ul>"));
+        }
+    }
+
+    fn table(&mut self, heading: &str, table: &Table) {
+        let row = |cells: &[String], tag: &str| {
+            let cells: String =
+                cells.iter().map(|cell| format!("<{tag}>{}</{tag}>", escape(cell))).collect();
+            format!("<tr>{cells}</tr>")
+        };
+        let head = row(&table.head, "th");
+        let rows: String = table.rows.iter().map(|cells| row(cells, "td")).collect();
+        let markup = format!(
+            r#"<div class="scroll" tabindex="0"><table><thead>{head}</thead><tbody>{rows}</tbody></table></div>"#
+        );
+        self.section(if table.head.len() > 7 { "wide" } else { "" }, heading, &markup);
+    }
+
+    fn chart(&mut self, chart: Chart) {
+        if chart.points.len() > 1 {
+            self.section("", &chart.title, r#"<div class="chart"></div>"#);
+            self.data.charts.push(chart);
+        }
+    }
+
+    fn replays(&mut self, heading: &str, replays: Replays) {
+        if !replays.is_empty() {
+            self.section("wide", heading, r#"<div id="replays"></div>"#);
+            self.data.replays = Some(replays);
+        }
+    }
+
+    fn finish(self) -> String {
+        format!(
+            r#"<!doctype html>
+<html lang="en"><head><meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'">
+<title>{title}: Ninefold</title>
+<style>{style}</style></head>
+<body class="report">{body}</main>
+<script type="application/json" id="data">{data}</script>
+<script>"use strict";
+{script}</script></body></html>
+"#,
+            title = escape(&self.title),
+            style = STYLES.concat(),
+            body = self.body,
+            data = crate::json::line(&self.data).replace('<', r"\u003c"),
+            script = script(),
+        )
+    }
+}

@@ -1,0 +1,218 @@
+//! What each kind of report holds.
+
+use super::{
+    Chart, Page,
+    replay::{Replay, Replays},
+};
+use crate::{
+    arena::{
+        chronicle::Chronicle,
+        diagnosis::{CostlyPosition, Diagnosis},
+        league::LeagueTable,
+        pool::Pool,
+        standings::{Field, Standings},
+        stats::Results,
+        tally::Tally,
+        tune::Tuned,
+    },
+    game::{Mark, Rules},
+    notation::{Notation, printable},
+    render::{
+        diagnosis,
+        review::ReviewView,
+        standings::{self, figure},
+        table::Table,
+        tuning,
+    },
+    review::Judgement,
+};
+
+/// The most points of a curve.
+const CURVE_POINTS: usize = 300;
+
+pub(crate) fn of_match(tally: &Tally, notation: Notation) -> String {
+    let all = Standings::of(tally);
+    let names: Vec<String> = tally.plan.names().iter().map(|name| printable(name)).collect();
+    let summary = format!("{} games under {} rules.", all.games, tally.plan.rules);
+    let mut page = match &names[..] {
+        [first, second] => Page::new(format!("{first} against {second}"), &summary),
+        _ => Page::new("Tournament".into(), &summary),
+    };
+    let circumstances = all.field.iter().flat_map(standings::circumstances);
+    if let [first, _] = &names[..] {
+        let figures: Vec<_> = standings::duel(&all).into_iter().chain(circumstances).collect();
+        page.figures(&format!("The figures for {first}"), &figures);
+    } else if let Some(field) = &all.field {
+        add_standings(&mut page, field);
+    }
+    add_curves(&mut page, tally, &names[0]);
+    add_games(&mut page, tally.chronicle.as_ref(), tally.plan.rules, notation);
+    page.finish()
+}
+
+pub(crate) fn of_pool(pool: &Pool, notation: Notation) -> String {
+    let mut page = Page::new(
+        "Pooled matches".into(),
+        &format!("{} games under {} rules.", pool.games, pool.rules),
+    );
+    add_standings(&mut page, &pool.field());
+    add_games(&mut page, pool.chronicle.as_ref(), pool.rules, notation);
+    page.finish()
+}
+
+pub(crate) fn of_league(table: &LeagueTable, pool: &Pool, notation: Notation) -> String {
+    let mut page =
+        Page::new("League".into(), &format!("{} games under {} rules.", pool.games, pool.rules));
+    add_standings(&mut page, &table.field);
+    page.sentences("Against Ninefold's levels", &standings::placings(table));
+    add_games(&mut page, pool.chronicle.as_ref(), pool.rules, notation);
+    page.finish()
+}
+
+pub(crate) fn of_tuning(tuned: &Tuned, rules: Rules, notation: Notation) -> String {
+    let summary = format!("{} games under {rules} rules. {}", tuned.games, tuning::CAUTION);
+    let mut page = Page::new("Tuning".into(), &summary);
+    page.table("Values", &tuning::table(tuned));
+    for (index, (param, value)) in tuned.params.iter().enumerate() {
+        page.chart(Chart {
+            title: format!("{} = {value}", param.name),
+            unit: "games",
+            points: tuned
+                .course
+                .iter()
+                .map(|(games, values)| [f64::from(*games), values[index]])
+                .collect(),
+            levels: vec![(param.start, "start")],
+            ..Chart::default()
+        });
+    }
+    add_games(&mut page, tuned.chronicle.as_ref(), rules, notation);
+    page.finish()
+}
+
+pub(crate) fn of_review(view: &ReviewView) -> String {
+    let review = view.review;
+    let rules = review.game().start().rules();
+    let ending = review.game().position().outcome();
+    let ending = ending.map_or("the game is not over".into(), |outcome| outcome.to_string());
+    let title = format!("{} against {}", view.name(Mark::X), view.name(Mark::O));
+    let mut page = Page::new(title, &format!("Under {rules} rules, {ending}. {}", view.decision()));
+
+    let mut replay = Replay::new(review.game());
+    replay.open = review.deciding_move().map_or(0, |index| index + 1);
+    for (ply, reviewed) in review.moves().iter().enumerate() {
+        replay.note(ply, reviewed, view.notation);
+    }
+    page.replays("The game", Replays::new(rules, view.notation, [replay]));
+
+    let mut table = Table::new(["player", "accuracy", "inaccuracies", "mistakes", "blunders"]);
+    for mark in Mark::BOTH {
+        let counts = Judgement::ERRORS.map(|judgement| review.count(mark, judgement).to_string());
+        table.add(view.name(mark), [view.accuracy(mark)].into_iter().chain(counts));
+    }
+    page.table("Accuracy", &table);
+    page.finish()
+}
+
+pub(crate) fn of_diagnosis(found: &Diagnosis, notation: Notation) -> String {
+    let title = format!("Where {} loses its points", printable(&found.games.player));
+    let mut page = Page::new(title, &diagnosis::summary(found));
+    page.sentences("Findings, the worst first", &diagnosis::findings(found));
+    page.table("Losses", &diagnosis::losses(found));
+
+    let replay = |costly: &CostlyPosition| {
+        let played = &found.games.games[costly.game];
+        let mut replay = Replay::new(&played.game);
+        if let Some(record) = &played.record {
+            replay = replay.with_remarks(record);
+        }
+        replay.title = format!(
+            "{}  −{:.0}%",
+            diagnosis::title(found, costly, notation),
+            costly.reviewed.loss()
+        );
+        replay.detail = format!("As {} against {}", played.side, printable(&played.opponent));
+        replay.open = costly.ply + 1;
+        replay.note(costly.ply, &costly.reviewed, notation);
+        replay
+    };
+    let rules = found.games.games[0].game.start().rules();
+    page.replays(
+        "The costliest positions",
+        Replays::new(rules, notation, found.positions.iter().map(replay)),
+    );
+    if let Some(times) = diagnosis::own_times(found) {
+        page.table("Use of time", &times);
+    }
+    page.sentences("Its own scores", &[diagnosis::scores(&found.own)]);
+    page.finish()
+}
+
+/// The players by rating, each with its percentage against each of the others.
+fn add_standings(page: &mut Page, field: &Field) {
+    let order = standings::ranking(&field.players);
+    let head = ["player", "Elo", "±", "games", "score %"].map(String::from);
+    let mut table =
+        Table::new(head.into_iter().chain((1..=order.len()).map(|rank| format!("v {rank}"))));
+    for (player, rank) in order.iter().map(|&index| &field.players[index]).zip(1..) {
+        let total: Results = player.against.iter().copied().sum();
+        let own = [
+            figure(Some(player.rating), 0),
+            figure(player.rating_error, 0),
+            total.games.iter().sum::<u64>().to_string(),
+            figure(total.percent(), 1),
+        ];
+        let percents = order.iter().map(|&other| player.against[other].percent());
+        let percents =
+            percents.map(|percent| percent.map_or("–".into(), |percent| format!("{percent:.0}")));
+        table.add(format!("{rank}. {}", player.name), own.into_iter().chain(percents));
+    }
+    page.table("Standings", &table);
+    page.figures("Conditions", &standings::circumstances(field));
+}
+
+/// How the first player's Elo and the evidence grew.
+fn add_curves(page: &mut Page, tally: &Tally, first: &str) {
+    let stride = tally.course.len().div_ceil(CURVE_POINTS).max(1);
+    let mut elo = Chart {
+        title: format!("Elo of {first}, with its 95% interval"),
+        unit: "games",
+        ..Chart::default()
+    };
+    let mut llr = Chart { title: "Evidence (LLR)".into(), unit: "games", ..Chart::default() };
+    for (total, evidence) in tally.course.iter().rev().step_by(stride).rev() {
+        let games = total.games.iter().sum::<u64>() as f64;
+        let estimate = total.counts().estimate();
+        // The first few games would stretch the scale until nothing else could be read.
+        let is_settled = 10 * total.games.iter().sum::<u64>() >= tally.games() / 2;
+        if let (Some(value), Some(error), true) = (estimate.elo, estimate.elo_error, is_settled) {
+            elo.points.push([games, value]);
+            elo.band.push([games, value - error, value + error]);
+        }
+        llr.points
+            .extend(tally.plan.sprt.and_then(|sprt| Some([games, sprt.llr(evidence.counts())?])));
+    }
+    elo.levels = vec![(0.0, "level")];
+    page.chart(elo);
+    if let Some((lower, upper)) = tally.plan.sprt.map(|sprt| sprt.bounds()) {
+        page.chart(Chart { levels: vec![(lower, "H0"), (upper, "H1")], ..llr });
+    }
+}
+
+fn add_games(page: &mut Page, chronicle: Option<&Chronicle>, rules: Rules, notation: Notation) {
+    let Some(Chronicle { games, total, times }) = chronicle else { return };
+    if times.values().any(|time| time.longest > 0) {
+        page.table(
+            "Use of time",
+            &diagnosis::times(times.iter().map(|(name, time)| (name.as_str(), time))),
+        );
+    }
+    let replays =
+        games.iter().map(|(number, record, game)| Replay::recorded(record, game, *number));
+    let heading = if games.len() < *total {
+        format!("{} of the games", games.len())
+    } else {
+        "The games".into()
+    };
+    page.replays(&heading, Replays::new(rules, notation, replays));
+}

@@ -1,0 +1,47 @@
+//! `tune`, on the built-in player's `Level`, of which more is known to be better.
+
+use crate::support::{BINARY, Folder, run};
+
+const TUNE: &str = "tune --engine builtin=alphabeta nodes=300 option.Hash=1 --param Level=2,1,9";
+
+#[test]
+fn a_value_climbs_and_a_cut_run_resumes() {
+    let folder = Folder::new();
+    let command = format!("{TUNE} --games 300 --out t --json");
+    let tuned = folder.run(&format!("{command} --html page")).json();
+    assert!(tuned["games"] == 300 && tuned["params"]["Level"].as_u64().unwrap() > 4, "{tuned}");
+    assert!(folder.read("page").contains("<h2>Level = "));
+    folder.run(&command).fails(1, "--resume");
+    folder.run(&format!("{command} --resume --seed 1")).fails(1, "other settings");
+    assert_eq!(folder.run(&format!("{command} --resume")).json(), tuned);
+
+    let whole = folder.read("t");
+    let cut = whole.len() * 9 / 10;
+    folder.write("t", &whole[..cut]);
+    assert_eq!(folder.run(&format!("{command} --resume")).json()["games"], 300);
+    let resumed = folder.read("t");
+    assert!(resumed.starts_with(&whole[..whole[..cut].rfind('\n').unwrap()]));
+    assert_eq!(resumed.lines().count(), 301);
+}
+
+#[test]
+fn a_parameter_is_an_option_or_a_placeholder() {
+    let folder = Folder::new();
+    let flags = "--games 4 --rules classic --log log --out";
+    let ugi = format!("tune --engine 'cmd={BINARY}' nodes=9 option.Hash=1");
+    folder.run(&format!("{ugi} --param Level=5,1,9,3 {flags} a")).ok();
+    assert!(folder.read("log").matches("setoption name Level").count() > 4);
+    let codingame = "proto=codingame 'args=codingame --rules classic --nodes 9 --level {L}' st=20";
+    let tuned =
+        folder.run(&format!("tune --engine 'cmd={BINARY}' {codingame} --param L=5,1,9 {flags} b"));
+    assert_eq!(tuned.ok().stderr, "");
+
+    for (param, cause) in [
+        ("Levle=5,1,9", "declares no option Levle"),
+        ("Level=5,1,11", "must be from 1 to 10"),
+        ("cutoff_slope", "`tunable` feature"),
+    ] {
+        folder.run(&format!("{ugi} --param {param} {flags} c")).fails(1, cause);
+    }
+    run(&format!("{TUNE} a=5,6,9 --games 2 --out t")).fails(2, "START must be from MIN to MAX");
+}

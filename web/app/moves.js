@@ -1,0 +1,124 @@
+// The list of moves with its variations, and the ways to move through it.
+
+import { byId, html, isShortcut, replace, reveal } from "../view/dom.js";
+import { notesOf } from "./review.js";
+import { isOnMainLine, lineFrom, pathTo, promote, remove, squareOf } from "./tree.js";
+
+/** @typedef {import("./tree.js").Node} Node */
+
+export class MoveList {
+  /** @type {Map<Node, import("./library.js").MoveNote>} */
+  #notes = new Map();
+  /** The nodes that are on show, by the place that their buttons hold.
+   * @type {Node[]} */
+  #shown = [];
+  #markup = "";
+
+  /** @param {import("./app.js").App} app */
+  constructor(app) {
+    this.app = app;
+    /** @type {Record<string, () => Node | null | undefined>} */
+    const steps = {
+      Home: () => app.root,
+      ArrowLeft: () => app.current.parent,
+      ArrowRight: () => app.current.children[0],
+      End: () => lineFrom(app.current).at(-1),
+      ArrowUp: () => this.#sibling(-1),
+      ArrowDown: () => this.#sibling(1),
+    };
+    for (const button of byId("steps").querySelectorAll("button"))
+      button.onclick = () => app.goTo(steps[button.value]);
+    document.addEventListener("keydown", (event) => {
+      if (!Object.hasOwn(steps, event.key) || !isShortcut(event) || !app.isLoaded || app.mode === "setup")
+        return;
+      // Where there is no variation to change to, these two scroll the page as usual.
+      if (["ArrowUp", "ArrowDown"].includes(event.key) && (app.current.parent?.children.length ?? 0) < 2)
+        return;
+      event.preventDefault();
+      app.goTo(steps[event.key]);
+    });
+    byId("moves").onclick = ({ target }) => {
+      const node = target instanceof HTMLButtonElement ? this.#shown[Number(target.value)] : null;
+      app.goTo(() => node);
+    };
+    byId("promote").onclick = () => app.change(() => promote(app.current));
+    byId("delete").onclick = () => app.change(() => this.#delete());
+  }
+
+  /** @param {number} step */
+  #sibling(step) {
+    const siblings = this.app.current.parent?.children ?? [];
+    return siblings[siblings.indexOf(this.app.current) + step];
+  }
+
+  #delete() {
+    const { app } = this;
+    const node = app.current;
+    if (!node.parent) return;
+    remove(node);
+    app.current = node.parent;
+    if (app.contest && pathTo(app.contest.start).includes(node)) app.contest = null;
+    if (app.contest && pathTo(app.contest.tip).includes(node)) app.contest.tip = node.parent;
+  }
+
+  /**
+   * @param {Node} node
+   * @param {boolean} followsMove If not, a move of O has its number too.
+   */
+  #button(node, followsMove) {
+    const { number, board } = (node.parent ?? node).position;
+    const note = this.#notes.get(node);
+    const name = `${this.app.board.labels.squares[squareOf(node)]}${note?.symbol ?? ""}`;
+    const isNumbered = board.side === "x" || !followsMove;
+    const value = this.#shown.push(node) - 1;
+    return html(
+      "button",
+      { value, class: note?.judgement, tabindex: -1 },
+      isNumbered && html("span", { class: "soft" }, `${number} `),
+      name,
+    );
+  }
+
+  /**
+   * The moves after `node`, each followed by its alternatives.
+   * @param {Node} node
+   * @param {boolean} followsMove
+   * @returns {HTMLElement[]}
+   */
+  #after(node, followsMove) {
+    const [main, ...others] = node.children;
+    if (!main) return [];
+    const variation = (/** @type {Node} */ other) =>
+      html("div", { class: "variation" }, this.#button(other, false), ...this.#after(other, true));
+    return [this.#button(main, followsMove), ...others.map(variation), ...this.#after(main, !others.length)];
+  }
+
+  draw() {
+    const { app } = this;
+    const list = byId("moves");
+    const hadFocus = list.contains(document.activeElement);
+    this.#notes = notesOf(app);
+    this.#shown = [];
+    const items = this.#after(app.root, false);
+    // Replacing what has not changed would lose a click that is half made.
+    const markup = items.map((item) => item.outerHTML).join("") || "none";
+    if (markup !== this.#markup)
+      replace(
+        list,
+        ...(items.length
+          ? items
+          : [html("p", { class: "soft" }, "No moves yet. Choose a square on the board.")]),
+      );
+    this.#markup = markup;
+
+    for (const button of list.querySelectorAll("button")) {
+      const isCurrent = this.#shown[Number(button.value)] === app.current;
+      if (isCurrent && button.ariaCurrent !== "true") reveal(list, button);
+      if (isCurrent && hadFocus) button.focus({ preventScroll: true });
+      button.ariaCurrent = String(isCurrent);
+      button.tabIndex = isCurrent ? 0 : -1;
+    }
+    byId("promote").toggleAttribute("disabled", isOnMainLine(app.current));
+    byId("delete").toggleAttribute("disabled", !app.current.parent);
+  }
+}

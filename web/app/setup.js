@@ -1,0 +1,81 @@
+// Setting up a position by hand. The library says whether a game could reach it.
+
+import { byId, replace } from "../view/dom.js";
+import { causeOf } from "./notice.js";
+
+/** @typedef {import("../view/board.js").BoardState} BoardState */
+
+/** @param {string} name */
+function radios(name) {
+  return /** @type {RadioNodeList} */ (
+    /** @type {HTMLFormElement} */ (byId("setup-form")).elements.namedItem(name)
+  );
+}
+
+export class Setup {
+  /** @type {BoardState} */
+  #draft = { cells: "", boards: "", playable: 0, last: null, side: "x" };
+  /** The position, or else why it is none.
+   * @type {import("./library.js").Position | string} */
+  #verdict = "";
+
+  /** @param {import("./app.js").App} app */
+  constructor(app) {
+    this.app = app;
+    byId("open-setup").onclick = () => this.#edit(() => app.current.position.board);
+    byId("setup-clear").onclick = () => this.#edit(() => ({ cells: ".".repeat(81), last: null, side: "x" }));
+    byId("setup-sides").onchange = () => {
+      const side = radios("side").value;
+      this.#edit(() => ({ side, last: null }));
+    };
+    byId("setup-cancel").onclick = () => app.change(() => this.#leave());
+    byId("setup-done").onclick = () =>
+      app.change(async () => {
+        if (typeof this.#verdict === "string") return;
+        await app.newGame(app.rules, this.#verdict.fen);
+        this.#leave();
+      });
+  }
+
+  #leave() {
+    this.app.mode = "analyse";
+  }
+
+  /** @param {() => Partial<BoardState>} edit */
+  #edit(edit) {
+    const { app } = this;
+    app.change(async () => {
+      this.#draft = { ...this.#draft, ...edit(), boards: ".".repeat(9), playable: 0 };
+      app.mode = "setup";
+      this.#verdict = await app.library.ask("setup", { ...app.subject(), ...this.#draft }).catch(causeOf);
+    });
+  }
+
+  /** @param {number} square A click puts the chosen mark there, or takes it away again. */
+  choose(square) {
+    const tool = radios("tool").value;
+    this.#edit(() => {
+      const { cells, last } = this.#draft;
+      if (tool === "last") return { last: last === square ? null : square };
+      const letter = cells[square] === tool ? "." : tool;
+      return {
+        cells: cells.slice(0, square) + letter + cells.slice(square + 1),
+        last: last === square ? null : last,
+      };
+    });
+  }
+
+  job() {
+    return null;
+  }
+
+  draw() {
+    const verdict = this.#verdict;
+    const isFault = typeof verdict === "string";
+    this.app.board.draw(isFault ? this.#draft : verdict.board);
+    radios("side").value = this.#draft.side;
+    replace(byId("setup-verdict"), isFault ? `Not yet: ${verdict}.` : verdict.status);
+    byId("setup-verdict").classList.toggle("blunder", isFault);
+    byId("setup-done").toggleAttribute("disabled", isFault);
+  }
+}
