@@ -30,6 +30,7 @@ mod train;
 mod tune;
 
 use std::{
+    ffi::OsString,
     io::{self, Write},
     process::ExitCode,
 };
@@ -78,30 +79,34 @@ struct Reported;
 
 /// Runs the `ninefold` command. It is public for the binary's sake, and no part of the library.
 pub fn main() -> ExitCode {
+    exit_status(std::env::args_os().collect()).into()
+}
+
+/// Runs the command that `words` spell, the program's name first. A process can do so only once.
+pub fn exit_status(words: Vec<OsString>) -> u8 {
     env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("warn"))
         .format(|out, record| match record.level() {
             log::Level::Warn => writeln!(out, "warning: {}", record.args()),
             level => writeln!(out, "{}: {}", level.as_str().to_lowercase(), record.args()),
         })
         .init();
-    let Err(error) = run() else { return ExitCode::SUCCESS };
+    let Err(error) = run(words) else { return 0 };
     if error.downcast_ref::<io::Error>().is_some_and(|e| e.kind() == io::ErrorKind::BrokenPipe) {
-        return ExitCode::SUCCESS;
+        return 0;
     }
     if let Some(usage) = error.downcast_ref::<clap::Error>() {
         usage.exit();
     }
     if let Some(signals::Signalled(number)) = error.downcast_ref() {
-        return ExitCode::from(128 + number);
+        return 128 + number;
     }
     if !error.is::<Reported>() {
         terminal::complain(&error);
     }
-    ExitCode::FAILURE
+    1
 }
 
-fn run() -> anyhow::Result<()> {
-    let mut words: Vec<_> = std::env::args_os().collect();
+fn run(mut words: Vec<OsString>) -> anyhow::Result<()> {
     if words.get(1).is_some_and(|command| command == "match" || command == "stats") {
         words = fastchess::translate(words);
     }

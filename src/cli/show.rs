@@ -6,32 +6,43 @@ use std::{
     path::PathBuf,
 };
 
-use anyhow::{Result, bail};
+use anyhow::Result;
+use clap::{ValueEnum, builder::PossibleValue};
 
 use super::{
     input::{Input, Unsuitable},
     output::{Output, SVG},
 };
 use crate::{
-    game::{Mark, Position, Rules, Square},
+    game::{Position, Square},
     json::{self, PositionJson},
-    notation::foreign,
+    notation::Form,
     render::{svg, text::Printer},
 };
 
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-enum Form {
-    /// The rows from the top, the side to move, the move number and the last move
-    Fen,
-    /// The 93 digits of uttt.ai
-    Utttai,
-    /// The notation of nelhage/ultimattt
-    Ultimattt,
-    /// The three 81-bit bitboards and the three 9-bit masks of the big board
-    Bitboards,
+impl ValueEnum for Form {
+    fn value_variants<'a>() -> &'a [Self] {
+        &[Self::Fen, Self::Utttai, Self::Ultimattt, Self::Bitboards]
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        let (name, help) = match self {
+            Self::Fen => (
+                "fen",
+                "The rows from the top, the side to move, the move number and the last move",
+            ),
+            Self::Utttai => ("utttai", "The 93 digits of uttt.ai"),
+            Self::Ultimattt => ("ultimattt", "The notation of nelhage/ultimattt"),
+            Self::Bitboards => (
+                "bitboards",
+                "The three 81-bit bitboards and the three 9-bit masks of the big board",
+            ),
+        };
+        Some(PossibleValue::new(name).help(help))
+    }
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
+#[derive(Clone, Copy, ValueEnum)]
 enum Label {
     /// The square's name
     Names,
@@ -102,22 +113,7 @@ impl Args {
                 "{}\n{position}",
                 Printer { position, notation: self.input.dialect().notation }.board()
             ),
-            Some(Form::Fen) => position.to_string(),
-            Some(Form::Bitboards) => bitboards(position),
-            Some(_) if position.rules() == Rules::Classic => {
-                bail!(Unsuitable("that notation has no classic positions".into()))
-            }
-            Some(Form::Utttai) => foreign::utttai(position),
-            Some(Form::Ultimattt) => foreign::ultimattt(position),
+            Some(form) => form.write(position).map_err(|error| Unsuitable(error.to_string()))?,
         })
     }
-}
-
-fn bitboards(position: &Position) -> String {
-    let [x, o] = Mark::BOTH.map(|mark| position.marks(mark).bits());
-    let [won_x, won_o] = Mark::BOTH.map(|mark| position.won_boards(mark));
-    let boards = [("x", x), ("o", o), ("occupied", x | o)]
-        .map(|(name, bits)| format!("{name:9}{bits:#023x}"));
-    let masks = [("won_x", won_x), ("won_o", won_o), ("closed", position.closed_boards())];
-    [boards, masks.map(|(name, mask)| format!("{name:9}{mask:#011b}"))].concat().join("\n")
 }

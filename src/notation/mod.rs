@@ -7,6 +7,7 @@ pub(crate) mod diagram;
 mod error;
 mod fen;
 pub(crate) mod foreign;
+mod form;
 mod lexer;
 mod moves;
 pub(crate) mod pgn;
@@ -22,6 +23,7 @@ use std::str::FromStr;
 
 pub use error::{ParseError, ParseErrorKind};
 pub(crate) use error::{Problem, excerpt, printable};
+pub(crate) use form::Form;
 use lexer::{Lexer, Token};
 pub(crate) use splitter::{Contents, Item, Splitter};
 pub(crate) use squares::{Notation, from_row_col, join, move_number, row_col};

@@ -2,7 +2,7 @@
 
 use std::{fmt, str::FromStr, time::Duration};
 
-use super::CommandError;
+use super::{CommandError, query::Query};
 use crate::{
     game::{ByMark, Mark, Square},
     lines::TooLong,
@@ -45,13 +45,6 @@ pub(crate) enum Command {
     Quit,
     Draw,
     Help,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Query {
-    P1Turn,
-    GameOver,
-    Result,
 }
 
 const QUERIES: [(&str, Query); 3] =

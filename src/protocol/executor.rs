@@ -12,12 +12,11 @@ use std::{
 
 use super::{
     Command, CommandError, Go, Response,
-    command::Query,
     options::{self, Settings},
     server::Event,
 };
 use crate::{
-    game::{Mark, Outcome, Position},
+    game::Position,
     lines::TooLong,
     notation::{ParseError, Problem, diagram},
     search::Report,
@@ -115,7 +114,7 @@ impl Executor {
                 let counts = self.position()?.divide(depth, &self.settings.engine.team, stop);
                 responses.push(Response::Text(counts.ok_or(CommandError::Stopped)?.to_string()));
             }
-            Command::Query(query) => responses.push(Response::Answer(self.answer(query))),
+            Command::Query(query) => responses.push(Response::Answer(query.answer(&self.position))),
             Command::Draw => {
                 let position = self.position()?;
                 let board = diagram::plain(&position);
@@ -165,25 +164,5 @@ impl Executor {
         }
         responses.push(Response::BestMove(best.map_or("0000".into(), |square| square.to_string())));
         responses
-    }
-
-    /// A refused position is a finished game, lost by whoever made the bad move. Runners that
-    /// leave the rules to the engines would otherwise ask for moves for ever.
-    fn answer(&self, query: Query) -> &'static str {
-        let (mover, outcome) = match &self.position {
-            Ok(position) => (Some(position.side_to_move()), position.outcome()),
-            Err(error) => {
-                (error.culprit().map(|mark| !mark), error.culprit().map(|mark| Outcome::Win(!mark)))
-            }
-        };
-        let truth = |holds: bool| if holds { "true" } else { "false" };
-        match (query, outcome) {
-            (Query::P1Turn, _) => truth(mover != Some(Mark::O)),
-            (Query::GameOver, _) => truth(outcome.is_some() || self.position.is_err()),
-            (Query::Result, Some(Outcome::Win(Mark::X))) => "p1win",
-            (Query::Result, Some(Outcome::Win(Mark::O))) => "p2win",
-            (Query::Result, Some(Outcome::Draw)) => "draw",
-            (Query::Result, None) => "none",
-        }
     }
 }

@@ -135,6 +135,25 @@ fn read_game(source: &mut impl Read) -> io::Result<Option<(LabelledGame, u64)>> 
 
 /// Calls `visit` with each game of a training file.
 pub(super) fn for_each(path: &Path, mut visit: impl FnMut(&LabelledGame)) -> Result<(), FileError> {
+    for_each_while(path, |game| {
+        visit(game);
+        true
+    })
+}
+
+/// Whether `path` is a plain file that begins as a training file does.
+pub(crate) fn is_training_file(path: &Path) -> bool {
+    let mut start = [0; 12];
+    path.is_file()
+        && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
+        && &start == ENVELOPE.magic
+}
+
+/// Calls `visit` with each game of a training file, for as long as it answers true.
+pub(crate) fn for_each_while(
+    path: &Path,
+    mut visit: impl FnMut(&LabelledGame) -> bool,
+) -> Result<(), FileError> {
     let name = FileName::of(path);
     let failed = |error: io::Error| name.error(error);
     let mut file = File::open(path).map_err(failed)?;
@@ -153,7 +172,10 @@ pub(super) fn for_each(path: &Path, mut visit: impl FnMut(&LabelledGame)) -> Res
     while source.limit() > 0 {
         number += 1;
         let game = read_game(&mut source).map_err(failed)?;
-        visit(&game.ok_or_else(|| name.error(format!("game {number} is damaged")))?.0);
+        let (game, _) = game.ok_or_else(|| name.error(format!("game {number} is damaged")))?;
+        if !visit(&game) {
+            break;
+        }
     }
     Ok(())
 }

@@ -28,9 +28,12 @@ fn games(is_careless: fn(&Game) -> bool) -> String {
     pgn
 }
 
+/// Whether the weak player is careless at the next move of a game.
+type Weakness = fn(&Game) -> bool;
+
 #[test]
 fn the_top_finding_names_a_planted_weakness() {
-    let weaknesses: [(fn(&Game) -> bool, &str); 3] = [
+    let weaknesses: [(Weakness, &str); 3] = [
         (|game| game.position().playable_boards().count_ones() > 1, "on its free moves"),
         (|game| game.moves().len() % 8 == 7, "as O"),
         (|game| game.moves().len() < 14, "in the opening"),

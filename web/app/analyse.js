@@ -22,6 +22,13 @@ function noteOf({ pv, chance, score, is_proven }, rank) {
   return [pv[0], { text, speech, kind: `${rank ? "" : "best"} ${is_proven ? "proven" : ""}` }];
 }
 
+/** @param {number[]} wdl In thousandths. The three that come back add up to 100. */
+function percentages([win, , loss]) {
+  const wins = Math.round(win / 10);
+  const losses = Math.min(100 - wins, Math.round(loss / 10));
+  return [wins, 100 - wins - losses, losses];
+}
+
 export class Analyse {
   /** @type {{ key: string, analysis: Analysis } | null} */
   #found = null;
@@ -150,17 +157,13 @@ export class Analyse {
   /** @param {Line | undefined} best */
   #drawBar(best) {
     const { result, board } = this.app.current.position;
-    const forMover = best?.wdl.map((share) => share / 10);
+    const forMover = best && percentages(best.wdl);
     const ended = result && ["x", "draw", "o"].map((own) => (own === result ? 100 : 0));
     const shares = ended || (board.side === "x" ? forMover : forMover?.reverse());
     ["X wins", "Draw", "O wins"].forEach((name, index) => {
       const part = /** @type {HTMLElement} */ (byId("bar").children[index]);
       if (shares) part.style.flexGrow = String(shares[index]);
-      replace(
-        byId("shares").children[index],
-        `${name} `,
-        html("b", {}, shares ? `${Math.round(shares[index])}%` : "–"),
-      );
+      replace(byId("shares").children[index], `${name} `, html("b", {}, shares ? `${shares[index]}%` : "–"));
     });
   }
 }

@@ -159,7 +159,7 @@ export class Review {
     if (!this.#retry) return;
     const { node, square, verdict, isShown } = this.#retry;
     const names = this.app.board.labels.squares;
-    const notes = new Map([[squareOf(node), { text: "✗", kind: "", speech: "the move that was played" }]]);
+    const notes = new Map([[squareOf(node), { text: "?", kind: "", speech: "the move that was played" }]]);
     let words = `Find a better move than ${names[squareOf(node)]} for ${this.app.current.position.board.side.toUpperCase()}.`;
     if (isShown) {
       notes.set(best, { text: "✓", kind: "best", speech: "the best move" });
@@ -170,7 +170,7 @@ export class Review {
         square,
         isGood
           ? { text: "✓", kind: "best", speech: "a good move" }
-          : { text: "✗", kind: "", speech: "no better" },
+          : { text: "?", kind: "", speech: "no better" },
       );
       words = isGood
         ? `Yes, ${names[square]} is a good move.`

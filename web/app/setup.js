@@ -41,14 +41,26 @@ export class Setup {
     this.app.mode = "analyse";
   }
 
-  /** @param {() => Partial<BoardState>} edit */
+  /** @param {() => Partial<BoardState>} edit Unless it names the side to move, either will do. */
   #edit(edit) {
     const { app } = this;
     app.change(async () => {
-      this.#draft = { ...this.#draft, ...edit(), boards: ".".repeat(9), playable: 0 };
+      const changes = edit();
+      this.#draft = { ...this.#draft, ...changes, boards: ".".repeat(9), playable: 0 };
       app.mode = "setup";
-      this.#verdict = await app.library.ask("setup", { ...app.subject(), ...this.#draft }).catch(causeOf);
+      this.#verdict = await this.#check(this.#draft);
+      if (typeof this.#verdict !== "string" || changes.side) return;
+      const turned = { ...this.#draft, side: this.#draft.side === "x" ? "o" : "x" };
+      const verdict = await this.#check(turned);
+      if (typeof verdict === "string") return;
+      this.#draft = turned;
+      this.#verdict = verdict;
     });
+  }
+
+  /** @param {BoardState} draft */
+  #check(draft) {
+    return this.app.library.ask("setup", { ...this.app.subject(), ...draft }).catch(causeOf);
   }
 
   /** @param {number} square A click puts the chosen mark there, or takes it away again. */
@@ -74,7 +86,10 @@ export class Setup {
     const isFault = typeof verdict === "string";
     this.app.board.draw(isFault ? this.#draft : verdict.board);
     radios("side").value = this.#draft.side;
-    replace(byId("setup-verdict"), isFault ? `Not yet: ${verdict}.` : verdict.status);
+    replace(
+      byId("setup-verdict"),
+      isFault ? `${verdict[0].toUpperCase()}${verdict.slice(1)}.` : verdict.status,
+    );
     byId("setup-verdict").classList.toggle("blunder", isFault);
     byId("setup-done").toggleAttribute("disabled", isFault);
   }

@@ -1,0 +1,74 @@
+"""The package's speed beside OpenSpiel's, in one run. It needs `pip install open_spiel`."""
+
+import random
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+
+import pyspiel
+from open_spiel.python.observation import make_observation
+
+import ninefold
+
+GAME = pyspiel.load_game("ultimate_tic_tac_toe")
+
+
+def per_second(work: Callable[[], int]) -> float:
+    """How many things `work` does in a second, if it returns how many it did."""
+    start = time.perf_counter()
+    count = 0
+    while (elapsed := time.perf_counter() - start) < 2:
+        count += work()
+    return count / elapsed
+
+
+def our_game() -> int:
+    position = ninefold.Position()
+    while position.result is None:
+        position = position.play(random.choice(position.legal_moves()))
+    return 1
+
+
+def their_game() -> int:
+    state = GAME.new_initial_state()
+    while not state.is_terminal():
+        state.apply_action(random.choice(state.legal_actions()))
+    return 1
+
+
+def our_steps() -> int:
+    batch = ninefold.Batch(4096)
+    for _ in range(200):
+        batch.step(batch.random_actions())
+    return 200 * len(batch)
+
+
+def their_steps() -> int:
+    observation = make_observation(GAME)
+    steps = 0
+    for _ in range(100):
+        state = GAME.new_initial_state()
+        while not state.is_terminal():
+            observation.set_from(state, state.current_player())
+            state.apply_action(random.choice(state.legal_actions()))
+            steps += 1
+    return steps
+
+
+def nodes(threads: int) -> float:
+    engines = [ninefold.Engine() for _ in range(threads)]
+    with ThreadPoolExecutor(threads) as pool:
+        reports = pool.map(lambda engine: engine.search(ninefold.Position(), time=2), engines)
+    return sum(report.nodes for report in reports) / 2
+
+
+for name, ours, theirs in [
+    ("random games, against OpenSpiel's", per_second(our_game), per_second(their_game)),
+    (
+        "steps with observations, against OpenSpiel's",
+        per_second(our_steps),
+        per_second(their_steps),
+    ),
+    ("nodes of two threads, against one's", nodes(2), nodes(1)),
+]:
+    print(f"{name}: {ours:,.0f} and {theirs:,.0f} a second, {ours / theirs:.2f} times")

@@ -1,0 +1,92 @@
+"""What an engine finds."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from ._core import Position
+
+Proof = Literal["win", "draw", "loss"]
+Value = Literal["win", "draw", "loss", "unknown"]
+Judgement = Literal["best", "good", "inaccuracy", "mistake", "blunder"]
+
+
+@dataclass(frozen=True)
+class Line:
+    """A move, with its value to the side that plays it."""
+
+    pv: tuple[str, ...]
+    """The expected play, beginning with the move."""
+    centipawns: int | None
+    """The estimate, for which 0 is level, unless there is a proof."""
+    proof: Proof | None
+    """The result of best play, if that is proven."""
+    moves_to_end: int | None
+    """In a proven win or loss, the most moves that this side still makes."""
+    wdl: tuple[float, float, float]
+    """The chances of a win, a draw and a loss, which add up to 1."""
+
+    @property
+    def move(self) -> str:
+        """The move itself."""
+        return self.pv[0]
+
+    @property
+    def chance(self) -> float:
+        """The share of the points to expect, with a draw as half."""
+        return self.wdl[0] + self.wdl[1] / 2
+
+
+@dataclass(frozen=True)
+class Report:
+    """The result of a search."""
+
+    lines: tuple[Line, ...]
+    """The move to play first. There are none if the game is over."""
+    depth: int
+    nodes: int
+    time: float
+    """In seconds."""
+
+    @property
+    def best_move(self) -> str | None:
+        """The move to play, or None if the game is over."""
+        return self.lines[0].move if self.lines else None
+
+
+@dataclass(frozen=True)
+class Solution:
+    """What the solver has proven, for the side to move."""
+
+    value: Value
+    """It is "unknown" if a limit came first."""
+    line: tuple[str, ...]
+    """Play in which every move keeps the value."""
+    moves: dict[str, Value]
+    """Each move's value to its player, if `all_moves` asked for them."""
+    nodes: int
+    time: float
+    """In seconds."""
+
+
+@dataclass(frozen=True)
+class ReviewedMove:
+    """One move of a game, beside the best that there was."""
+
+    position: Position
+    """The position before the move."""
+    played: Line
+    best: Line
+    loss: float
+    """The winning chance that it gave up, in percentage points."""
+    judgement: Judgement
+
+
+@dataclass(frozen=True)
+class Review:
+    """A game, with a judgement of each move."""
+
+    moves: tuple[ReviewedMove, ...]
+    accuracy: dict[str, float | None]
+    """From 0 to 100 for "x" and for "o", or None for a side that had no choice to make."""
+    deciding_move: int | None
+    """The place in `moves` of the one that decided the game."""

@@ -1,0 +1,221 @@
+//! The engine, with plain tuples for results. `engine.py` gives them names.
+
+use std::{
+    path::PathBuf,
+    sync::{
+        Mutex, TryLockError,
+        atomic::{AtomicBool, Ordering::Relaxed},
+    },
+    thread,
+    time::Duration,
+};
+
+use ninefold::{EngineError, EngineErrorKind, Limits, Line, Mark, Score, Search, Square, host};
+use numpy::PyArray1;
+use pyo3::{
+    exceptions::{PyMemoryError, PyOSError, PyRuntimeError},
+    prelude::*,
+};
+
+use crate::{
+    interrupt::interruptibly,
+    position::{Position, read_rules},
+    value_error,
+};
+
+fn engine_error(error: EngineError) -> PyErr {
+    match error.kind() {
+        EngineErrorKind::Memory => PyMemoryError::new_err(error.to_string()),
+        EngineErrorKind::File | EngineErrorKind::Threads => PyOSError::new_err(error.to_string()),
+        _ => value_error(error),
+    }
+}
+
+/// The seconds, the nodes and the depth.
+type Effort = (Option<f64>, Option<u64>, Option<u32>);
+
+fn limits((time, nodes, depth): Effort) -> PyResult<Limits> {
+    let mut limits = Limits::default();
+    if let Some(time) = time {
+        let refuse =
+            |_| value_error(format!("the time must be a number of seconds from 0 up, not {time}"));
+        limits = limits.time(Duration::try_from_secs_f64(time).map_err(refuse)?);
+    }
+    limits = nodes.into_iter().fold(limits, Limits::nodes);
+    Ok(depth.into_iter().fold(limits, Limits::depth))
+}
+
+fn names(squares: &[Square]) -> Vec<String> {
+    squares.iter().map(Square::to_string).collect()
+}
+
+/// The moves, the estimate, the proof and its moves, and the three chances in thousandths.
+type LineParts = (Vec<String>, Option<i32>, Option<&'static str>, Option<u32>, [u16; 3]);
+
+fn line_parts(line: &Line) -> LineParts {
+    let (centipawns, proof, moves) = match line.score() {
+        Score::Centipawns(score) => (Some(score), None, None),
+        Score::Win(moves) => (None, Some("win"), Some(moves)),
+        Score::Loss(moves) => (None, Some("loss"), Some(moves)),
+        _ => (None, Some("draw"), None),
+    };
+    let wdl = line.wdl();
+    (names(line.pv()), centipawns, proof, moves, [wdl.win, wdl.draw, wdl.loss])
+}
+
+/// The value, its line, each move's value, the nodes and the seconds.
+type SolutionParts = (&'static str, Vec<String>, Vec<(String, &'static str)>, u64, f64);
+/// The position, the played line and the best, the loss and the judgement.
+type MoveParts = (Position, LineParts, LineParts, f64, &'static str);
+/// The moves, the accuracy of X and of O, and the deciding move.
+type ReviewParts = (Vec<MoveParts>, [Option<f64>; 2], Option<usize>);
+
+#[pyclass(frozen, module = "ninefold._core")]
+pub struct Engine(Mutex<ninefold::Engine>);
+
+impl Engine {
+    /// Runs `work` once no other thread is using the engine.
+    fn run<T: Send>(
+        &self,
+        py: Python<'_>,
+        work: impl FnOnce(&mut ninefold::Engine, &AtomicBool) -> Result<T, EngineError> + Send,
+    ) -> PyResult<T> {
+        interruptibly(py, |stop| {
+            while !stop.load(Relaxed) {
+                match self.0.try_lock() {
+                    Ok(mut engine) => return work(&mut engine, stop).map_err(engine_error),
+                    Err(TryLockError::WouldBlock) => thread::sleep(Duration::from_millis(1)),
+                    Err(TryLockError::Poisoned(_)) => break,
+                }
+            }
+            Err(PyRuntimeError::new_err("the engine has stopped working"))
+        })
+    }
+}
+
+#[pymethods]
+impl Engine {
+    #[new]
+    fn new(
+        py: Python<'_>,
+        threads: usize,
+        hash: usize,
+        search: &str,
+        network: Option<PathBuf>,
+        seed: Option<u64>,
+    ) -> PyResult<Self> {
+        let search = match search {
+            "alphabeta" => Search::AlphaBeta,
+            "mcts" => Search::Mcts,
+            _ => {
+                return Err(value_error(format!("the search is alphabeta or mcts, not {search:?}")));
+            }
+        };
+        let this = Self(Mutex::default());
+        this.run(py, |engine, _| {
+            engine.set_search(search);
+            engine.set_seed(seed);
+            engine.set_threads(threads)?;
+            engine.set_hash(hash)?;
+            engine.set_network(network.as_deref())
+        })?;
+        Ok(this)
+    }
+
+    fn new_game(&self, py: Python<'_>) -> PyResult<()> {
+        self.run(py, |engine, _| {
+            engine.new_game();
+            Ok(())
+        })
+    }
+
+    /// The lines, the depth, the nodes and the seconds.
+    fn search(
+        &self,
+        py: Python<'_>,
+        position: Position,
+        effort: Effort,
+        lines: usize,
+        level: usize,
+        moves: Vec<Bound<'_, PyAny>>,
+    ) -> PyResult<(Vec<LineParts>, u32, u64, f64)> {
+        let legal = |given| {
+            let square = position.square(given, "names")?;
+            position.0.play(square).map(|_| square).map_err(value_error)
+        };
+        let limits = limits(effort)?.moves(moves.iter().map(legal).collect::<PyResult<Vec<_>>>()?);
+        let report = self.run(py, |engine, stop| {
+            engine.set_lines(lines)?;
+            engine.set_level(level)?;
+            engine.prepare()?;
+            engine.search_with(&position.0, &limits, stop, |_| {})
+        })?;
+        let lines = report.lines().iter().map(line_parts).collect();
+        Ok((lines, report.depth(), report.nodes(), report.time().as_secs_f64()))
+    }
+
+    fn solve(
+        &self,
+        py: Python<'_>,
+        position: Position,
+        effort: Effort,
+        all_moves: bool,
+    ) -> PyResult<SolutionParts> {
+        let limits = limits(effort)?.moves(position.0.legal_moves().filter(|_| all_moves));
+        let found =
+            self.run(py, |engine, stop| engine.solve_with(&position.0, &limits, stop, |_| {}))?;
+        let moves = found
+            .moves()
+            .iter()
+            .map(|&(square, value)| (square.to_string(), host::value_name(value)));
+        let value = host::value_name(found.value());
+        Ok((value, names(found.line()), moves.collect(), found.nodes(), found.time().as_secs_f64()))
+    }
+
+    fn review(
+        &self,
+        py: Python<'_>,
+        text: &str,
+        rules: Option<&str>,
+        notation: &str,
+        effort: Effort,
+    ) -> PyResult<ReviewParts> {
+        let game = host::read_game(text, read_rules(rules)?, notation).map_err(value_error)?;
+        let limits = limits(effort)?;
+        let review =
+            self.run(py, |engine, stop| engine.review_with(&game, &limits, stop, |_| {}))?;
+        let moves = review.moves().iter().map(|own| {
+            let judgement = host::judgement_name(own.judgement());
+            (
+                Position(*own.position()),
+                line_parts(own.played()),
+                line_parts(own.best()),
+                own.loss(),
+                judgement,
+            )
+        });
+        Ok((
+            moves.collect(),
+            [Mark::X, Mark::O].map(|mark| review.accuracy(mark)),
+            review.deciding_move(),
+        ))
+    }
+
+    fn evaluate<'py>(&self, positions: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyArray1<i32>>> {
+        const AT_A_TIME: usize = 1 << 16;
+        let py = positions.py();
+        let mut scores = Vec::new();
+        let mut rest = positions.try_iter()?.map(|item| Ok(item?.extract::<Position>()?.0));
+        loop {
+            let some: Vec<_> = rest.by_ref().take(AT_A_TIME).collect::<PyResult<_>>()?;
+            if some.is_empty() {
+                return Ok(PyArray1::from_vec(py, scores));
+            }
+            scores
+                .try_reserve(some.len())
+                .map_err(|_| PyMemoryError::new_err("too many positions"))?;
+            scores.extend(self.run(py, |engine, _| host::evaluate(engine, &some))?);
+            py.check_signals()?;
+        }
+    }
+}

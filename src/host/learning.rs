@@ -1,0 +1,114 @@
+//! Positions and stored games as the numbers that a learning program takes.
+
+use std::{io, path::Path};
+
+use super::text::dialect;
+use crate::{
+    arena::stored::StoredGames,
+    engine::{Engine, EngineError},
+    files::FileError,
+    game::{Bitboard, Board, Game, Outcome, Position, Rules, Square},
+    search::Score,
+    train::games,
+};
+
+/// The number of sets of squares that describe a position.
+pub const PLANES: usize = 5;
+
+/// The mover's marks, its opponent's, the legal moves, and the boards that each of the two has won.
+#[inline]
+pub fn planes(position: &Position) -> [Bitboard; PLANES] {
+    let side = position.side_to_move();
+    let own = position.marks(side);
+    let other = position.marks(!side);
+    let legal = squares_of(position.playable_boards()) & !(own | other);
+    let [won, lost] = [side, !side].map(|mark| squares_of(position.won_boards(mark)));
+    [own, other, legal, won, lost]
+}
+
+/// Every square of some `boards`.
+fn squares_of(boards: u16) -> Bitboard {
+    let whole = |board| Bitboard::from_cells(board, crate::game::grid::FULL);
+    Board::each_of(boards).fold(Bitboard::default(), |squares, board| squares | whole(board))
+}
+
+/// A legal move, each as likely as the next.
+pub fn random_move(position: &Position, rng: &mut fastrand::Rng) -> Option<Square> {
+    position.random_move(rng)
+}
+
+/// The network's score of each position for its mover, with no search.
+pub fn evaluate(engine: &mut Engine, positions: &[Position]) -> Result<Vec<i32>, EngineError> {
+    let evaluator = engine.evaluator()?;
+    let score = |position: &Position| match position.outcome() {
+        None => evaluator.evaluate_afresh(position),
+        Some(Outcome::Draw) => 0,
+        Some(Outcome::Win(mark)) if mark == position.side_to_move() => Score::Win(0).centipawns(),
+        Some(Outcome::Win(_)) => Score::Loss(0).centipawns(),
+    };
+    Ok(positions.iter().map(score).collect())
+}
+
+/// One move of a stored game.
+#[derive(Clone, Copy, Debug)]
+pub struct Turn {
+    /// The position that it was played in.
+    pub position: Position,
+    /// The move.
+    pub square: Square,
+    /// What its player made of the position, in centipawns.
+    pub score: Option<i32>,
+    /// How the game ended, if it did.
+    pub outcome: Option<Outcome>,
+}
+
+fn turns(game: &Game, scores: &[Option<i32>], outcome: Option<Outcome>) -> Vec<Turn> {
+    let turn = |(ply, (position, square))| Turn {
+        position,
+        square,
+        score: scores.get(ply).copied().flatten(),
+        outcome,
+    };
+    game.turns().enumerate().map(turn).collect()
+}
+
+/// Shows `visit` each game of a training file, or of any file that `review` reads, for as long as
+/// it answers true. A fault in what the file holds is `InvalidData`.
+pub fn read_turns(
+    path: &Path,
+    rules: Option<Rules>,
+    notation: &str,
+    mut visit: impl FnMut(Vec<Turn>) -> bool,
+) -> io::Result<()> {
+    let dialect = dialect(rules, notation).map_err(|error| invalid(&*error))?;
+    if games::is_training_file(path) {
+        let read = games::for_each_while(path, |labelled| {
+            let scores: Vec<_> =
+                labelled.labels.iter().map(|label| Some(label.score.centipawns())).collect();
+            visit(turns(&labelled.game, &scores, labelled.game.position().outcome()))
+        });
+        return read.map_err(to_io);
+    }
+    for stored in StoredGames::open(path, dialect).map_err(to_io)? {
+        let stored = stored.map_err(to_io)?;
+        let turns = match &stored.record {
+            Some(record) => turns(&stored.game, &record.scores, Some(record.result)),
+            None => turns(&stored.game, &[], stored.game.position().outcome()),
+        };
+        if !visit(turns) {
+            break;
+        }
+    }
+    Ok(())
+}
+
+fn invalid(error: &dyn std::error::Error) -> io::Error {
+    io::Error::new(io::ErrorKind::InvalidData, error.to_string())
+}
+
+fn to_io(error: FileError) -> io::Error {
+    match error.cause.downcast_ref::<io::Error>() {
+        Some(cause) => io::Error::new(cause.kind(), error.to_string()),
+        None => invalid(&error),
+    }
+}

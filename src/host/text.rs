@@ -1,0 +1,63 @@
+//! Reading and writing in the notations that a host names by a word.
+
+use std::error::Error;
+
+use serde::{Deserialize, de::value};
+
+use crate::{
+    game::{Game, Position, Rules, Square},
+    notation::{self, Dialect, Form, Notation},
+    render::svg,
+    review::Judgement,
+    search::Value,
+};
+
+type Result<T> = std::result::Result<T, Box<dyn Error + Send + Sync>>;
+
+fn named<'a, T: Deserialize<'a>>(name: &'a str) -> Result<T> {
+    Ok(T::deserialize(value::BorrowedStrDeserializer::<value::Error>::new(name))?)
+}
+
+pub(super) fn dialect(rules: Option<Rules>, notation: &str) -> Result<Dialect> {
+    Ok(Dialect { rules, notation: named(notation)?, ..Dialect::default() })
+}
+
+/// Reads what the command line would. Without `rules`, the text decides.
+pub fn read_game(text: &str, rules: Option<Rules>, notation: &str) -> Result<Game> {
+    Ok(dialect(rules, notation)?.read(text)?.game)
+}
+
+/// Reads one legal move, as a person would type it.
+pub fn read_move(text: &str, position: &Position, notation: &str) -> Result<Square> {
+    Ok(named::<Notation>(notation)?.read_move(text, position)?)
+}
+
+/// A move in a notation.
+pub fn move_text(square: Square, rules: Rules, notation: &str) -> Result<String> {
+    Ok(named::<Notation>(notation)?.write(square, rules))
+}
+
+/// A position in one of the forms of `show --as`.
+pub fn position_text(position: &Position, form: &str) -> Result<String> {
+    Ok(named::<Form>(form)?.write(position)?)
+}
+
+/// The board in plain text.
+pub fn diagram(position: &Position) -> String {
+    notation::diagram::plain(position)
+}
+
+/// The board as SVG.
+pub fn picture(position: &Position) -> String {
+    svg::board(position, Notation::Names, &[])
+}
+
+/// The word for a judgement, as in JSON.
+pub const fn judgement_name(judgement: Judgement) -> &'static str {
+    judgement.name()
+}
+
+/// The word for a value, as in JSON.
+pub const fn value_name(value: Option<Value>) -> &'static str {
+    Value::name(value)
+}
