@@ -65,7 +65,7 @@ def nodes(threads: int) -> float:
 for name, ours, theirs in [
     ("random games, against OpenSpiel's", per_second(our_game), per_second(their_game)),
     (
-        "steps with observations, against OpenSpiel's",
+        "observed steps, against OpenSpiel's",
         per_second(our_steps),
         per_second(their_steps),
     ),

@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 
 /// Flags for what this game or this runner does not have, such as adjudication.
-const IGNORED: [&str; 23] = [
+const IGNORED: [&str; 24] = [
     "autosaveinterval",
     "check-mate-pvs",
     "config",
@@ -19,6 +19,7 @@ const IGNORED: [&str; 23] = [
     "scoreinterval",
     "show-latency",
     "startup-ms",
+    "strict",
     "tb",
     "tbadjudicate",
     "tbignore50",

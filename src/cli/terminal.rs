@@ -17,7 +17,9 @@ pub(super) fn note(message: impl Display) {
 }
 
 pub(super) fn complain(error: &anyhow::Error) {
-    note(format_args!("error: {error:#}{}", super::advice::for_error(&**error)));
+    // An error may quote a file, whose escape codes must not reach the terminal.
+    let message = format!("error: {error:#}{}", super::advice::for_error(&**error));
+    note(anstream::adapter::strip_str(&message));
 }
 
 pub(super) fn print_json(value: &impl Serialize) -> anyhow::Result<()> {

@@ -1,13 +1,13 @@
 //! Positions and stored games as the numbers that a learning program takes.
 
-use std::{io, path::Path};
+use std::{io, path::Path, sync::LazyLock};
 
 use super::text::dialect;
 use crate::{
     arena::stored::StoredGames,
     engine::{Engine, EngineError},
     files::FileError,
-    game::{Bitboard, Board, Game, Outcome, Position, Rules, Square},
+    game::{Bitboard, Game, Outcome, Position, Rules, Square, grid},
     search::Score,
     train::games,
 };
@@ -27,9 +27,14 @@ pub fn planes(position: &Position) -> [Bitboard; PLANES] {
 }
 
 /// Every square of some `boards`.
+#[inline]
 fn squares_of(boards: u16) -> Bitboard {
-    let whole = |board| Bitboard::from_cells(board, crate::game::grid::FULL);
-    Board::each_of(boards).fold(Bitboard::default(), |squares, board| squares | whole(board))
+    static SQUARES: LazyLock<Vec<Bitboard>> = LazyLock::new(|| {
+        let within =
+            |boards: u16| Square::all().filter(move |square| square.board().bit() & boards != 0);
+        (0..=grid::FULL).map(|boards| within(boards).collect()).collect()
+    });
+    SQUARES[usize::from(boards)]
 }
 
 /// A legal move, each as likely as the next.

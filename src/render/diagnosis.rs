@@ -32,15 +32,14 @@ pub(super) fn findings(diagnosis: &Diagnosis) -> Vec<String> {
 }
 
 pub(super) fn losses(Diagnosis { own, opponents, .. }: &Diagnosis) -> Table {
-    let mut table =
-        Table::new(["points lost in 100 positions", "player", "opponents", "positions"]);
+    let mut table = Table::new(["lost, as % of a random mover", "player", "opponents", "points"]);
     let topics =
         Topic::ALL.map(Topic::words).into_iter().zip(own.topics.into_iter().zip(opponents.topics));
     for (name, (own, theirs)) in
         [("in all".into(), (own.total, opponents.total))].into_iter().chain(topics)
     {
-        let [rate, their_rate] = [own, theirs].map(|loss| figure(loss.per_hundred_moves(), 1));
-        table.add(name, [rate, their_rate, own.moves.to_string()]);
+        let [rate, their_rate] = [own, theirs].map(|loss| figure(loss.percent_of_stake(), 0));
+        table.add(name, [rate, their_rate, format!("{:.1}", own.points)]);
     }
     table
 }

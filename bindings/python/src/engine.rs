@@ -18,7 +18,7 @@ use pyo3::{
 };
 
 use crate::{
-    interrupt::interruptibly,
+    interrupt::{briefly, interruptibly},
     position::{Position, read_rules},
     value_error,
 };
@@ -43,6 +43,14 @@ fn limits((time, nodes, depth): Effort) -> PyResult<Limits> {
     }
     limits = nodes.into_iter().fold(limits, Limits::nodes);
     Ok(depth.into_iter().fold(limits, Limits::depth))
+}
+
+/// Whether a search at `level` ends within a few hundredths of a second.
+fn is_brief((time, nodes, depth): Effort, level: usize) -> bool {
+    time.is_some_and(|time| time <= 0.05)
+        || nodes.is_some_and(|nodes| nodes <= 200_000)
+        || depth.is_some_and(|depth| depth <= 1)
+        || level < 10
 }
 
 fn names(squares: &[Square]) -> Vec<String> {
@@ -78,8 +86,13 @@ impl Engine {
     fn run<T: Send>(
         &self,
         py: Python<'_>,
+        is_brief: bool,
         work: impl FnOnce(&mut ninefold::Engine, &AtomicBool) -> Result<T, EngineError> + Send,
     ) -> PyResult<T> {
+        if is_brief && let Ok(mut engine) = self.0.try_lock() {
+            let engine = &mut *engine;
+            return briefly(py, |stop| work(engine, stop)).map_err(engine_error);
+        }
         interruptibly(py, |stop| {
             while !stop.load(Relaxed) {
                 match self.0.try_lock() {
@@ -108,11 +121,13 @@ impl Engine {
             "alphabeta" => Search::AlphaBeta,
             "mcts" => Search::Mcts,
             _ => {
-                return Err(value_error(format!("the search is alphabeta or mcts, not {search:?}")));
+                return Err(value_error(format!(
+                    "the search is alphabeta or mcts, not {search:?}"
+                )));
             }
         };
         let this = Self(Mutex::default());
-        this.run(py, |engine, _| {
+        this.run(py, false, |engine, _| {
             engine.set_search(search);
             engine.set_seed(seed);
             engine.set_threads(threads)?;
@@ -123,7 +138,7 @@ impl Engine {
     }
 
     fn new_game(&self, py: Python<'_>) -> PyResult<()> {
-        self.run(py, |engine, _| {
+        self.run(py, true, |engine, _| {
             engine.new_game();
             Ok(())
         })
@@ -144,7 +159,7 @@ impl Engine {
             position.0.play(square).map(|_| square).map_err(value_error)
         };
         let limits = limits(effort)?.moves(moves.iter().map(legal).collect::<PyResult<Vec<_>>>()?);
-        let report = self.run(py, |engine, stop| {
+        let report = self.run(py, is_brief(effort, level), |engine, stop| {
             engine.set_lines(lines)?;
             engine.set_level(level)?;
             engine.prepare()?;
@@ -162,8 +177,8 @@ impl Engine {
         all_moves: bool,
     ) -> PyResult<SolutionParts> {
         let limits = limits(effort)?.moves(position.0.legal_moves().filter(|_| all_moves));
-        let found =
-            self.run(py, |engine, stop| engine.solve_with(&position.0, &limits, stop, |_| {}))?;
+        let found = self
+            .run(py, false, |engine, stop| engine.solve_with(&position.0, &limits, stop, |_| {}))?;
         let moves = found
             .moves()
             .iter()
@@ -183,7 +198,7 @@ impl Engine {
         let game = host::read_game(text, read_rules(rules)?, notation).map_err(value_error)?;
         let limits = limits(effort)?;
         let review =
-            self.run(py, |engine, stop| engine.review_with(&game, &limits, stop, |_| {}))?;
+            self.run(py, false, |engine, stop| engine.review_with(&game, &limits, stop, |_| {}))?;
         let moves = review.moves().iter().map(|own| {
             let judgement = host::judgement_name(own.judgement());
             (
@@ -214,7 +229,7 @@ impl Engine {
             scores
                 .try_reserve(some.len())
                 .map_err(|_| PyMemoryError::new_err("too many positions"))?;
-            scores.extend(self.run(py, |engine, _| host::evaluate(engine, &some))?);
+            scores.extend(self.run(py, true, |engine, _| host::evaluate(engine, &some))?);
             py.check_signals()?;
         }
     }

@@ -1,4 +1,4 @@
-//! Long work without the GIL, which Ctrl-C can stop.
+//! Work without the GIL, which Ctrl-C can stop if it is long.
 
 use std::{
     panic::resume_unwind,
@@ -38,5 +38,12 @@ pub fn interruptibly<T: Send>(
             }
             worker.join().unwrap_or_else(|panic| resume_unwind(panic))
         })
+    })
+}
+
+/// Runs `work` that ends too soon to need stopping. A thread could take longer to start.
+pub fn briefly<T: Send>(py: Python<'_>, work: impl FnOnce(&AtomicBool) -> T + Send) -> T {
+    py.detach(|| {
+        stacker::maybe_grow(STACK_BYTES / 4, STACK_BYTES, || work(&AtomicBool::new(false)))
     })
 }

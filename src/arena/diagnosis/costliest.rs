@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::{PlayersGames, Reviewers};
+use super::{PlayersGames, Reviewers, WeighedMove};
 use crate::{
     arena::suite::Problem,
     engine::{Engine, EngineError},
@@ -41,11 +41,12 @@ impl CostlyPosition {
 pub(super) fn find(
     reviewers: &Reviewers,
     games: &PlayersGames,
-    reviews: &[Vec<ReviewedMove>],
+    reviews: &[Vec<WeighedMove>],
 ) -> Result<Vec<CostlyPosition>, EngineError> {
     let mut suspects = Vec::new();
     for (game, (played, moves)) in games.games.iter().zip(reviews).enumerate() {
-        let own = moves.iter().zip(played.given..).filter(|(own, _)| own.mover() == played.side);
+        let moves = moves.iter().map(|own| &own.reviewed);
+        let own = moves.zip(played.given..).filter(|(own, _)| own.mover() == played.side);
         suspects.extend(own.map(|(reviewed, ply)| (game, ply, reviewed)));
     }
     let mut seen = HashSet::new();

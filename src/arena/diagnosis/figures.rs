@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Topic, selection::PlayedGame};
+use super::{Topic, WeighedMove, selection::PlayedGame};
 use crate::{
     arena::{
         chronicle::TimeUse,
@@ -22,16 +22,21 @@ const PLAIN_LEAD: i32 = 150;
 pub(crate) struct Loss {
     pub points: f64,
     pub moves: u64,
+    /// The points that random moves would have given up on those occasions.
+    pub stake: f64,
 }
 
 impl Loss {
-    pub fn per_hundred_moves(self) -> Option<f64> {
-        (self.moves > 0).then(|| 100.0 * self.points / self.moves as f64)
+    /// The points as a percentage of the stake. Unlike points for each move, this does not flatter
+    /// a player for the positions in which nothing was left to lose.
+    pub fn percent_of_stake(self) -> Option<f64> {
+        (self.stake > 0.0).then(|| 100.0 * self.points / self.stake)
     }
 
-    fn add(&mut self, points: f64) {
+    fn add(&mut self, points: f64, stake: f64) {
         self.points += points;
         self.moves += 1;
+        self.stake += stake;
     }
 }
 
@@ -83,13 +88,13 @@ pub(crate) struct Figures {
 
 impl Figures {
     /// Adds the part of `side` in a game. `moves` are those after its given opening.
-    pub(super) fn add(&mut self, played: &PlayedGame, moves: &[ReviewedMove], side: Mark) {
+    pub(super) fn add(&mut self, played: &PlayedGame, moves: &[WeighedMove], side: Mark) {
         if let Some(result) = played.result() {
             self.results[(2.0 * result.points(side)) as usize] += 1;
         }
-        let own = moves.iter().zip(played.given..).filter(|(reviewed, _)| reviewed.mover() == side);
-        for (reviewed, ply) in own {
-            self.add_move(reviewed);
+        let own = moves.iter().zip(played.given..).filter(|(own, _)| own.reviewed.mover() == side);
+        for (WeighedMove { reviewed, stake }, ply) in own {
+            self.add_move(reviewed, *stake);
             if let Some(record) = &played.record {
                 self.add_notes(record, ply, reviewed);
             }
@@ -98,20 +103,21 @@ impl Figures {
             played.record.as_ref().filter(|record| record.reason != Reason::Normal)
             && record.result == Outcome::Win(!side)
         {
-            let chance = moves.last().map_or(50.0, |last| last.chance_of(side, last.played()));
-            self.forfeits.entry(record.reason).or_default().add(chance / 100.0);
+            let last = moves.last().map(|last| &last.reviewed);
+            let chance = last.map_or(50.0, |last| last.chance_of(side, last.played()));
+            self.forfeits.entry(record.reason).or_default().add(chance / 100.0, 1.0);
         }
     }
 
-    fn add_move(&mut self, reviewed: &ReviewedMove) {
+    fn add_move(&mut self, reviewed: &ReviewedMove, stake: f64) {
         if reviewed.position().move_count() == 1 {
             return;
         }
         let points = reviewed.loss() / 100.0;
-        self.total.add(points);
+        self.total.add(points, stake);
         for (topic, loss) in Topic::ALL.into_iter().zip(&mut self.topics) {
             if let Some(happened) = topic.judge(reviewed) {
-                loss.add(if happened { points } else { 0.0 });
+                loss.add(if happened { points } else { 0.0 }, stake);
             }
         }
     }

@@ -9,8 +9,8 @@ use serde::Serialize;
 use super::{Figures, Loss, Topic};
 use crate::arena::record::Reason;
 
-/// A review finds about this many points of fault in each move of a perfect player.
-const NOISE: f64 = 0.002;
+/// A review finds that even a perfect player gives up about this share of what is at stake.
+const NOISE: f64 = 0.02;
 /// A finding has an excess of at least this share of all that the player lost,
 const LEAST_SHARE: f64 = 0.03;
 /// and of at least this many points.
@@ -35,29 +35,29 @@ fn of_topic(index: usize, own: &Figures, opponents: &Figures) -> Option<Finding>
     let elsewhere = |figures: &Figures| {
         let loss = figures.topics[index];
         // The occasions for a kind of move stay among the rest, as other faults were made in them.
-        let counted = if Topic::ALL[index].is_kind_of_move() { 0 } else { loss.moves };
-        NOISE + (figures.total.points - loss.points) / (figures.total.moves - counted).max(1) as f64
+        let counted = if Topic::ALL[index].is_kind_of_move() { 0.0 } else { loss.stake };
+        NOISE + (figures.total.points - loss.points) / (figures.total.stake - counted).max(1.0)
     };
     let here = own.topics[index];
-    let rate = here.per_hundred_moves()?;
-    let their_rate = opponents.topics[index].per_hundred_moves();
+    let rate = here.percent_of_stake()?;
+    let their_rate = opponents.topics[index].percent_of_stake();
     let usual = their_rate.map_or(elsewhere(opponents), |rate| NOISE + rate / 100.0);
     let handicap = (elsewhere(own) / elsewhere(opponents)).max(1.0);
-    let excess = here.points - (usual * handicap - NOISE) * here.moves as f64;
+    let excess = here.points - (usual * handicap - NOISE) * here.stake;
 
-    let comparison = their_rate.map_or("its opponents never had one".into(), |rate| {
-        format!("its opponents lose {rate:.1}")
+    let comparison = their_rate.map_or("its opponents had no such choice".into(), |rate| {
+        format!("its opponents lose {rate:.0}%")
     });
     let text = format!(
-        "It loses points {}: {rate:.1} in 100 such positions, where {comparison}. That has cost \
-         {excess:.1} points more than its other play would explain.",
+        "It loses points {}: {rate:.0}% of what random moves would, where {comparison}. That has \
+         cost {excess:.1} points more than its other play would explain.",
         Topic::ALL[index].words()
     );
     let stands_out = excess >= LEAST_POINTS.max(LEAST_SHARE * own.total.points);
     stands_out.then(|| Finding { text, points_lost: hundredths(excess) })
 }
 
-fn of_forfeits(reason: Reason, Loss { points, moves: games }: Loss) -> Finding {
+fn of_forfeits(reason: Reason, Loss { points, moves: games, .. }: Loss) -> Finding {
     let how = match reason {
         Reason::Time => "on time",
         Reason::Illegal => "by an illegal move",

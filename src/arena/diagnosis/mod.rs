@@ -23,7 +23,9 @@ pub(crate) use self::{
 use super::suite::Suite;
 use crate::{
     engine::{Engine, EngineError},
+    game::{Position, Square},
     platform::Team,
+    review::ReviewedMove,
     search::Limits,
 };
 
@@ -41,6 +43,12 @@ impl Diagnosis {
     pub fn suite(&self) -> Suite {
         Suite(self.positions.iter().map(|costly| costly.problem(&self.games)).collect())
     }
+}
+
+struct WeighedMove {
+    reviewed: ReviewedMove,
+    /// The points that a random move would give up in its position.
+    stake: f64,
 }
 
 /// Engines that each review one game at a time, on a thread each.
@@ -79,6 +87,18 @@ impl<'a> Reviewers<'a> {
         results.into_iter().flatten().collect()
     }
 
+    fn weigh(
+        &self,
+        engine: &mut Engine,
+        position: Position,
+        square: Square,
+    ) -> Result<WeighedMove, EngineError> {
+        let reviewed = engine.review_move(position, square, &self.limits, self.stop)?;
+        let all = engine.find_lines(&position, &self.limits, usize::MAX, self.stop, &mut |_| {})?;
+        let losses = ReviewedMove::all(&position, all.lines()).map(|own| own.loss() / 100.0);
+        Ok(WeighedMove { reviewed, stake: losses.sum::<f64>() / all.lines().len() as f64 })
+    }
+
     /// Reviews all the games, and calls `progress` after each. `None` if stopped.
     pub fn diagnose(
         &self,
@@ -87,9 +107,7 @@ impl<'a> Reviewers<'a> {
     ) -> Result<Option<Diagnosis>, EngineError> {
         let reviews = self.map(&games.games, |engine, played| {
             let turns = played.game.turns().skip(played.given);
-            let moves = turns.map(|(position, square)| {
-                engine.review_move(position, square, &self.limits, self.stop)
-            });
+            let moves = turns.map(|(position, square)| self.weigh(engine, position, square));
             let moves = moves.collect::<Result<Vec<_>, _>>();
             progress();
             moves
