@@ -110,7 +110,7 @@ impl Evaluator {
     #[inline(always)]
     pub fn advance(&self, parent: &Accumulator, position: &Position) -> Accumulator {
         let square = position.last_move().expect("a position with a parent has a last move");
-        self.kernel.advance(parent, self.change(position, square))
+        self.kernel.advance(parent, &self.change(position, square))
     }
 
     /// The value of `position` to its mover, in centipawns.
@@ -129,7 +129,7 @@ impl Evaluator {
     #[inline(always)]
     pub fn evaluate_child(&self, parent: &Accumulator, position: &Position) -> i32 {
         let square = position.last_move().expect("a position with a parent has a last move");
-        let change = self.change(position, square);
+        let change = &self.change(position, square);
         let forced = self.forced_row(position);
         to_centipawns(self.kernel.evaluate_child(parent, change, forced, self.head(position)))
     }
@@ -193,7 +193,7 @@ mod tests {
     fn vector_code_matches_portable() {
         let evaluator = Evaluator::shared(&Network::embedded()).unwrap();
         for_each_position(&evaluator, |parent, position| {
-            let change = evaluator.change(position, position.last_move().unwrap());
+            let change = &evaluator.change(position, position.last_move().unwrap());
             let forced = evaluator.forced_row(position);
             let head = evaluator.head(position);
             let [fast, portable] = [evaluator.kernel, Kernel::Portable].map(|kernel| {

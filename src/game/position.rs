@@ -159,33 +159,40 @@ impl Position {
     /// The position after `square`, which must be a legal move.
     #[inline(always)]
     pub(crate) fn after(&self, square: Square) -> Self {
+        let mut next = *self;
+        next.make(square);
+        next
+    }
+
+    /// Plays the legal move `square`. The searches copy first and then call this, as copying a
+    /// position that has just been changed makes the CPU wait for those changes.
+    #[inline(always)]
+    pub(crate) fn make(&mut self, square: Square) {
         debug_assert!(self.is_legal(square), "{square} is illegal in {self:?}");
         let mover = self.side;
         let board = square.board();
         let own = self.cells(mover, board) | square.cell_bit();
         let empty = self.empty_cells(board) ^ square.cell_bit();
 
-        let mut next = *self;
-        next.cells[mover][board.index()] = own;
-        next.side = !mover;
-        next.last_move = Some(square);
-        next.open_squares -= 1;
+        self.cells[mover][board.index()] = own;
+        self.side = !mover;
+        self.last_move = Some(square);
+        self.open_squares -= 1;
+        self.boards_key = self.boards_key.wrapping_add(key::mark(mover, square));
         if !grid::has_line(own) && empty != 0 {
-            next.boards_key = self.boards_key.wrapping_add(key::mark(mover, square));
-            next.playable = next.boards_reached_by(square);
-            return next;
+            self.playable = self.boards_reached_by(square);
+            return;
         }
 
         let winner = grid::has_line(own).then_some(mover);
-        let was = key::open(board, self.cells(Mark::X, board), self.cells(Mark::O, board));
-        next.boards_key =
-            self.boards_key.wrapping_sub(was).wrapping_add(key::closed(board, winner));
-        next.open_squares -= grid::count(empty);
-        next.closed |= board.bit();
-        next.won[mover] |= if winner.is_some() { board.bit() } else { 0 };
-        let has_won = grid::has_line(next.won_boards(mover));
-        next.playable = if has_won { 0 } else { next.boards_reached_by(square) };
-        next
+        let marks = key::open(board, self.cells(Mark::X, board), self.cells(Mark::O, board));
+        self.boards_key =
+            self.boards_key.wrapping_sub(marks).wrapping_add(key::closed(board, winner));
+        self.open_squares -= grid::count(empty);
+        self.closed |= board.bit();
+        self.won[mover] |= if winner.is_some() { board.bit() } else { 0 };
+        let has_won = grid::has_line(self.won_boards(mover));
+        self.playable = if has_won { 0 } else { self.boards_reached_by(square) };
     }
 
     /// The sending rule: the board that `square` names, or every open board if that one is closed.

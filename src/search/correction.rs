@@ -1,5 +1,7 @@
 //! How wrong the evaluation has lately been, in positions that have something in common.
 
+use bytemuck::Zeroable;
+
 use super::Tuning;
 use crate::{
     eval::MAX_EVAL,
@@ -11,13 +13,8 @@ const SLOTS: usize = 1 << 14;
 const LIMIT: i32 = 1 << 14;
 
 /// Running errors: by the big board, by the board that must be played, and by the one last played.
-pub(super) struct Corrections(Box<[[i16; SLOTS]; 3]>);
-
-impl Default for Corrections {
-    fn default() -> Self {
-        Self(bytemuck::zeroed_box())
-    }
-}
+#[derive(Zeroable)]
+pub(super) struct Corrections([[i16; SLOTS]; 3]);
 
 #[inline(always)]
 fn slots(position: &Position) -> [usize; 3] {

@@ -3,7 +3,11 @@
 use serde::Serialize;
 
 use super::League;
-use crate::arena::{pool::Pool, standings::Field, stats::Uncertainty};
+use crate::arena::{pool::Pool, standings::Field, stats::{Uncertainty, fit_ratings}};
+
+/// What a game weighs against the draw that the fit adds between each two who met. Distant bots
+/// meet seldom in a league, and a whole draw each would pull all the ratings together.
+const GAME_WEIGHT: u64 = 4;
 
 #[derive(Serialize)]
 pub(crate) struct LeagueTable {
@@ -29,10 +33,13 @@ pub(crate) struct Row {
 impl LeagueTable {
     pub fn new(league: &League, pool: &Pool) -> Self {
         let mut field = pool.field();
-        let ratings: Vec<f64> = field.players.iter().map(|player| player.rating).collect();
+        let weighted = |a, b| pool.between(a, b).games.map(|games| GAME_WEIGHT * games);
+        let fitted = fit_ratings(field.players.len(), weighted);
+        let ratings: Vec<f64> = fitted.into_iter().map(|(rating, _)| rating).collect();
         let uncertainty = Uncertainty::new(&ratings, |a, b| pool.between(a, b).games.iter().sum());
         let mut players = Vec::new();
         for (index, (player, spec)) in field.players.iter_mut().zip(league.players()).enumerate() {
+            player.rating = ratings[index];
             player.rating_error = uncertainty.error(index, |a, b| pool.between(a, b).games);
             players.push(Row {
                 name: player.name.clone(),

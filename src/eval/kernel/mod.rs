@@ -33,7 +33,6 @@ pub(super) struct Lanes(pub [i16; LANES]);
 pub(crate) struct Accumulator(pub(super) [Lanes; 2]);
 
 /// The rows that one move takes out and puts in, for the new mover and for its opponent.
-#[derive(Clone, Copy)]
 pub(super) struct Change<'a> {
     pub removed: [&'a Lanes; 2],
     pub added: [&'a Lanes; 2],
@@ -53,7 +52,7 @@ macro_rules! dispatch {
         match $kernel {
             Kernel::Portable => portable::$name($($argument),*),
             #[cfg(any(target_arch = "x86_64", target_arch = "aarch64", target_feature = "simd128"))]
-            Kernel::Vector(simd) => vector::$name(simd, $($argument),*),
+            Kernel::Vector(simd) => native::$name(simd, $($argument),*),
         }
     };
 }
@@ -82,7 +81,7 @@ impl Kernel {
 
     /// The accumulator after a move, in which the two views have changed places.
     #[inline(always)]
-    pub fn advance(self, parent: &Accumulator, change: Change) -> Accumulator {
+    pub fn advance(self, parent: &Accumulator, change: &Change) -> Accumulator {
         dispatch!(self, advance(parent, change))
     }
 
@@ -97,7 +96,7 @@ impl Kernel {
     pub fn evaluate_child(
         self,
         parent: &Accumulator,
-        change: Change,
+        change: &Change,
         forced: &Lanes,
         head: &Head,
     ) -> i32 {

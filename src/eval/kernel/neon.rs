@@ -6,6 +6,7 @@ use bytemuck::cast;
 use fearless_simd::{Level, Neon, i8x16, i8x32, i16x16, i32x4, i32x8, kernel, prelude::*};
 
 use super::vector::Instructions;
+pub(super) use super::vector::{advance, evaluate, evaluate_child};
 
 pub(super) type Token = Neon;
 pub(super) const NAME: &str = "neon";
@@ -21,7 +22,7 @@ impl Instructions for Neon {
     }
 
     #[inline(always)]
-    fn weigh_bytes(self, inputs: [i32; 2], [even, odd]: [i8x32<Self>; 2]) -> i32x8<Self> {
+    fn weigh_bytes(self, inputs: &[i32; 2], [even, odd]: [i8x32<Self>; 2]) -> i32x8<Self> {
         let low = weigh(self, inputs, even.split().0, odd.split().0);
         let high = weigh(self, inputs, even.split().1, odd.split().1);
         low.combine(high)
@@ -39,7 +40,7 @@ kernel!(
 
 kernel!(
     #[inline(always)]
-    fn weigh(neon: Neon, inputs: [i32; 2], even: i8x16<Neon>, odd: i8x16<Neon>) -> i32x4<Neon> {
+    fn weigh(neon: Neon, inputs: &[i32; 2], even: i8x16<Neon>, odd: i8x16<Neon>) -> i32x4<Neon> {
         let even_inputs = vreinterpretq_s8_s32(vdupq_n_s32(inputs[0]));
         let odd_inputs = vreinterpretq_s8_s32(vdupq_n_s32(inputs[1]));
         let low = vmull_s8(vget_low_s8(even_inputs), vget_low_s8(even.into()));

@@ -9,7 +9,7 @@ use crate::eval::{
 };
 
 #[inline(never)]
-pub(super) fn advance(parent: &Accumulator, change: Change) -> Accumulator {
+pub(super) fn advance(parent: &Accumulator, change: &Change) -> Accumulator {
     Accumulator(from_fn(|view| {
         let old = &parent.0[1 - view].0;
         let removed = &change.removed[view].0;
@@ -20,7 +20,7 @@ pub(super) fn advance(parent: &Accumulator, change: Change) -> Accumulator {
 
 pub(super) fn evaluate_child(
     parent: &Accumulator,
-    change: Change,
+    change: &Change,
     forced: &Lanes,
     head: &Head,
 ) -> i32 {

@@ -6,6 +6,7 @@ use bytemuck::cast;
 use fearless_simd::{Level, WasmSimd128, i8x32, i16x16, i32x8, prelude::*};
 
 use super::vector::Instructions;
+pub(super) use super::vector::{advance, evaluate, evaluate_child};
 
 pub(super) type Token = WasmSimd128;
 pub(super) const NAME: &str = "simd128";
@@ -21,7 +22,7 @@ impl Instructions for Token {
     }
 
     #[inline(always)]
-    fn weigh_bytes(self, inputs: [i32; 2], weights: [i8x32<Self>; 2]) -> i32x8<Self> {
+    fn weigh_bytes(self, inputs: &[i32; 2], weights: [i8x32<Self>; 2]) -> i32x8<Self> {
         weigh(self, inputs[0], weights[0]) + weigh(self, inputs[1], weights[1])
     }
 }

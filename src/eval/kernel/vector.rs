@@ -1,6 +1,6 @@
 //! The kernels in vector code, written once for every instruction set.
 //!
-//! A CPU's features reach only what is inlined into `vectorize`. If `cargo bench evaluation` slows
+//! A CPU's features reach only what is inlined into a `kernel!`. If `cargo bench evaluation` slows
 //! down severalfold, some function here has lost its `inline(always)`.
 
 use bytemuck::cast;
@@ -23,23 +23,18 @@ pub(super) trait Instructions: Simd {
 
     /// For each of eight outputs, the sum of eight inputs times that output's weights. Each of
     /// `inputs` is four bytes from 0 to 127, and each of `weights` has four for every output.
-    fn weigh_bytes(self, inputs: [i32; 2], weights: [i8x32<Self>; 2]) -> i32x8<Self>;
+    fn weigh_bytes(self, inputs: &[i32; 2], weights: [i8x32<Self>; 2]) -> i32x8<Self>;
 }
 
 #[inline(always)]
-pub(super) fn advance<S: Simd>(simd: S, parent: &Accumulator, change: Change) -> Accumulator {
-    simd.vectorize(
-        #[inline(always)]
-        || {
-            let mut child = Accumulator([Lanes([0; LANES]); 2]);
-            for (view, lanes) in child.0.iter_mut().enumerate() {
-                for (index, vector) in lanes.0.as_chunks_mut::<16>().0.iter_mut().enumerate() {
-                    *vector = (parent, change).vector(simd, view, index).into();
-                }
-            }
-            child
-        },
-    )
+pub(super) fn advance<S: Simd>(simd: S, parent: &Accumulator, change: &Change) -> Accumulator {
+    let mut child = Accumulator([Lanes([0; LANES]); 2]);
+    for (view, lanes) in child.0.iter_mut().enumerate() {
+        for (index, vector) in lanes.0.as_chunks_mut::<16>().0.iter_mut().enumerate() {
+            *vector = (parent, change).vector(simd, view, index).into();
+        }
+    }
+    child
 }
 
 #[inline(always)]
@@ -49,24 +44,18 @@ pub(super) fn evaluate<S: Instructions>(
     forced: &Lanes,
     head: &Head,
 ) -> i32 {
-    simd.vectorize(
-        #[inline(always)]
-        || output(simd, &products(simd, accumulator, forced), head),
-    )
+    output(simd, &products(simd, accumulator, forced), head)
 }
 
 #[inline(always)]
 pub(super) fn evaluate_child<S: Instructions>(
     simd: S,
     parent: &Accumulator,
-    change: Change,
+    change: &Change,
     forced: &Lanes,
     head: &Head,
 ) -> i32 {
-    simd.vectorize(
-        #[inline(always)]
-        || output(simd, &products(simd, (parent, change), forced), head),
-    )
+    output(simd, &products(simd, (parent, change), forced), head)
 }
 
 #[inline(always)]
@@ -86,7 +75,7 @@ impl Views for &Accumulator {
     }
 }
 
-impl Views for (&Accumulator, Change<'_>) {
+impl Views for (&Accumulator, &Change<'_>) {
     #[inline(always)]
     fn vector<S: Simd>(self, simd: S, view: usize, index: usize) -> i16x16<S> {
         let (parent, change) = self;
@@ -98,23 +87,36 @@ impl Views for (&Accumulator, Change<'_>) {
 /// Each view's two halves, clamped and multiplied together, as bytes in groups of four.
 #[inline(always)]
 fn products<S: Instructions>(simd: S, views: impl Views, forced: &Lanes) -> [i32; LANES / 4] {
+    const { assert!(HALF == 4) };
+    // Written out, because a loop here is not unrolled and spends its time on indices.
+    cast([
+        some_products::<S, 0>(simd, views, forced),
+        some_products::<S, 2>(simd, views, forced),
+        some_products::<S, 4>(simd, views, forced),
+        some_products::<S, 6>(simd, views, forced),
+    ])
+}
+
+/// The products of vector number `FROM` of all the first halves, and of the next.
+#[inline(always)]
+fn some_products<S: Instructions, const FROM: usize>(
+    simd: S,
+    views: impl Views,
+    forced: &Lanes,
+) -> [u8; 32] {
     let zero = i16x16::splat(simd, 0);
     let one = i16x16::splat(simd, LANE_ONE);
-    let mut bytes = [[0; 32]; HALF];
-    for (pair, bytes) in bytes.iter_mut().enumerate() {
-        let mut first = [zero; 2];
-        let mut second = [zero; 2];
-        for part in 0..2 {
-            let place = 2 * pair + part;
-            let view = place / HALF;
-            let sum = views.vector(simd, view, place % HALF) + load(simd, forced, place);
-            first[part] = sum.max(zero).min(one) << 4;
-            // A negative second factor gives a negative product, which becomes zero anyway.
-            second[part] = views.vector(simd, view, HALF + place % HALF).min(one);
-        }
-        *bytes = simd.multiply_to_bytes(first, second);
+    let view = FROM / HALF;
+    let mut first = [zero; 2];
+    let mut second = [zero; 2];
+    for part in 0..2 {
+        let index = FROM % HALF + part;
+        let sum = views.vector(simd, view, index) + load(simd, forced, FROM + part);
+        first[part] = sum.max(zero).min(one) << 4;
+        // A negative second factor gives a negative product, which becomes zero anyway.
+        second[part] = views.vector(simd, view, HALF + index).min(one);
     }
-    cast(bytes)
+    simd.multiply_to_bytes(first, second)
 }
 
 /// Sixteen sums, clamped to 0..=32767.
@@ -130,7 +132,7 @@ fn output<S: Instructions>(simd: S, products: &[i32; LANES / 4], head: &Head) ->
     let mut first: [i32x8<S>; 2] = [low.simd_into(simd), high.simd_into(simd)];
     // Kept in memory, an input reaches every lane by one load; from a register it takes shuffles.
     let inputs = std::hint::black_box(products).as_chunks::<2>().0;
-    for (&inputs, weights) in inputs.iter().zip(head.first.as_chunks::<2>().0) {
+    for (inputs, weights) in inputs.iter().zip(head.first.as_chunks::<2>().0) {
         let [even, odd]: &[[[i8; 32]; 2]; 2] = bytemuck::cast_ref(weights);
         for (half, sum) in first.iter_mut().enumerate() {
             let weights = [even[half].simd_into(simd), odd[half].simd_into(simd)];

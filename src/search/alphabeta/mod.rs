@@ -3,6 +3,7 @@
 //! To follow one search, read `root.rs` and then `node.rs`.
 
 mod entry;
+mod evaluations;
 mod node;
 mod ordering;
 mod pruning;
@@ -12,8 +13,9 @@ mod value;
 use std::io;
 
 use arrayvec::ArrayVec;
+use bytemuck::Zeroable;
 
-use self::{entry::Entries, ordering::History};
+use self::{entry::Entries, evaluations::Evaluations, ordering::History};
 use super::{Report, Task, budget::Meter, correction::Corrections, per_thread::PerThread};
 use crate::game::{MAX_MOVES, Square};
 
@@ -26,10 +28,11 @@ pub(crate) struct AlphaBeta {
 }
 
 /// What one thread has learned.
-#[derive(Default)]
+#[derive(Zeroable)]
 struct Experience {
     history: History,
     corrections: Corrections,
+    evaluations: Evaluations,
 }
 
 /// One thread's search.
@@ -39,13 +42,14 @@ struct Thread<'a> {
     entries: &'a Entries,
     history: &'a mut History,
     corrections: &'a mut Corrections,
+    evaluations: &'a mut Evaluations,
     /// The best line from each ply of the current principal variation.
     lines: [Moves; MAX_MOVES + 2],
 }
 
 impl AlphaBeta {
     pub fn new(bytes: usize) -> io::Result<Self> {
-        Ok(Self { entries: Entries::new(bytes)?, experience: PerThread::default() })
+        Ok(Self { entries: Entries::new(bytes)?, experience: PerThread::new() })
     }
 
     pub fn clear(&mut self) {
@@ -68,13 +72,14 @@ impl AlphaBeta {
     }
 
     fn run_thread(&self, task: &Task, number: usize, progress: &mut dyn FnMut(&Report)) -> Report {
-        let Experience { history, corrections } = &mut *self.experience.of(number);
+        let Experience { history, corrections, evaluations } = &mut **self.experience.of(number);
         let mut thread = Thread {
             task,
             meter: task.budget.meter(),
             entries: &self.entries,
             history,
             corrections,
+            evaluations,
             lines: std::array::from_fn(|_| Moves::new()),
         };
         thread.deepen(number, progress)

@@ -10,6 +10,7 @@
 use super::{
     Moves, Thread,
     entry::{Bound, Entry},
+    evaluations::UNKNOWN,
     ordering::MovePicker,
     pruning::{self, LateMove},
     value::{self, INFINITE, Window},
@@ -26,6 +27,7 @@ const PROOF_DEPTH: i32 = 3;
 pub(super) struct Node<'a> {
     pub position: &'a Position,
     pub accumulator: &'a Accumulator,
+    pub key: u64,
     pub ply: usize,
 }
 
@@ -52,7 +54,8 @@ impl Thread<'_> {
         depth: i32,
         window: Window,
     ) -> i32 {
-        let child = node.position.after(square);
+        let mut child = *node.position;
+        child.make(square);
         if !PV || late.is_some() {
             let tuning = self.task.tuning;
             let reduction = late.map_or(0, |l| l.reduction::<PV>(tuning, node.position, depth));
@@ -89,8 +92,8 @@ impl Thread<'_> {
             return value::of_obvious(result, ply);
         }
         let side = position.side_to_move();
-        if window.alpha >= 0 && !position.may_win(side)
-            || window.beta <= 0 && !position.may_win(!side)
+        if !position.may_win(side) && window.alpha >= 0
+            || !position.may_win(!side) && window.beta <= 0
         {
             return 0;
         }
@@ -99,8 +102,10 @@ impl Thread<'_> {
         if depth >= tuning.table_depth() {
             self.entries.prefetch(tuning, position.key(), depth);
         }
-        let eval = self.task.evaluator.evaluate_child(parent.accumulator, position);
-        let eval = self.corrections.apply(tuning, position, eval);
+        if depth > 0 {
+            self.evaluations.prefetch(position, position.key());
+        }
+        let eval = self.evaluate(parent, position);
 
         // 3. At the horizon, only an exchange of boards is played out.
         if depth <= 0 {
@@ -121,6 +126,17 @@ impl Thread<'_> {
         self.search::<PV>(parent, position, eval, depth, window)
     }
 
+    /// The network's value of `position`, put right by what has been learned.
+    #[inline(always)]
+    fn evaluate(&mut self, parent: &Node, position: &Position) -> i32 {
+        let square = position.last_move().expect("a position with a parent has a last move");
+        let eval = self.evaluations.slot(parent.key, square);
+        if *eval == UNKNOWN {
+            *eval = self.task.evaluator.evaluate_child(parent.accumulator, position) as i16;
+        }
+        self.corrections.apply(self.task.tuning, position, i32::from(*eval))
+    }
+
     /// The value of `position` when its evaluation alone is not enough.
     fn search<const PV: bool>(
         &mut self,
@@ -133,7 +149,7 @@ impl Thread<'_> {
         let tuning = self.task.tuning;
         let key = position.key();
         let accumulator = &self.task.evaluator.advance(parent.accumulator, position);
-        let node = Node { position, accumulator, ply: parent.ply + 1 };
+        let node = Node { position, accumulator, key, ply: parent.ply + 1 };
 
         // 5. The table may know the answer.
         let is_tabled = PV || depth >= tuning.table_depth();
@@ -259,7 +275,7 @@ impl Thread<'_> {
     /// that none is judged in the middle of an exchange.
     fn quiesce(&mut self, parent: &Node, position: &Position, eval: i32, window: Window) -> i32 {
         let accumulator = &self.task.evaluator.advance(parent.accumulator, position);
-        let node = Node { position, accumulator, ply: parent.ply + 1 };
+        let node = Node { position, accumulator, key: position.key(), ply: parent.ply + 1 };
         let mut best = eval;
         for board in Board::each_of(position.playable_boards()) {
             for cell in grid::cells(position.capturing_cells(position.side_to_move(), board)) {

@@ -1,6 +1,7 @@
 //! The order in which a node tries its moves.
 
 use arrayvec::ArrayVec;
+use bytemuck::Zeroable;
 
 use crate::{
     game::{Board, MAX_MOVES, Position, Square, grid},
@@ -11,20 +12,11 @@ const HISTORY_LIMIT: i32 = 8192;
 
 /// Which moves have caused cutoffs lately: by square, as replies to a square, and by the marks in
 /// their board.
+#[derive(Zeroable)]
 pub(super) struct History {
     by_square: [[i16; Square::SLOTS]; 2],
-    by_reply: Box<[[[i16; 16]; Square::SLOTS]; 2]>,
-    by_pattern: Box<[[i16; 16]; grid::TERNARY_CODES]>,
-}
-
-impl Default for History {
-    fn default() -> Self {
-        Self {
-            by_square: [[0; Square::SLOTS]; 2],
-            by_reply: bytemuck::zeroed_box(),
-            by_pattern: bytemuck::zeroed_box(),
-        }
-    }
+    by_reply: [[[i16; 16]; Square::SLOTS]; 2],
+    by_pattern: [[i16; 16]; grid::TERNARY_CODES],
 }
 
 /// The indices of a move's side, of the move before it, of its board's pattern, and of its cell.

@@ -36,7 +36,7 @@ impl Thread<'_> {
     pub(super) fn deepen(&mut self, thread: usize, progress: &mut dyn FnMut(&Report)) -> Report {
         let task = self.task;
         let accumulator = &task.evaluator.accumulate(&task.position);
-        let root = Node { position: &task.position, accumulator, ply: 0 };
+        let root = Node { position: &task.position, accumulator, key: task.position.key(), ply: 0 };
         let mut candidates = self.first_depth(&root);
         let report = |depth: i32, candidates: &[Candidate]| {
             let lines = candidates[..task.lines].iter().map(|c| (c.score(), c.line.to_vec()));

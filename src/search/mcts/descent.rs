@@ -54,7 +54,7 @@ pub(super) struct Explorer<'a> {
     meter: Meter<'a>,
     reservation: Reservation,
     accumulator: Accumulator,
-    corrections: MutexGuard<'a, Corrections>,
+    corrections: MutexGuard<'a, Box<Corrections>>,
     /// The source of random games, if they are what scores new nodes.
     playouts: Option<Rng>,
     paths: Paths,
@@ -64,7 +64,7 @@ impl<'a> Explorer<'a> {
     pub fn new(
         task: &'a Task<'a>,
         tree: &'a Tree,
-        corrections: MutexGuard<'a, Corrections>,
+        corrections: MutexGuard<'a, Box<Corrections>>,
         playouts: bool,
         thread: usize,
     ) -> Self {

@@ -27,7 +27,7 @@ pub(crate) struct Mcts {
 
 impl Mcts {
     pub fn new(bytes: usize, playouts: bool) -> io::Result<Self> {
-        Ok(Self { tree: Tree::new(bytes)?, playouts, corrections: PerThread::default() })
+        Ok(Self { tree: Tree::new(bytes)?, playouts, corrections: PerThread::new() })
     }
 
     pub fn clear(&mut self) {

@@ -1,0 +1,55 @@
+//! The network's latest evaluations, since each depth of a search meets most positions of the last.
+//!
+//! They are kept by the position before them. Its moves in one board then share a cache line,
+//! which can be fetched before the first is tried.
+
+use bytemuck::Zeroable;
+
+use crate::{
+    game::{Board, Position, Square},
+    platform::prefetch,
+};
+
+const SLOTS: usize = 1 << 14;
+/// In place of an evaluation that has not been made.
+pub(super) const UNKNOWN: i16 = i16::MIN;
+
+/// The evaluations after each move in one board of one position.
+#[derive(Zeroable)]
+#[repr(align(32))]
+struct Siblings {
+    key: u64,
+    by_cell: [i16; 9],
+}
+
+#[derive(Zeroable)]
+pub(super) struct Evaluations([Siblings; SLOTS]);
+
+/// The key and the slot for the moves in `board` of the position with the key `parent`.
+#[inline(always)]
+fn locate(parent: u64, board: Board) -> (u64, usize) {
+    let shift = 64 - SLOTS.ilog2();
+    let key = parent.wrapping_add((board.index() as u64) << shift);
+    (key, (key >> shift) as usize)
+}
+
+impl Evaluations {
+    /// Starts to fetch what is known of the moves in `position`, which has `key`.
+    #[inline(always)]
+    pub fn prefetch(&self, position: &Position, key: u64) {
+        if let Some(board) = Board::each_of(position.playable_boards()).next() {
+            prefetch(&self.0[locate(key, board).1]);
+        }
+    }
+
+    /// Where the evaluation after `square` is kept, for the position with the key `parent`.
+    #[inline(always)]
+    pub fn slot(&mut self, parent: u64, square: Square) -> &mut i16 {
+        let (key, slot) = locate(parent, square.board());
+        let siblings = &mut self.0[slot];
+        if siblings.key != key {
+            *siblings = Siblings { key, by_cell: [UNKNOWN; 9] };
+        }
+        &mut siblings.by_cell[usize::from(square.cell())]
+    }
+}
