@@ -8,6 +8,11 @@ use crate::{
     search::{Line, Report, Score, Solution, Value},
 };
 
+/// Whether `line` is the start of some JSON, and no more.
+pub(crate) fn is_torn(line: &str) -> bool {
+    serde_json::from_str::<serde_json::Value>(line).is_err_and(|error| error.is_eof())
+}
+
 /// A value as one line of JSON, with its line end.
 pub(crate) fn line(value: &impl Serialize) -> String {
     serde_json::to_string(value).expect("our types hold only text and numbers") + "\n"

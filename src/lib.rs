@@ -52,9 +52,9 @@ mod protocol;
 mod render;
 mod review;
 mod search;
+mod series;
 #[cfg(feature = "files")]
 mod shard;
-mod sitting;
 #[cfg(feature = "train")]
 mod train;
 

@@ -10,7 +10,7 @@ use super::{
     tally::Tally,
 };
 use crate::{
-    files::{FileError, Journal, Opening, TextFile},
+    files::{FileError, Journal, OpenMode, TextFile},
     game::Game,
 };
 
@@ -38,9 +38,9 @@ impl Archive {
     /// Starts the files, or takes them up and counts the games that they hold. The players'
     /// names need not be distinct yet; those that the match goes by are in the tally.
     pub fn open(header: Header, outputs: &Outputs) -> Result<(Self, Tally), FileError> {
-        let opening = if outputs.resume { Opening::Resume } else { Opening::New };
+        let mode = if outputs.resume { OpenMode::Resume } else { OpenMode::New };
         let open = |path: &Option<PathBuf>| {
-            path.as_deref().map(|path| Journal::open(path, opening)).transpose()
+            path.as_deref().map(|path| Journal::open(path, mode)).transpose()
         };
         let mut records = open(&outputs.records)?;
         let pgn = open(&outputs.pgn).inspect_err(|_| {

@@ -15,7 +15,7 @@ use super::{
     plan::Plan,
     program,
     record::Record,
-    runner::{Fixture, Interrupts, Runner, Schedule},
+    runner::{Fixture, Fixtures, Interrupts, Runner},
     spec::Spec,
     tally::Tally,
 };
@@ -114,7 +114,7 @@ impl Rounds<'_> {
     }
 }
 
-impl Schedule for Rounds<'_> {
+impl Fixtures for Rounds<'_> {
     fn next(&mut self) -> Option<Fixture> {
         // Passing over the rounds of other shards can take a while.
         while self.due.is_empty()

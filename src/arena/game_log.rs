@@ -7,12 +7,11 @@ use std::path::Path;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use super::{
-    match_file::is_torn,
     record::Record,
     record_writer::{RecordWriter, end_of_whole_lines},
 };
 use crate::{
-    files::{FileError, Journal, Opening, TextFile, state::Format},
+    files::{FileError, Journal, OpenMode, TextFile, state::Format},
     game::{Game, Rules},
 };
 
@@ -56,18 +55,20 @@ impl GameLog {
     /// Starts a file, or takes up one with the same `header` and shows `visit` its games.
     pub(super) fn append_to<T: PartialEq + Serialize + DeserializeOwned>(
         path: &Path,
-        opening: Opening,
+        mode: OpenMode,
         format: &Format,
         header: &Header<T>,
         mut visit: impl FnMut(Record, Game),
     ) -> Result<RecordWriter, FileError> {
-        let mut journal = Journal::open(path, opening)?;
+        let mut journal = Journal::open(path, mode)?;
         let whole = end_of_whole_lines(&mut journal, &format.start())?;
         if whole > 0 {
             let file = TextFile::new(journal.name.clone(), journal.reader()?);
             let (found, games) = Self::new::<T>(file, format)?;
             if found != *header {
-                return Err(journal.name.error("it was played with other settings"));
+                return Err(journal.name.error(
+                    "it was played with other settings; a run cannot change any, nor its length",
+                ));
             }
             for game in games {
                 let (record, game) = game?;
@@ -91,7 +92,9 @@ impl Iterator for GameLog {
 
     fn next(&mut self) -> Option<Self::Item> {
         match self.file.next_content()? {
-            Ok((_, text)) if is_torn(&text) && self.file.peek_content().is_none() => None,
+            Ok((_, text)) if crate::json::is_torn(&text) && self.file.peek_content().is_none() => {
+                None
+            }
             line => Some(line.and_then(|(number, text)| self.read(number, &text))),
         }
     }

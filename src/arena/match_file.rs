@@ -78,11 +78,6 @@ impl Header {
     }
 }
 
-/// Whether `line` is the start of some JSON, and no more.
-pub(super) fn is_torn(line: &str) -> bool {
-    serde_json::from_str::<serde_json::Value>(line).is_err_and(|error| error.is_eof())
-}
-
 /// Whether `line` and `start` agree for as long as both last.
 pub(super) fn may_begin_with(line: &str, start: &str) -> bool {
     line.bytes().zip(start.bytes()).all(|(a, b)| a == b)
@@ -105,7 +100,7 @@ impl MatchFile {
     pub fn new(mut file: TextFile) -> Result<Self, FileError> {
         let name = file.name.clone();
         let (line, text) = file.next_content().ok_or_else(|| name.error("the file is empty"))??;
-        if is_torn(&text) && may_begin_with(&text, Header::START) {
+        if crate::json::is_torn(&text) && may_begin_with(&text, Header::START) {
             return Err(name.error("it ends within its header, before any game"));
         }
         let header = Header::read(&text).map_err(|error| match error {
@@ -135,7 +130,9 @@ impl MatchFile {
                 Err(error) => error,
             };
             // The first release could resume after a line that was torn at a minus, and leave it in.
-            if is_torn(&text) && (text.ends_with('-') || self.lines.peek_content().is_none()) {
+            if crate::json::is_torn(&text)
+                && (text.ends_with('-') || self.lines.peek_content().is_none())
+            {
                 log::warn!("{}", self.name.error_at(line, "dropped this line, which is torn"));
             } else if !Header::read(&text).is_ok_and(|header| header.plan == self.header.plan) {
                 return Err(self

@@ -56,5 +56,9 @@ pub(super) fn end_of_whole_lines(journal: &mut Journal, header: &str) -> Result<
     let last = journal.read_at(start, (end - start).min(MAX_LINE as u64))?;
     let last = String::from_utf8_lossy(&last);
     let is_ours = start > 0 || match_file::may_begin_with(&last, header);
-    if is_ours && match_file::is_torn(&last) { journal.after_last(start, is_text) } else { Ok(end) }
+    if is_ours && crate::json::is_torn(&last) {
+        journal.after_last(start, is_text)
+    } else {
+        Ok(end)
+    }
 }

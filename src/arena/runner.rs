@@ -50,7 +50,7 @@ pub(crate) struct Interrupts<'a> {
 }
 
 /// The games to play, and what becomes of them.
-pub(crate) trait Schedule {
+pub(crate) trait Fixtures {
     /// The next game. After `None` it is asked again whenever another game has finished.
     fn next(&mut self) -> Option<Fixture>;
 
@@ -107,7 +107,7 @@ impl Runner<'_> {
     }
 
     /// Plays until `schedule` has no more games or breaks, or the run is stopped.
-    pub fn run(&self, rules: Rules, schedule: &mut dyn Schedule) -> Result<(), MatchError> {
+    pub fn run(&self, rules: Rules, schedule: &mut dyn Fixtures) -> Result<(), MatchError> {
         let abort = AtomicBool::new(false);
         let context = &self.context(rules, &abort)?;
         let pauses = &AtomicU64::new(0);
@@ -172,7 +172,7 @@ struct Dealer<'a> {
 impl Dealer<'_> {
     fn run(
         mut self,
-        schedule: &mut dyn Schedule,
+        schedule: &mut dyn Fixtures,
         results: &Receiver<Result<Played, MatchError>>,
     ) -> Result<(), MatchError> {
         let interrupts = self.runner.interrupts;

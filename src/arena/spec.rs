@@ -183,9 +183,10 @@ impl Spec {
 
 /// Splits as a shell would. On Windows a backslash belongs to a path, and escapes nothing.
 fn split_arguments(text: &str) -> Option<Vec<String>> {
-    if !cfg!(windows) {
-        return shlex::split(text);
-    }
+    if cfg!(windows) { split_keeping_backslashes(text) } else { shlex::split(text) }
+}
+
+fn split_keeping_backslashes(text: &str) -> Option<Vec<String>> {
     let words = shlex::split(&text.replace('\\', "\0"))?;
     Some(words.iter().map(|word| word.replace('\0', "\\")).collect())
 }
@@ -199,5 +200,14 @@ fn milliseconds(seconds: &str, least: u64) -> Result<u64, &'static str> {
         Ok(milliseconds as u64)
     } else {
         Err(SECONDS)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_windows_path_keeps_its_backslashes() {
+        let words = super::split_keeping_backslashes(r#"C:\bots\bot.py "D:\my nets\" -v"#);
+        assert_eq!(words.unwrap(), [r"C:\bots\bot.py", r"D:\my nets\", "-v"]);
     }
 }

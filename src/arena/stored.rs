@@ -32,7 +32,8 @@ pub(crate) enum StoredGames {
 
 impl StoredGames {
     pub fn open(path: &Path, dialect: Dialect) -> Result<Self, FileError> {
-        let mut file = TextFile::open(path)?;
+        let of_league = path.join("games.jsonl");
+        let mut file = TextFile::open(if of_league.is_file() { &of_league } else { path })?;
         Ok(match GameLog::format_of(&mut file) {
             Some(format) => Self::Log(Box::new(GameLog::new::<IgnoredAny>(file, &format)?.1)),
             None if file.is_json() => Self::Match(Box::new(MatchFile::new(file)?)),

@@ -18,12 +18,12 @@ const FORMAT: Format = Format { name: "ninefold-suite", version: 1 };
 
 /// The position at the end of `game`, whose moves a CodinGame bot has to be led through.
 #[derive(Clone, Debug)]
-pub(crate) struct Problem {
+pub(crate) struct Puzzle {
     pub game: Game,
     pub good: Vec<Square>,
 }
 
-/// A problem as it is stored.
+/// A puzzle as it is stored.
 #[derive(Serialize, Deserialize)]
 struct Line {
     #[serde(with = "crate::json::as_text")]
@@ -35,11 +35,11 @@ struct Line {
 }
 
 impl Line {
-    fn problem(&self) -> Result<Problem, ParseError> {
+    fn puzzle(&self) -> Result<Puzzle, ParseError> {
         let game = Game::from_moves(Position::from_fen(&self.fen, self.rules)?, &self.moves)?;
         let legal = |name| Ok(Game::from_moves(*game.position(), [name])?.moves()[0]);
         let good = self.good.iter().map(legal).collect::<Result<_, ParseError>>()?;
-        Ok(Problem { game, good })
+        Ok(Puzzle { game, good })
     }
 }
 
@@ -48,9 +48,11 @@ impl Line {
 pub(crate) struct SuiteScore {
     pub positions: usize,
     pub solved: usize,
+    /// The positions in which it gave no legal move.
+    pub forfeits: usize,
 }
 
-pub(crate) struct Suite(pub Vec<Problem>);
+pub(crate) struct Suite(pub Vec<Puzzle>);
 
 impl Suite {
     pub fn read(path: &Path) -> Result<Self, FileError> {
@@ -58,7 +60,7 @@ impl Suite {
         let name = file.name.clone();
         let (_, header) = file.next_content().ok_or_else(|| name.error("the file is empty"))??;
         FORMAT.parse::<()>(&header).map_err(|error| name.error(error))?;
-        let mut problems: Vec<Problem> = Vec::new();
+        let mut puzzles: Vec<Puzzle> = Vec::new();
         while let Some((number, text)) = file.next_content().transpose()? {
             let line: Line = serde_json::from_str(&text).map_err(|error| {
                 name.error_at(number, format!("this is not a position: {error}"))
@@ -66,13 +68,13 @@ impl Suite {
             if line.good.is_empty() {
                 return Err(name.error_at(number, "it names no good move"));
             }
-            problems.push(line.problem().map_err(|error| name.error_at(number, error))?);
+            puzzles.push(line.puzzle().map_err(|error| name.error_at(number, error))?);
         }
-        Ok(Self(problems))
+        Ok(Self(puzzles))
     }
 
     pub fn to_text(&self) -> String {
-        let lines = self.0.iter().map(|Problem { game, good }| {
+        let lines = self.0.iter().map(|Puzzle { game, good }| {
             json::line(&Line {
                 rules: game.start().rules(),
                 fen: game.start().to_string(),
@@ -88,24 +90,25 @@ impl Suite {
         &self,
         spec: Spec,
         runner: &Runner,
-        progress: &mut dyn FnMut(&Problem, Result<Square, String>),
+        progress: &mut dyn FnMut(&Puzzle, Result<Square, String>),
     ) -> Result<SuiteScore, MatchError> {
-        if spec.is_codingame() && !self.0.iter().all(|problem| problem.game.is_from_start()) {
+        if spec.is_codingame() && !self.0.iter().all(|puzzle| puzzle.game.is_from_start()) {
             return Err(MatchError::FenForCodingame);
         }
-        let rules_of = |problem: &Problem| problem.game.start().rules();
+        let rules_of = |puzzle: &Puzzle| puzzle.game.start().rules();
         let spec = Arc::new(spec);
         let mut score = SuiteScore::default();
-        for problems in self.0.chunk_by(|a, b| rules_of(a) == rules_of(b)) {
-            runner.check_players(rules_of(&problems[0]), std::slice::from_ref(&spec))?;
-            let context = &runner.context(rules_of(&problems[0]), runner.interrupts.stop)?;
+        for puzzles in self.0.chunk_by(|a, b| rules_of(a) == rules_of(b)) {
+            runner.check_players(rules_of(&puzzles[0]), std::slice::from_ref(&spec))?;
+            let context = &runner.context(rules_of(&puzzles[0]), runner.interrupts.stop)?;
             let mut referee = Referee::new(context);
-            for problem in problems.iter().take_while(|_| !context.is_aborted()) {
-                let answer = referee.ask(&spec, &problem.game)?;
+            for puzzle in puzzles.iter().take_while(|_| !context.is_aborted()) {
+                let answer = referee.ask(&spec, &puzzle.game)?;
                 score.positions += 1;
+                score.forfeits += usize::from(answer.is_err());
                 score.solved +=
-                    usize::from(answer.as_ref().is_ok_and(|own| problem.good.contains(own)));
-                progress(problem, answer);
+                    usize::from(answer.as_ref().is_ok_and(|own| puzzle.good.contains(own)));
+                progress(puzzle, answer);
             }
             context.check_log()?;
         }

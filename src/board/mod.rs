@@ -228,6 +228,16 @@ mod tests {
     }
 
     #[test]
+    fn a_match_file_may_be_cut_anywhere_in_its_last_game() {
+        let whole = include_str!("../../tests/data/v1.jsonl").trim_end();
+        let earlier = whole.lines().count() - 2;
+        for cut in whole.rfind('\n').unwrap()..whole.len() {
+            let games = reading::games(&whole[..cut], Rules::Standard, Notation::Names);
+            assert_eq!(games.unwrap().len(), earlier, "{cut}");
+        }
+    }
+
+    #[test]
     fn every_request_gets_a_reply_or_an_error() {
         let session = &mut Session::new(Engine::new());
         let mut rng = fastrand::Rng::with_seed(2);

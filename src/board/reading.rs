@@ -5,6 +5,7 @@ use serde::Deserialize;
 use super::BoardError;
 use crate::{
     game::{ByMark, Game, Outcome, Position, Rules},
+    json,
     notation::{
         Contents, Dialect, Item, NamedGame, Notation, ParseError, Splitter, pgn, printable,
     },
@@ -115,31 +116,32 @@ impl Recorded {
         let start =
             self.fen.map_or(Ok(Position::new(rules)), |fen| Position::from_fen(&fen, rules))?;
         let game = Game::from_moves(start, &self.moves)?;
+        let result = game.position().outcome().or(Some(self.result));
         let players = ByMark([Some(self.x), Some(self.o)]);
-        Ok(Found {
-            named: NamedGame { game, players, variations: Vec::new() },
-            result: Some(self.result),
-        })
+        Ok(Found { named: NamedGame { game, players, variations: Vec::new() }, result })
     }
 }
 
 fn recorded_games(text: &str, rules: Rules) -> Result<Vec<Found>, BoardError> {
+    let text = text.trim_end_matches(['\0', '\r', '\n']);
+    let mut lines: Vec<(&str, usize)> = text.lines().zip(1..).collect();
+    lines.pop_if(|(line, _)| json::is_torn(line));
+    lines.retain(|(line, _)| !line.trim().is_empty() && !line.starts_with('#'));
+
     let mut games = Vec::new();
-    for (line, number) in text.trim_end_matches('\0').lines().zip(1..) {
-        match serde_json::from_str::<Recorded>(line) {
-            Ok(recorded) => games.push(
-                recorded
-                    .replay(rules)
-                    .map_err(|error| BoardError::Line(number, error.to_string()))?,
-            ),
-            // A blank or a torn line, a comment, or a header.
-            Err(error)
-                if error.is_eof()
-                    || line.starts_with('#')
-                    || rules_of_recorded_games(line).is_some() => {}
-            Err(error) => {
-                return Err(BoardError::Line(number, format!("this is not a game: {error}")));
-            }
+    for (line, number) in lines {
+        let fault = |cause: String| BoardError::Line(number, cause);
+        let value: serde_json::Value = serde_json::from_str(line)
+            .map_err(|error| fault(format!("this is not a game: {error}")))?;
+        if value["format"].is_null() {
+            let recorded = Recorded::deserialize(&value)
+                .map_err(|error| fault(format!("this is not a game: {error}")))?;
+            games.push(recorded.replay(rules).map_err(|error| fault(error.to_string()))?);
+        } else if value["version"] != 1 {
+            return Err(fault(format!(
+                "it has version {}, which this board does not know",
+                value["version"]
+            )));
         }
     }
     if games.is_empty() { Err(BoardError::NoGame) } else { Ok(games) }

@@ -7,7 +7,7 @@ use crate::{
     files::{FileError, Refusal},
     learn::LearnError,
     notation::{ParseError, Problem},
-    train::{TrainError, games::CutOff, training::Interrupted},
+    train::{TrainError, games::CutOff, run::Interrupted},
 };
 
 /// Words to go at the end of the message of `error`, which may be none.

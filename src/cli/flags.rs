@@ -9,7 +9,7 @@ use super::{fastchess, signals::Signals, terminal};
 use crate::{
     arena::{runner::Runner, spec::Spec},
     engine::{Engine, Search},
-    files::Opening,
+    files::OpenMode,
     game::Rules,
     notation::Notation,
     search::Limits,
@@ -42,8 +42,8 @@ pub(super) fn fraction(text: &str) -> Result<f32, &'static str> {
         .ok_or("give a number from 0 to 1")
 }
 
-pub(super) const fn opening(resume: bool) -> Opening {
-    if resume { Opening::Resume } else { Opening::New }
+pub(super) const fn open_mode(resume: bool) -> OpenMode {
+    if resume { OpenMode::Resume } else { OpenMode::New }
 }
 
 fn search() -> impl TypedValueParser<Value = Search> {

@@ -50,6 +50,14 @@ enum Action {
         #[command(flatten)]
         runner: RunnerFlags,
     },
+    /// Give a bot no more games; those that it has played still count
+    Retire {
+        /// The league's folder
+        #[arg(value_name = "DIR")]
+        folder: PathBuf,
+        /// The bot's name
+        name: String,
+    },
     /// Print the standings
     Show(Show),
 }
@@ -98,15 +106,23 @@ impl Args {
         match self.action {
             Action::Add(add) => add.run(matches.subcommand().map_or(matches, |(_, own)| own)),
             Action::Run { show, games, runner } => play(&show, games, &runner),
+            Action::Retire { folder, name } => Ok(League::claim(&folder, None)?.retire(&name)?),
             Action::Show(show) => show.print(&League::read(&show.folder)?),
         }
     }
 }
 
+/// A level is the same mark in every league, whatever its `--each`.
+const LEVEL_NODES: u64 = 60_000;
+
 impl Add {
     fn run(self, matches: &clap::ArgMatches) -> Result<()> {
         let mut entries = PlayerFlags::groups(matches);
-        let level = |level| vec!["builtin=alphabeta".into(), format!("option.Level={level}")];
+        let level = |level| {
+            let words =
+                format!("builtin=alphabeta nodes={LEVEL_NODES} option.Hash=2 option.Level={level}");
+            words.split(' ').map(String::from).collect()
+        };
         entries.extend(self.levels.iter().map(level));
         let read = |words: &Vec<String>| Spec::read(&self.players.each, words).map_err(usage);
         let specs: Vec<Spec> = entries.iter().map(read).collect::<Result<_>>()?;
@@ -155,13 +171,17 @@ impl Add {
 fn play(show: &Show, games: u64, runner: &RunnerFlags) -> Result<()> {
     Output::new(&show.html, HTML).checked()?;
     let league = League::claim(&show.folder, None)?;
-    ensure!(league.players().len() > 1, "a league needs two bots; enter more with `league add`");
+    ensure!(
+        league.active_players().len() > 1,
+        "a league needs two bots; enter more with `league add`"
+    );
     let signals = Signals::catch()?;
     let mut bar = Progress::new(games, 0, "games");
-    let played = league.play(games, &runner.runner(&league.players(), &signals), &mut |record| {
-        render::standings::forfeit(record).into_iter().for_each(|why| bar.note(why));
-        bar.advance(1, || format!("{} - {}", record.x, record.o));
-    });
+    let played =
+        league.play(games, &runner.runner(&league.active_players(), &signals), &mut |record| {
+            render::standings::forfeit(record).into_iter().for_each(|why| bar.note(why));
+            bar.advance(1, || format!("{} - {}", record.x, record.o));
+        });
     drop(bar);
     if !signals.is_stopped() {
         played?;

@@ -15,7 +15,7 @@ use super::{
 };
 use crate::{
     arena::openings::{RandomOpenings, Selection},
-    files::{FileName, Journal, Opening, Refusal},
+    files::{FileName, Journal, OpenMode, Refusal},
     game::Rules,
     notation,
     search::Limits,
@@ -97,6 +97,6 @@ impl Args {
         if path.exists() {
             bail!(FileName::of(path).error(Refusal::Exists));
         }
-        Ok(Some(Journal::open(path, Opening::New)?))
+        Ok(Some(Journal::open(path, OpenMode::New)?))
     }
 }

@@ -22,7 +22,7 @@ use crate::{
     notation::{self, Notation, diagram},
     render::text::{BOLD, Printer, paint},
     search::{Limits, level},
-    sitting::{Seat, Sitting},
+    series::{Seat, Series},
 };
 
 const HELP: &str = "\
@@ -90,13 +90,13 @@ impl Args {
         let rng = self.engine.seed.map_or_else(Rng::new, Rng::with_seed);
         let signals = &Signals::catch_once()?;
         let mut dialogue = Dialogue {
-            sitting: Sitting::new(seats, self.level, engine, limits, rng),
+            series: Series::new(seats, self.level, engine, limits, rng),
             prompt: Prompt::new(signals),
             signals,
             notation: self.start.dialect().notation,
         };
         match dialogue.play_games(&self, &start) {
-            Err(error) if error.is::<Left>() && dialogue.sitting.outcome().is_some() => {}
+            Err(error) if error.is::<Left>() && dialogue.series.outcome().is_some() => {}
             Err(error) if error.is::<Left>() => dialogue.show_record()?,
             other => other?,
         }
@@ -104,9 +104,9 @@ impl Args {
     }
 }
 
-/// A sitting, as words in a terminal.
+/// A series, as words in a terminal.
 struct Dialogue<'a> {
-    sitting: Sitting,
+    series: Series,
     prompt: Prompt<'a>,
     signals: &'a Signals,
     notation: Notation,
@@ -114,9 +114,9 @@ struct Dialogue<'a> {
 
 impl Dialogue<'_> {
     fn play_games(&mut self, args: &Args, start: &Game) -> Result<()> {
-        let [x, o] = Mark::BOTH.map(|mark| match self.sitting.seats[mark] {
+        let [x, o] = Mark::BOTH.map(|mark| match self.series.seats[mark] {
             Seat::Human => format!("{mark} is a human"),
-            Seat::Engine => format!("{mark} is the engine at level {}", self.sitting.level),
+            Seat::Engine => format!("{mark} is the engine at level {}", self.series.level),
         });
         let rules = start.start().rules();
         say(format_args!("Ninefold, {rules} rules. Type help for help.\n{x} and {o}."))?;
@@ -125,7 +125,7 @@ impl Dialogue<'_> {
                 [] => Game::new(Position::started_by(self.first_mark(args)?, rules)),
                 _ => start.clone(),
             };
-            self.sitting.begin(game);
+            self.series.begin(game);
             if !self.play_game()? {
                 return Ok(());
             }
@@ -133,7 +133,7 @@ impl Dialogue<'_> {
     }
 
     fn first_mark(&self, args: &Args) -> Result<Mark> {
-        let is_unattended = self.sitting.seats.0 == [Seat::Engine; 2] && !io::stdin().is_terminal();
+        let is_unattended = self.series.seats.0 == [Seat::Engine; 2] && !io::stdin().is_terminal();
         match args.first {
             Some(mark) => Ok(mark),
             None if is_unattended => Ok(Mark::X),
@@ -144,18 +144,18 @@ impl Dialogue<'_> {
     /// Plays one game to an end that is not taken back. True if another is wanted.
     fn play_game(&mut self) -> Result<bool> {
         loop {
-            let position = *self.sitting.game().position();
-            if self.sitting.outcome() == position.outcome() {
+            let position = *self.series.game().position();
+            if self.series.outcome() == position.outcome() {
                 say(format_args!(
                     "\n{}",
                     Printer { position: &position, notation: self.notation }.board()
                 ))?;
             }
-            match (self.sitting.outcome(), self.sitting.seats[position.side_to_move()]) {
+            match (self.series.outcome(), self.series.seats[position.side_to_move()]) {
                 (None, Seat::Human) => self.human_turn(&position)?,
                 (None, Seat::Engine) => {
-                    let square = self.sitting.engine_move(self.signals.stop())?.ok_or(Left)?;
-                    self.sitting.play(square)?;
+                    let square = self.series.engine_move(self.signals.stop())?.ok_or(Left)?;
+                    self.series.play(square)?;
                 }
                 (Some(outcome), _) => {
                     self.show_ending(outcome)?;
@@ -178,13 +178,13 @@ impl Dialogue<'_> {
         };
         say(paint(BOLD, verdict))?;
         self.show_record()?;
-        let [x, o, drawn] = Outcome::ALL.map(|outcome| self.sitting.count(outcome));
+        let [x, o, drawn] = Outcome::ALL.map(|outcome| self.series.count(outcome));
         Ok(say(format_args!("Score: X {x}, O {o}, drawn {drawn}."))?)
     }
 
     /// Prints the game so far as a command that reviews it.
     fn show_record(&self) -> Result<()> {
-        let game = self.sitting.game();
+        let game = self.series.game();
         if game.moves().is_empty() {
             return Ok(());
         }
@@ -217,17 +217,17 @@ impl Dialogue<'_> {
                     .join("  "))?,
                 "hint" => say(format_args!(
                     "Try {}.",
-                    spell(self.sitting.hint(self.signals.stop())?.ok_or(Left)?)
+                    spell(self.series.hint(self.signals.stop())?.ok_or(Left)?)
                 ))?,
                 "board" => return Ok(()),
                 "resign" => {
-                    self.sitting.resign();
+                    self.series.resign();
                     return Ok(say(format_args!("{} resigns.", position.side_to_move()))?);
                 }
                 "undo" if self.undo()? => return Ok(()),
                 "undo" => {}
                 line => match notation.read_move(line, position) {
-                    Ok(square) => return Ok(self.sitting.play(square)?),
+                    Ok(square) => return Ok(self.series.play(square)?),
                     Err(error) => {
                         let advice = advice::for_error(&error);
                         say(format_args!(
@@ -241,7 +241,7 @@ impl Dialogue<'_> {
     }
 
     fn undo(&mut self) -> io::Result<bool> {
-        let is_undone = self.sitting.undo();
+        let is_undone = self.series.undo();
         if !is_undone {
             say("There is no move of yours to take back.")?;
         }

@@ -68,7 +68,7 @@ impl Args {
         let seed = self.seed.unwrap_or_else(|| fastrand::u32(..).into());
         let selfplay = SelfPlay {
             out: self.out.clone(),
-            opening: flags::opening(self.resume),
+            mode: flags::open_mode(self.resume),
             games: self.games,
             shard: self.shard,
             recipe: Recipe {

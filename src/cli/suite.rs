@@ -43,17 +43,17 @@ impl Args {
 
         let mut bar = Progress::new(suite.0.len() as u64, 0, "positions");
         let mut misses = String::new();
-        let score = suite.score(spec, &runner, &mut |problem, answer| {
+        let score = suite.score(spec, &runner, &mut |puzzle, answer| {
             bar.advance(1, String::new);
-            let position = problem.game.position();
+            let position = puzzle.game.position();
             let write = |moves: &[_]| self.notation.get().join(moves, position.rules());
             match answer {
-                Ok(square) if problem.good.contains(&square) => {}
+                Ok(square) if puzzle.good.contains(&square) => {}
                 Ok(square) => {
                     misses += &format!(
                         "{position}: played {}, not {}\n",
                         write(&[square]),
-                        write(&problem.good)
+                        write(&puzzle.good)
                     )
                 }
                 Err(why) => misses += &format!("{position}: {why}\n"),
@@ -63,7 +63,12 @@ impl Args {
         signals.check()?;
         let score = score?;
         terminal::print(self.json, &score, || {
-            format!("{misses}Solved {} of {}.", score.solved, score.positions)
+            let forfeits = if score.forfeits > 0 {
+                format!(" It forfeited {}.", score.forfeits)
+            } else {
+                String::new()
+            };
+            format!("{misses}Solved {} of {}.{forfeits}", score.solved, score.positions)
         })
     }
 }

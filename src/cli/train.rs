@@ -19,7 +19,7 @@ use crate::{
     files::whole,
     train::{
         Schedule,
-        training::{Event, State, Training},
+        run::{Event, State, Training},
     },
 };
 
@@ -117,7 +117,7 @@ impl Args {
         Ok(Training {
             files: self.files.clone(),
             out: self.out.clone(),
-            opening: flags::opening(self.resume),
+            mode: flags::open_mode(self.resume),
             init,
             shape,
             schedule: Schedule {

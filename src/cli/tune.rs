@@ -90,6 +90,14 @@ impl Args {
         printed.and(page)
     }
 
+    fn unknown_placeholder<'a>(&self, args: &'a [String]) -> Option<&'a str> {
+        let is_name =
+            |text: &&str| !text.is_empty() && text.chars().all(|c| c.is_alphanumeric() || c == '_');
+        let opened = args.iter().flat_map(|word| word.split('{').skip(1));
+        let mut names = opened.filter_map(|rest| Some(rest.split_once('}')?.0)).filter(is_name);
+        names.find(|name| self.param.iter().all(|param| param.name != *name))
+    }
+
     fn tune(&self, matches: &clap::ArgMatches) -> Result<Tune> {
         let mut names = HashSet::new();
         if let Some(twice) =
@@ -98,6 +106,9 @@ impl Args {
             return Err(usage(format!("the parameter {} is given twice", twice.name)));
         }
         let engine = self.player.only(matches)?;
+        if let Some(name) = self.unknown_placeholder(&engine.args) {
+            return Err(usage(format!("args= has {{{name}}}, but no --param has that name")));
+        }
         let rules = plan::rules_for(std::slice::from_ref(&engine), self.rules);
         let openings = self.openings.read(rules, self.games.div_ceil(2), self.seed)?;
         let settings = Settings {
@@ -113,7 +124,7 @@ impl Args {
             rules,
             openings,
             out: self.out.clone(),
-            opening: flags::opening(self.resume),
+            mode: flags::open_mode(self.resume),
             keeps_chronicle: self.html.is_some(),
         })
     }

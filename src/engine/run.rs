@@ -109,6 +109,7 @@ impl Engine {
         stop: &AtomicBool,
         progress: &mut dyn FnMut(&Report),
     ) -> Result<Report, EngineError> {
+        // The clock starts before any set-up that is still owed, since a game's clock has too.
         let budget = &self.budget(position, limits, stop)?;
         let mut moves: Vec<Square> = position.legal_moves().collect();
         if moves.iter().any(|square| limits.moves.contains(square)) {

@@ -80,7 +80,7 @@ impl Evaluator {
     #[inline(always)]
     fn forced_row(&self, position: &Position) -> &Lanes {
         let pattern = |board| self.patterns.of_board(position, position.side_to_move(), board);
-        self.row(9 + pattern::target(position), position.forced_board().map_or(0, pattern))
+        self.row(9 + pattern::destination(position), position.forced_board().map_or(0, pattern))
     }
 
     /// The rows that `square`, the last move before `position`, has swapped.

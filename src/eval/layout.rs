@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::{
     envelope::{Body, FormatError},
-    pattern::{FEATURES, TARGETS},
+    pattern::{DESTINATIONS, FEATURES},
 };
 use crate::game::Rules;
 
@@ -160,7 +160,7 @@ impl Layout {
         let hidden = Layer::after(START, FEATURES, shape.encoder, FINE);
         let embedding = Layer::after(hidden.bias, shape.encoder, shape.embedding, FINE);
         let boards = embedding.bias.then(9 * shape.embedding, LANES, FINE);
-        let forced = boards.then(TARGETS * shape.embedding, LANES, FINE);
+        let forced = boards.then(DESTINATIONS * shape.embedding, LANES, FINE);
         let standard = HeadLayout::after(forced);
         let codingame = HeadLayout::after(standard.layers[2].bias);
         Self {
@@ -179,11 +179,11 @@ impl Layout {
     }
 
     /// The part of [`Self::forced`] that is for one place in which a move can be owed.
-    pub const fn target(&self, index: usize) -> Tensor {
+    pub const fn destination(&self, index: usize) -> Tensor {
         self.forced.block(index, self.shape.embedding)
     }
 
-    /// As [`Self::tensors`], but with one for each board and one for each target.
+    /// As [`Self::tensors`], but with one for each board and one for each destination.
     pub fn blocks(&self) -> impl Iterator<Item = Tensor> {
         self.tensors().flat_map(|tensor| {
             let has_blocks = [self.boards.start, self.forced.start].contains(&tensor.start);

@@ -91,10 +91,10 @@ impl Patterns {
 }
 
 /// The number of places that a move can be owed: nine boards, and anywhere.
-pub(crate) const TARGETS: usize = 10;
+pub(crate) const DESTINATIONS: usize = 10;
 
 /// Where the mover must play: the index of a board, or 9 for anywhere.
 #[inline]
-pub(crate) fn target(position: &Position) -> usize {
-    position.forced_board().map_or(TARGETS - 1, Board::index)
+pub(crate) fn destination(position: &Position) -> usize {
+    position.forced_board().map_or(DESTINATIONS - 1, Board::index)
 }

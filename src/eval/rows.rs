@@ -6,7 +6,7 @@ use super::{
     kernel::Lanes,
     layout::{LANE_ONE, LANES, Layout},
     matrix::{self, EXACT, LINEAR, RELU},
-    pattern::{FEATURES, PATTERNS, Patterns, TARGETS},
+    pattern::{DESTINATIONS, FEATURES, PATTERNS, Patterns},
 };
 
 /// A run of [`PATTERNS`] rows for each board, then one for each board as the forced one, and last
@@ -25,10 +25,10 @@ pub(super) fn generate(network: &Network, rows: &mut [Lanes]) -> Result<(), Form
     let embeddings = embed(&layout, &parameters);
 
     let boards = (0..9).map(|board| layout.board(board));
-    let targets = (0..TARGETS).map(|target| layout.target(target));
+    let destinations = (0..DESTINATIONS).map(|destination| layout.destination(destination));
     // Any bit above the 16th, of any lane counted up from `i16::MIN`.
     let mut overflow = 0;
-    for (run, projection) in rows.chunks_mut(PATTERNS).zip(boards.chain(targets)) {
+    for (run, projection) in rows.chunks_mut(PATTERNS).zip(boards.chain(destinations)) {
         for (rows, input) in run.chunks_mut(CHUNK).zip(embeddings.chunks(CHUNK * width)) {
             let sums = &mut [0.0; CHUNK * LANES][..rows.len() * LANES];
             let input = &input[..rows.len() * width];

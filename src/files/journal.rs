@@ -13,7 +13,7 @@ use super::{FileError, FileName, Refusal, lock};
 
 /// What to do about a file that is there already.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Opening {
+pub(crate) enum OpenMode {
     /// Refuse it.
     New,
     /// Go on with it, or start it if it is missing.
@@ -29,10 +29,10 @@ pub(crate) struct Journal {
 }
 
 impl Journal {
-    pub fn open(path: &Path, opening: Opening) -> Result<Self, FileError> {
+    pub fn open(path: &Path, mode: OpenMode) -> Result<Self, FileError> {
         let name = FileName::of(path);
         let mut options = OpenOptions::new();
-        options.read(true).write(true).create(true).create_new(opening == Opening::New);
+        options.read(true).write(true).create(true).create_new(mode == OpenMode::New);
         let file = options.open(path).map_err(|error| match error.kind() {
             io::ErrorKind::AlreadyExists => name.error(Refusal::Unfinished),
             _ => name.error(error),

@@ -10,6 +10,6 @@ pub(crate) mod whole;
 
 pub(crate) use error::{FileError, FileName, Refusal};
 pub(crate) use games::GameFile;
-pub(crate) use journal::{Journal, Opening};
+pub(crate) use journal::{Journal, OpenMode};
 pub(crate) use lock::Lock;
 pub(crate) use text::TextFile;

@@ -15,7 +15,8 @@ use crate::{
 type Result<T> = std::result::Result<T, Box<dyn Error + Send + Sync>>;
 
 fn named<'a, T: Deserialize<'a>>(name: &'a str) -> Result<T> {
-    Ok(T::deserialize(value::BorrowedStrDeserializer::<value::Error>::new(name))?)
+    let found = T::deserialize(value::BorrowedStrDeserializer::<value::Error>::new(name));
+    Ok(found.map_err(|error| error.to_string().replacen("variant", "notation", 1))?)
 }
 
 pub(super) fn dialect(rules: Option<Rules>, notation: &str) -> Result<Dialect> {

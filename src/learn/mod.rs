@@ -22,13 +22,13 @@ use crate::{
     },
     engine::EngineError,
     eval::Network,
-    files::{FileError, FileName, Lock, Opening, whole},
+    files::{FileError, FileName, Lock, OpenMode, whole},
     shard::Shard,
     train::{
         Schedule, TrainError,
         recipe::Recipe,
+        run::{self, OtherRun, Training},
         selfplay::SelfPlay,
-        training::{self, OtherRun, Training},
     },
 };
 
@@ -189,7 +189,7 @@ impl<'a> Learning<'a> {
         let Settings { games, nodes, rules, seed, .. } = settings;
         let selfplay = SelfPlay {
             out: files.games.clone(),
-            opening: Opening::Resume,
+            mode: OpenMode::Resume,
             games,
             shard: Shard::WHOLE,
             recipe: Recipe { rules, nodes, randomness: Recipe::RANDOMNESS, seed },
@@ -214,7 +214,7 @@ impl<'a> Learning<'a> {
         let training = Training {
             files: self.training_files()?,
             out: files.candidate.clone(),
-            opening: Opening::Resume,
+            mode: OpenMode::Resume,
             shape: incumbent.shape,
             init: Some(incumbent),
             schedule: Schedule {
@@ -232,13 +232,13 @@ impl<'a> Learning<'a> {
         let mut done = 0;
         let mut follow = |event| {
             match event {
-                training::Event::Started { positions, step, .. } => {
+                run::Event::Started { positions, step, .. } => {
                     done = step;
                     self.history.positions = positions;
                     saved = self.save();
                 }
-                training::Event::Stepped { .. } => done += 1,
-                training::Event::Saved(_) => {}
+                run::Event::Stepped { .. } => done += 1,
+                run::Event::Saved(_) => {}
             }
             progress(Event { stage: Stage::Training, done, total: settings.steps });
         };
@@ -247,7 +247,7 @@ impl<'a> Learning<'a> {
                 log::warn!(
                     "the training files have changed, so this generation's training begins again"
                 );
-                let checkpoint = training::checkpoint_of(&files.candidate);
+                let checkpoint = run::checkpoint_of(&files.candidate);
                 fs::remove_file(&checkpoint)
                     .map_err(|error| FileName::of(&checkpoint).error(error))?;
                 training.run(stop, &mut follow)?

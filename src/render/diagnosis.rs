@@ -1,6 +1,6 @@
 //! Why a player loses, in sentences and tables.
 
-use super::{review, standings::figure, table::Table};
+use super::{review, standings::figure, table::TextTable};
 use crate::{
     arena::{
         chronicle::TimeUse,
@@ -31,8 +31,9 @@ pub(super) fn findings(diagnosis: &Diagnosis) -> Vec<String> {
     diagnosis.findings.iter().map(|finding| finding.text.clone()).collect()
 }
 
-pub(super) fn losses(Diagnosis { own, opponents, .. }: &Diagnosis) -> Table {
-    let mut table = Table::new(["lost, as % of a random mover", "player", "opponents", "points"]);
+pub(super) fn losses(Diagnosis { own, opponents, .. }: &Diagnosis) -> TextTable {
+    let mut table =
+        TextTable::new(["lost, as % of a random mover", "player", "opponents", "points"]);
     let topics =
         Topic::ALL.map(Topic::words).into_iter().zip(own.topics.into_iter().zip(opponents.topics));
     for (name, (own, theirs)) in
@@ -45,9 +46,10 @@ pub(super) fn losses(Diagnosis { own, opponents, .. }: &Diagnosis) -> Table {
 }
 
 /// The mean time of a move in each phase, and the longest.
-pub(super) fn times<'a>(players: impl IntoIterator<Item = (&'a str, &'a TimeUse)>) -> Table {
-    let mut table =
-        Table::new(["ms a move"].into_iter().chain(Phase::ALL.map(Phase::name)).chain(["longest"]));
+pub(super) fn times<'a>(players: impl IntoIterator<Item = (&'a str, &'a TimeUse)>) -> TextTable {
+    let mut table = TextTable::new(
+        ["ms a move"].into_iter().chain(Phase::ALL.map(Phase::name)).chain(["longest"]),
+    );
     for (name, time) in players {
         let means = Phase::ALL.map(|phase| figure(time.mean(phase), 1));
         table.add(name, means.into_iter().chain([time.longest.to_string()]));
@@ -55,7 +57,7 @@ pub(super) fn times<'a>(players: impl IntoIterator<Item = (&'a str, &'a TimeUse)
     table
 }
 
-pub(super) fn own_times(Diagnosis { own, opponents, .. }: &Diagnosis) -> Option<Table> {
+pub(super) fn own_times(Diagnosis { own, opponents, .. }: &Diagnosis) -> Option<TextTable> {
     let players = [("player", &own.time), ("opponents", &opponents.time)];
     players.iter().any(|(_, time)| time.longest > 0).then(|| times(players))
 }

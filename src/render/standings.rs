@@ -74,16 +74,22 @@ pub(crate) fn league(table: &LeagueTable) -> String {
     parts.into_iter().chain(placings(table)).collect::<Vec<_>>().join("\n")
 }
 
+/// A bot is placed among the levels once it has played them this often.
+const PLACING_GAMES: u64 = 20;
+
 /// A sentence for each bot, if some of Ninefold's levels stand in the league.
 pub(super) fn placings(table: &LeagueTable) -> Vec<String> {
     let bots =
         table.players.iter().enumerate().filter(|(_, row)| row.level.is_none() && row.games > 0);
     let sentences = bots.filter_map(|(place, row)| {
         let words = match table.levels_around(place) {
+            [None, None] => return None,
+            _ if row.games_against_levels < PLACING_GAMES => {
+                "at a level that more games will tell".into()
+            }
             [Some(low), Some(high)] => format!("between level {low} and level {high}"),
             [Some(low), None] => format!("above level {low}"),
             [None, Some(high)] => format!("below level {high}"),
-            [None, None] => return None,
         };
         Some(format!("{} plays {words}.", printable(&row.name)))
     });

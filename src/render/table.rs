@@ -3,12 +3,12 @@
 use crate::notation::printable;
 
 /// The first column names the row, and the others hold figures.
-pub(super) struct Table {
+pub(super) struct TextTable {
     pub head: Vec<String>,
     pub rows: Vec<Vec<String>>,
 }
 
-impl Table {
+impl TextTable {
     pub fn new(head: impl IntoIterator<Item = impl ToString>) -> Self {
         Self { head: head.into_iter().map(|cell| cell.to_string()).collect(), rows: Vec::new() }
     }

@@ -78,6 +78,8 @@ tunables! {
 
     /// Half the width of the first aspiration window.
     aspiration = 45, 5..=300 by 8;
+    /// Beyond this, a window opens all the way.
+    max_aspiration = 1000, 100..=4000 by 200;
     /// Below this depth, searching a node costs less than waiting for the table.
     table_depth = 2, 1..=6 by 1;
     /// Below this one, it costs less than waiting for the part of the table that is not cached.

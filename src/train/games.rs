@@ -11,7 +11,7 @@ use std::{
 
 use crate::{
     eval::{FormatError, MAX_EVAL, envelope::Envelope, layout::RULE_SETS},
-    files::{FileError, FileName, Journal, Opening},
+    files::{FileError, FileName, Journal, OpenMode},
     game::{Game, Position, Square},
     search::Score,
 };
@@ -193,10 +193,10 @@ impl GamesWriter {
     /// returns this run's, which must be the same. Every whole game up to the first fault is kept.
     pub fn open(
         path: &Path,
-        opening: Opening,
+        mode: OpenMode,
         origin: impl FnOnce(Option<Origin>) -> Origin,
     ) -> Result<Self, FileError> {
-        let mut journal = Journal::open(path, opening)?;
+        let mut journal = Journal::open(path, mode)?;
         let written = journal.after_last(journal.len(), |&byte| byte != 0)?;
         let start = journal.read_at(0, LONGEST_HEADER as u64)?;
         let unpadded = &start[..start.len().min(written as usize)];
@@ -282,7 +282,7 @@ mod tests {
         // Adds the games that the file lacks, and returns how many it had.
         let resume = || {
             let origin = |_| Origin { seed: 1, settings: 2 };
-            let mut writer = GamesWriter::open(&path, Opening::Resume, origin).unwrap();
+            let mut writer = GamesWriter::open(&path, OpenMode::Resume, origin).unwrap();
             let held = writer.games as usize;
             games[held..].iter().for_each(|game| writer.append(game).unwrap());
             writer.commit().unwrap();

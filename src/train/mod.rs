@@ -10,11 +10,11 @@ pub(crate) mod games;
 mod optimiser;
 mod pass;
 pub(crate) mod recipe;
+pub(crate) mod run;
 mod sample;
 pub(crate) mod selfplay;
 mod targets;
 mod trainer;
-pub(crate) mod training;
 mod weights;
 
 pub(crate) use trainer::Schedule;

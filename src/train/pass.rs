@@ -26,7 +26,7 @@ pub(super) struct Inputs<'a> {
     pub embeddings: &'a [f32],
     pub images: &'a Images,
     pub head: HeadLayout,
-    /// A pass is quickest if they are sorted by target.
+    /// A pass is quickest if they are sorted by destination.
     pub samples: &'a [Sample],
 }
 
@@ -79,9 +79,9 @@ impl Inputs<'_> {
 
     /// Each run of samples that must play in the same place, with that place.
     fn runs(&self) -> impl Iterator<Item = (usize, Range<usize>)> {
-        self.samples.chunk_by(|a, b| a.target == b.target).scan(0, |end, run| {
+        self.samples.chunk_by(|a, b| a.destination == b.destination).scan(0, |end, run| {
             *end += run.len();
-            Some((run[0].target.into(), *end - run.len()..*end))
+            Some((run[0].destination.into(), *end - run.len()..*end))
         })
     }
 }
@@ -160,12 +160,12 @@ impl Pass {
         }
         matrix::add_product::<FUSED>(boards, layout.boards.of(parameters), LANES, lanes);
         forced.fill(0.0);
-        for (target, run) in inputs.runs() {
+        for (destination, run) in inputs.runs() {
             let input = &forced_board[rows(&run, inputs.width())];
             let output = &mut forced[rows(&run, LANES)];
             matrix::add_product::<FUSED>(
                 input,
-                layout.target(target).of(parameters),
+                layout.destination(destination).of(parameters),
                 LANES,
                 output,
             );
@@ -177,11 +177,17 @@ impl Pass {
         let weights = inputs.weights;
         add_rows(&d.lanes, inputs.head.lanes.of_mut(gradient));
         weights.backward(weights.layout.boards, &values.boards, &d.lanes, gradient, &mut d.boards);
-        for (target, run) in inputs.runs() {
+        for (destination, run) in inputs.runs() {
             let input = &values.forced_board[rows(&run, inputs.width())];
             let d_input = &mut d.forced_board[rows(&run, inputs.width())];
             let d_output = &d.forced[rows(&run, LANES)];
-            weights.backward(weights.layout.target(target), input, d_output, gradient, d_input);
+            weights.backward(
+                weights.layout.destination(destination),
+                input,
+                d_output,
+                gradient,
+                d_input,
+            );
         }
     }
 

@@ -9,8 +9,8 @@ use crate::{
 pub(super) struct Sample {
     /// Each board, as the mover sees it.
     pub patterns: [u16; 9],
-    /// Where the mover must play: see [`pattern::target`].
-    pub target: u8,
+    /// Where the mover must play: see [`pattern::destination`].
+    pub destination: u8,
     points: u16,
 }
 
@@ -23,7 +23,7 @@ impl Sample {
         }
         Self {
             patterns,
-            target: pattern::target(position) as u8,
+            destination: pattern::destination(position) as u8,
             points: (points * 65535.0).round() as u16,
         }
     }
@@ -35,7 +35,7 @@ impl Sample {
 
     /// The pattern of the board that must be played in; the empty one for a free move.
     pub fn forced_pattern(&self) -> u16 {
-        self.patterns.get(usize::from(self.target)).copied().unwrap_or(0)
+        self.patterns.get(usize::from(self.destination)).copied().unwrap_or(0)
     }
 }
 
@@ -68,8 +68,8 @@ impl Images {
             image.patterns[usize::from(symmetry.cell(board))] =
                 self.transformed[which][usize::from(pattern)];
         }
-        if sample.target < 9 {
-            image.target = symmetry.cell(sample.target);
+        if sample.destination < 9 {
+            image.destination = symmetry.cell(sample.destination);
         }
         image
     }
@@ -86,7 +86,7 @@ mod tests {
         for (which, symmetry) in Symmetry::ALL.into_iter().enumerate() {
             let got = images.transformed(&Sample::new(&position, 0.5), which);
             let want = Sample::new(&position.transformed(symmetry), 0.5);
-            assert_eq!((got.patterns, got.target), (want.patterns, want.target));
+            assert_eq!((got.patterns, got.destination), (want.patterns, want.destination));
         }
     }
 }

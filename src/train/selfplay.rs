@@ -18,7 +18,7 @@ use super::{
 use crate::{
     engine::{Engine, EngineError},
     eval::Network,
-    files::Opening,
+    files::OpenMode,
     platform::STACK_BYTES,
     shard::Shard,
 };
@@ -28,7 +28,7 @@ const COMMIT_INTERVAL: Duration = Duration::from_secs(1);
 
 pub(crate) struct SelfPlay {
     pub out: PathBuf,
-    pub opening: Opening,
+    pub mode: OpenMode,
     /// The games to play, over all shards.
     pub games: u64,
     pub shard: Shard,
@@ -50,7 +50,7 @@ pub(crate) struct Count {
 }
 
 /// A game by its place in the shard, or `None` if it was stopped.
-type Outcome = (u64, Result<Option<LabelledGame>, EngineError>);
+type Played = (u64, Result<Option<LabelledGame>, EngineError>);
 
 impl SelfPlay {
     pub const HASH: usize = 2;
@@ -69,7 +69,7 @@ impl SelfPlay {
             .stack_size(STACK_BYTES)
             .build()?;
         let settings = self.checksum();
-        let mut writer = GamesWriter::open(&self.out, self.opening, |stated| {
+        let mut writer = GamesWriter::open(&self.out, self.mode, |stated| {
             self.recipe.seed =
                 stated.filter(|_| self.keeps_seed).map_or(self.recipe.seed, |origin| origin.seed);
             Origin { seed: self.recipe.seed, settings }
@@ -79,7 +79,7 @@ impl SelfPlay {
         let next = &AtomicU64::new(writer.games);
         let this = &self;
         pool.in_place_scope(|scope| {
-            let (sender, outcomes) = mpsc::channel();
+            let (sender, played) = mpsc::channel();
             for mut engine in engines {
                 let sender = sender.clone();
                 scope.spawn(move |_| {
@@ -95,7 +95,7 @@ impl SelfPlay {
                 });
             }
             drop(sender);
-            let written = this.write_in_order(outcomes, &mut writer, progress);
+            let written = this.write_in_order(played, &mut writer, progress);
             written.and(writer.commit().map_err(TrainError::from))
         })?;
         Ok(self.count(&writer))
@@ -127,13 +127,13 @@ impl SelfPlay {
     /// Writes each game once all before it are written, so that the file's length says where to go on.
     fn write_in_order(
         &self,
-        outcomes: Receiver<Outcome>,
+        played: Receiver<Played>,
         writer: &mut GamesWriter,
         progress: &mut dyn FnMut(Count),
     ) -> Result<(), TrainError> {
         let mut early = BTreeMap::new();
         let mut committed = Instant::now();
-        for (place, game) in outcomes {
+        for (place, game) in played {
             early.extend(game?.map(|game| (place, game)));
             while let Some(game) = early.remove(&writer.games) {
                 writer.append(&game)?;

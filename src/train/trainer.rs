@@ -104,11 +104,12 @@ impl Trainer {
         Ok(loss / self.schedule.batch as f64)
     }
 
-    /// The slice of the data for this step. The slices take equal turns, a whole number each.
+    /// The slice of the data for this step. The run is a whole number of passes over the slices,
+    /// and each visit to one lasts as many steps as the next.
     fn due_slice(&self) -> u64 {
         let draws = self.schedule.steps.saturating_mul(self.schedule.batch as u64);
-        let turns = draws.div_ceil(DRAWS_IN_A_VISIT * self.data.total);
-        let visits = u128::from(turns) * u128::from(self.data.slices);
+        let passes = draws.div_ceil(DRAWS_IN_A_VISIT * self.data.total);
+        let visits = u128::from(passes) * u128::from(self.data.slices);
         let visit = visits * u128::from(self.steps_done()) / u128::from(self.schedule.steps);
         (visit % u128::from(self.data.slices)) as u64
     }
@@ -133,7 +134,7 @@ impl Trainer {
         let picks: Vec<Sample> = places.map(|_| pool[rng.usize(..pool.len())]).collect();
         let turned = picks.iter().map(|pick| self.images.transformed(pick, rng.usize(..8)));
         let mut samples: Vec<Sample> = turned.collect();
-        samples.sort_by_key(|sample| sample.target);
+        samples.sort_by_key(|sample| sample.destination);
         Chunk { head, samples }
     }
 

@@ -6,7 +6,7 @@ use crate::eval::{
     Network,
     layout::{Layer, Layout, Tensor},
     matrix::{self, FUSED},
-    pattern::TARGETS,
+    pattern::DESTINATIONS,
 };
 
 /// Random parameters that keep each layer's values near 1.
@@ -54,7 +54,7 @@ impl<'a> Weights<'a> {
         let mut transposed = vec![0.0; layout.size];
         let layers =
             layout.heads.iter().flat_map(|head| &head.layers[..2]).chain(&layout.encoder[1..]);
-        let forced = (0..TARGETS).map(|target| layout.target(target));
+        let forced = (0..DESTINATIONS).map(|destination| layout.destination(destination));
         for tensor in layers.map(|layer| layer.weights).chain([layout.boards]).chain(forced) {
             matrix::transpose(tensor.of(values), tensor.cols, tensor.of_mut(&mut transposed));
         }

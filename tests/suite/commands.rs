@@ -152,3 +152,20 @@ fn the_example_in_each_commands_help_runs() {
         }
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn a_signal_ends_work_that_would_take_hours() {
+    let shard = "--engine builtin=random --engine builtin=random --rounds 4000000000";
+    for command in [
+        "selfplay --nodes 1000000000000 --threads 1".into(),
+        format!("match {shard} --shard 999999999/999999999"),
+    ] {
+        let folder = Folder::new();
+        let mut child = folder.spawn(&format!("{command} --out file"));
+        crate::support::wait_until(|| !folder.bytes("file").is_empty());
+        crate::support::signal(&child, "TERM");
+        crate::support::wait_until(|| child.try_wait().unwrap().is_some());
+        assert_eq!(child.wait().unwrap().code(), Some(143));
+    }
+}

@@ -88,3 +88,15 @@ fn forfeits_are_a_finding() {
     let text = folder.run(&format!("review --games g --player {name} --nodes 100")).ok().stdout;
     assert!(text.contains("1. It forfeited 4 of its games by a crash"), "{text}");
 }
+
+#[test]
+fn a_given_opening_is_nobodys_fault() {
+    for games in [1, 2] {
+        let folder = Folder::new();
+        let flags = format!("--games {games} --openings plies=16 --nodes 300 --hash 1 --out g");
+        folder.run(&format!("match {flags}")).ok();
+        let review = folder.run("review --games g --player mcts --nodes 300 --json").json();
+        let plies = review["positions"].as_array().unwrap().iter().map(|own| own["ply"].as_u64());
+        assert!(plies.min().flatten() >= Some(16), "{review}");
+    }
+}

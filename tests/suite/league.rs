@@ -34,9 +34,13 @@ fn a_league_finds_a_known_order_and_places_a_bot_among_the_levels() {
     folder.run("league add l --engine cmd=./missing").fails(1, "cannot run");
     folder.run("league show elsewhere").fails(1, "there is no league here");
     assert_eq!(folder.run("league show l --json").json(), table);
-    let review =
-        folder.run("review --games l/games.jsonl --player level-1 --nodes 9 --json").json();
+    let review = folder.run("review --games l --player level-1 --nodes 9 --json").json();
     assert_eq!(review["games"], table["players"][2]["games"]);
+
+    folder.run("league retire l nobody").fails(1, "no bot named");
+    folder.run("league retire l level-8").ok();
+    let later = folder.run("league run l --games 6 --json").json();
+    assert!(later["games"] == 73 && later["players"][0]["games"] == table["players"][0]["games"]);
 }
 
 #[test]
@@ -107,4 +111,15 @@ fn a_report_holds_the_games_of_earlier_runs_and_replaces_no_other_file() {
     assert!(page == folder.read("resumed") && page == folder.read("merged"));
     assert!(page.contains("Evidence (LLR)") && page.matches(r#""steps":"#).count() == 60);
     assert_eq!(page.matches("</script>").count(), 2);
+}
+
+#[test]
+fn a_new_league_leaves_other_files_alone() {
+    let folder = Folder::new();
+    std::fs::create_dir_all(folder.path("bots/1")).unwrap();
+    folder.write("bots/1/source", "precious");
+    folder.run("league add . --levels 1").fails(1, "bots: it is in the way");
+    assert_eq!(folder.read("bots/1/source"), "precious");
+    folder.run("league add l --engine cmd=./missing").fails(1, "cannot run");
+    folder.run("league add l --levels 1").ok();
 }

@@ -168,7 +168,7 @@ fn matches_are_written_in_the_export_form() {
         tags.collect::<Vec<_>>().join(" "),
         "Event Site Date Round White Black Result Rules Termination"
     );
-    assert!(pgn.lines().all(|line| line.len() < 80));
+    assert!(pgn.contains(r#"[Termination "normal"]"#) && pgn.lines().all(|line| line.len() < 80));
     let words: Vec<&str> = pgn.split_whitespace().collect();
     let after_comments = words.windows(2).filter(|pair| pair[0].ends_with('}'));
     assert!(after_comments.clone().all(|pair| pair[1].ends_with('.') || pair[1].contains('-')));

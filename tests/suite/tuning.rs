@@ -1,6 +1,6 @@
 //! `tune`, on the built-in player's `Level`, of which more is known to be better.
 
-use crate::support::{BINARY, Folder, run};
+use crate::support::{BINARY, Folder, path, run};
 
 const TUNE: &str = "tune --engine builtin=alphabeta nodes=300 option.Hash=1 --param Level=2,1,9";
 
@@ -44,4 +44,14 @@ fn a_parameter_is_an_option_or_a_placeholder() {
         folder.run(&format!("{ugi} --param {param} {flags} c")).fails(1, cause);
     }
     run(&format!("{TUNE} a=5,6,9 --games 2 --out t")).fails(2, "START must be from MIN to MAX");
+}
+
+#[test]
+fn a_changed_program_earns_a_warning() {
+    let folder = Folder::new();
+    let command = format!("{TUNE} --each option.EvalFile=net --games 2 --out t --resume");
+    for (version, warns) in [(1, false), (1, false), (2, true)] {
+        std::fs::copy(path(&format!("tests/data/v{version}.nnue")), folder.path("net")).unwrap();
+        assert_eq!(folder.run(&command).ok().stderr.contains("has changed"), warns);
+    }
 }

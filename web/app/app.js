@@ -88,6 +88,11 @@ export class App {
       .then(() => this.update());
   }
 
+  /** @param {() => void} action It is done once the changes so far are on show. */
+  afterChanges(action) {
+    this.#changes.then(action);
+  }
+
   /** @param {() => Node | null | undefined} target */
   goTo(target) {
     this.change(() => {
@@ -127,7 +132,10 @@ export class App {
     this.#adopt(tree);
     this.players = tree.players;
     this.current = lineFrom(this.root).at(-1) ?? this.root;
-    if (before)
+    if (
+      before &&
+      String([before.fen, before.moves]) !== String([this.root.position.fen, this.snapshot().moves])
+    )
       notify("The earlier game was replaced.", {
         name: "Bring it back",
         run: () => this.change(() => this.restore(before)),

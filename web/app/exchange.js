@@ -80,7 +80,9 @@ export class Opener {
       try {
         await this.#read(await source(), pick);
       } catch (error) {
-        this.#ask(`That could not be opened: ${causeOf(error).replace(/\.$/, "")}.`);
+        const cause = causeOf(error).replace(/\.$/, "");
+        const advice = cause.includes("write a square") ? " Or choose above what pairs of digits mean." : "";
+        this.#ask(`That could not be opened: ${cause}.${advice}`);
       }
     });
   }

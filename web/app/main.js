@@ -55,9 +55,11 @@ function drawFrame() {
   for (const name of Object.keys(app.modes)) byId(name).hidden = name !== app.mode;
   select("rules").value = app.rules;
   select("notation").value = app.settings.notation;
+  select("help-notation").value = app.settings.notation;
   select("theme").value = app.settings.theme;
   const { status } = app.current.position;
   if (byId("status").textContent !== status) replace(byId("status"), status);
+  byId("welcome").hidden = app.mode !== "analyse" || app.root.children.length > 0;
   const [x, o] = app.players;
   replace(byId("players"), x || o ? `${x ?? "?"} (X) against ${o ?? "?"} (O)` : "Moves");
 }
@@ -79,9 +81,14 @@ select("rules").onchange = () => {
   const rules = select("rules").value;
   app.change(() => changeRules(rules));
 };
-for (const name of ["notation", "theme"]) {
-  select(name).onchange = () => {
-    const settings = { ...app.settings, [name]: select(name).value };
+select("help-notation").append(...[...select("notation").options].map((option) => option.cloneNode(true)));
+for (const [id, name] of [
+  ["notation", "notation"],
+  ["help-notation", "notation"],
+  ["theme", "theme"],
+]) {
+  select(id).onchange = () => {
+    const settings = { ...app.settings, [name]: select(id).value };
     if (name === "theme") app.settings = settings;
     app.change(() => name === "theme" || app.restore({ ...app.snapshot(), settings }));
   };
@@ -89,4 +96,14 @@ for (const name of ["notation", "theme"]) {
 byId("new").onclick = () => app.change(() => app.newGame(app.rules));
 byId("share").onclick = () => app.change(() => share(app));
 byId("help").onclick = () => /** @type {HTMLDialogElement} */ (byId("help-dialog")).showModal();
+// A button that goes away when a key presses it hands the focus to the board.
+document.addEventListener("click", (event) => {
+  if (event.detail > 0 || !event.isTrusted) return;
+  app.afterChanges(() => {
+    const focused = document.activeElement;
+    if (focused === document.body || !focused?.checkVisibility()) app.board.focus();
+  });
+});
+byId("welcome-help").onclick = () => byId("help").click();
+byId("welcome-play").onclick = () => tabs.find((tab) => tab.value === "play")?.click();
 addEventListener("hashchange", () => app.change(followAddress));

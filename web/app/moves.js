@@ -68,7 +68,7 @@ export class MoveList {
   #button(node, followsMove) {
     const { number, board } = (node.parent ?? node).position;
     const note = this.#notes.get(node);
-    const name = `${this.app.board.labels.squares[squareOf(node)]}${note?.symbol ?? ""}`;
+    const name = `${this.app.board.labels.squares[squareOf(node)].replace(" ", ",")}${note?.symbol ?? ""}`;
     const isNumbered = board.side === "x" || !followsMove;
     const value = this.#shown.push(node) - 1;
     return html(

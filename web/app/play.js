@@ -26,7 +26,7 @@ export class Play {
     on("take-back", () => this.#takeBack());
     on("hint", () => {
       app.current = app.contest?.tip ?? app.current;
-      this.#hint = { node: app.current, square: null };
+      if (this.#hint?.node !== app.current) this.#hint = { node: app.current, square: null };
     });
     on("to-review", () => {
       app.mode = "review";

@@ -63,11 +63,13 @@ export class Review {
     this.app.current = node.parent ?? node;
   }
 
-  /** The first error after the current move, or else the first of all. */
+  /** The first error after the current move, or else the first of all. The human's own come first. */
   #nextMistake() {
     const line = lineFrom(this.app.root);
     const place = line.indexOf(this.#retry?.node ?? this.app.current);
-    const errors = [...notesOf(this.app)].filter(([, note]) => note.symbol).map(([node]) => node);
+    const all = [...notesOf(this.app)].filter(([, note]) => note.symbol).map(([node]) => node);
+    const own = all.filter((node) => node.parent?.position.board.side === this.app.contest?.side);
+    const errors = own.length ? own : all;
     return errors.find((node) => line.indexOf(node) > place) ?? errors[0];
   }
 

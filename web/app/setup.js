@@ -29,6 +29,10 @@ export class Setup {
       this.#edit(() => ({ side, last: null }));
     };
     byId("setup-cancel").onclick = () => app.change(() => this.#leave());
+    document.addEventListener("keydown", ({ key }) => {
+      const isOnTop = app.mode === "setup" && !document.querySelector("dialog[open]");
+      if (key === "Escape" && isOnTop) byId("setup-cancel").click();
+    });
     byId("setup-done").onclick = () =>
       app.change(async () => {
         if (typeof this.#verdict === "string") return;

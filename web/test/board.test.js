@@ -69,7 +69,7 @@ for (const start of [native, site]) {
       await tab.press("Play");
       await tab.play("e5");
       await tab.shows("#turn", "Your move");
-      await tab.press("Hint");
+      await tab.page.dblclick("#hint");
       await tab.page.locator(".cell.hint").click();
       await tab.page.locator("#moves button").nth(3).waitFor();
       const before = await tab.shared();

@@ -72,6 +72,10 @@ export class Board {
     if (onChoose) this.#cells.get(10 * (this.width >> 1))?.setAttribute("tabindex", "0");
   }
 
+  focus() {
+    [...this.#cells.values()].find((cell) => cell.tabIndex === 0)?.focus({ preventScroll: true });
+  }
+
   /** @param {number} index */
   #addBoard(index) {
     const row = track(this.width - 3 - 3 * Math.floor(index / 3));

@@ -75,6 +75,8 @@ export function reveal(list, item) {
  * @param {KeyboardEvent} event
  */
 export function isShortcut(event) {
-  const isTyping = event.target instanceof Element && event.target.closest("input, select, textarea, dialog");
+  const isTyping =
+    event.target instanceof Element &&
+    event.target.closest("input:not([type=checkbox]), select, textarea, dialog");
   return !(isTyping || event.defaultPrevented || event.altKey || event.ctrlKey || event.metaKey);
 }

@@ -3,7 +3,11 @@
 use fastrand::Rng;
 use ninefold::{Mark, host};
 use numpy::{PyArray1, PyArrayMethods, PyUntypedArrayMethods};
-use pyo3::{prelude::*, types::IntoPyDict};
+use pyo3::{
+    exceptions::PyTypeError,
+    prelude::*,
+    types::{IntoPyDict, PyType},
+};
 
 use crate::{
     arrays::{self, Array},
@@ -17,7 +21,8 @@ type Row<'py, T> = Bound<'py, PyArray1<T>>;
 
 /// Up to 1,048,576 games that move together. A finished game starts again by itself.
 ///
-/// An action is a square's index: a1 = 0, b1 = 1, i9 = 80. `seed` is for `random_actions`.
+/// An action is a square's index: a1 = 0, b1 = 1, i9 = 80. `seed` is for `random_actions`. A batch
+/// can be copied and pickled.
 #[pyclass(module = "ninefold")]
 pub struct Batch {
     start: ninefold::Position,
@@ -29,19 +34,39 @@ pub struct Batch {
 impl Batch {
     #[new]
     #[pyo3(signature = (size, rules="standard", seed=None))]
-    fn new(size: i64, rules: &str, seed: Option<u64>) -> PyResult<Self> {
+    fn new(size: i64, rules: &str, seed: Option<i128>) -> PyResult<Self> {
         if !(1..=MAX_GAMES).contains(&size) {
             return Err(value_error(format!(
                 "a batch has from 1 to {MAX_GAMES} games, not {size}"
             )));
         }
         let start = ninefold::Position::new(rules.parse().map_err(value_error)?);
+        let seed =
+            seed.map(u64::try_from).transpose().map_err(|_| value_error("seed is out of range"))?;
         let rng = seed.map_or_else(Rng::new, Rng::with_seed);
         Ok(Self { start, positions: vec![start; size as usize], rng })
     }
 
     fn __len__(&self) -> usize {
         self.positions.len()
+    }
+
+    fn __reduce__<'py>(
+        &self,
+        py: Python<'py>,
+    ) -> (Bound<'py, PyType>, (usize, String, u64), Vec<Position>) {
+        let arguments = (self.positions.len(), self.start.rules().to_string(), self.rng.get_seed());
+        (py.get_type::<Self>(), arguments, self.positions())
+    }
+
+    fn __setstate__(&mut self, positions: Vec<Position>) -> PyResult<()> {
+        if positions.len() != self.positions.len()
+            || positions.iter().any(|own| own.0.outcome().is_some())
+        {
+            return Err(value_error("a batch needs an unfinished position for each of its games"));
+        }
+        self.positions = positions.into_iter().map(|own| own.0).collect();
+        Ok(())
     }
 
     /// int8, (size, 5, 9, 9): zeroes and ones by plane, rank and file, with a1 at [0, 0].
@@ -118,7 +143,10 @@ impl Batch {
         let py = actions.py();
         let whole_numbers_only = [("casting", "same_kind")].into_py_dict(py)?;
         let actions = py.import("numpy")?.call_method1("asarray", (actions,))?;
-        let actions = actions.call_method("astype", ("int64",), Some(&whole_numbers_only))?;
+        let kind = actions.getattr("dtype")?;
+        let refuse = |_| PyTypeError::new_err(format!("actions are squares' indices, not {kind}"));
+        let actions =
+            actions.call_method("astype", ("int64",), Some(&whole_numbers_only)).map_err(refuse)?;
         let actions: Array<i64> = actions.cast_into()?;
         let size = self.positions.len();
         if actions.shape() != [size] {

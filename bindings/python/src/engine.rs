@@ -1,4 +1,4 @@
-//! The engine, with plain tuples for results. `engine.py` gives them names.
+//! The engine, with plain tuples for results. `_engine.py` gives them names.
 
 use std::{
     path::PathBuf,
@@ -19,7 +19,7 @@ use pyo3::{
 
 use crate::{
     interrupt::{briefly, interruptibly},
-    position::{Position, read_rules},
+    position::{Position, game_text, read_rules},
     value_error,
 };
 
@@ -190,12 +190,13 @@ impl Engine {
     fn review(
         &self,
         py: Python<'_>,
-        text: &str,
+        game: &Bound<'_, PyAny>,
         rules: Option<&str>,
         notation: &str,
         effort: Effort,
     ) -> PyResult<ReviewParts> {
-        let game = host::read_game(text, read_rules(rules)?, notation).map_err(value_error)?;
+        let game = host::read_game(&game_text(game)?, read_rules(rules)?, notation)
+            .map_err(value_error)?;
         let limits = limits(effort)?;
         let review =
             self.run(py, false, |engine, stop| engine.review_with(&game, &limits, stop, |_| {}))?;

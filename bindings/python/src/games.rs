@@ -1,4 +1,4 @@
-//! Stored games as arrays. `games.py` gives them names.
+//! Stored games as arrays. `_games.py` gives them names.
 
 use std::{io, path::PathBuf, sync::atomic::Ordering::Relaxed};
 

@@ -6,7 +6,7 @@ use pyo3::{
     intern,
     prelude::*,
     sync::PyOnceLock,
-    types::{PyList, PyString, PyType},
+    types::{PyBool, PyList, PyString, PyType},
 };
 
 use crate::{arrays, value_error};
@@ -25,6 +25,18 @@ pub fn read_rules(name: Option<&str>) -> PyResult<Option<Rules>> {
 pub fn square_at(index: i64) -> Result<Square, String> {
     let square = u8::try_from(index).ok().and_then(Square::new);
     square.ok_or_else(|| format!("a square's index is from 0 to 80, not {index}"))
+}
+
+/// A game that is given as text, or as a list of moves.
+pub fn game_text(game: &Bound<'_, PyAny>) -> PyResult<String> {
+    if game.is_instance_of::<PyString>() {
+        return game.extract();
+    }
+    let kind = game.get_type().name()?;
+    let refuse = |_| {
+        PyTypeError::new_err(format!("a game is text or a list of moves' names, not this {kind}"))
+    };
+    intern!(game.py(), " ").call_method1("join", (game,)).map_err(refuse)?.extract()
 }
 
 /// The reward of `mark`: 1, 0 or -1.
@@ -57,7 +69,7 @@ impl Position {
             let read = |_| host::read_move(text, &self.0, notation).map_err(value_error);
             return text.parse().or_else(read);
         }
-        if !given.hasattr("__index__")? {
+        if given.is_instance_of::<PyBool>() || !given.hasattr("__index__")? {
             let kind = given.get_type().name()?;
             return Err(PyTypeError::new_err(format!(
                 "a move is a string or an index, not {kind}"
@@ -70,9 +82,10 @@ impl Position {
 #[pymethods]
 impl Position {
     #[new]
-    #[pyo3(signature = (text="", rules=None, notation="names"))]
-    fn new(text: &str, rules: Option<&str>, notation: &str) -> PyResult<Self> {
-        let game = host::read_game(text, read_rules(rules)?, notation).map_err(value_error)?;
+    #[pyo3(signature = (text=None, rules=None, notation="names"))]
+    fn new(text: Option<&Bound<'_, PyAny>>, rules: Option<&str>, notation: &str) -> PyResult<Self> {
+        let text = text.map(game_text).transpose()?.unwrap_or_default();
+        let game = host::read_game(&text, read_rules(rules)?, notation).map_err(value_error)?;
         Ok(Self(*game.position()))
     }
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import ninefold
 
 COMMAND = Path(sys.executable).with_name("ninefold")
-BOT = "import ninefold; ninefold.serve(lambda position: position.legal_moves()[0])"
+BOT = "import ninefold; ninefold.serve(lambda at: print('hm', end='') or at.legal_moves()[0])"
 
 
 def run(*words, **settings):

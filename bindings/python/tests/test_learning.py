@@ -1,4 +1,5 @@
 import json
+import pickle
 from pathlib import Path
 
 import numpy as np
@@ -45,7 +46,7 @@ def test_a_batch_agrees_with_single_games(rules):
         ([30], ValueError, "shape"),
         ([[30, 31]], ValueError, "shape"),
         ([30.0, 31.0], TypeError, "float"),
-        (None, TypeError, "cast"),
+        (["e5", "e5"], TypeError, "indices"),
     ],
 )
 def test_after_a_bad_action_no_game_has_moved(actions, kind, words):
@@ -54,6 +55,15 @@ def test_after_a_bad_action_no_game_has_moved(actions, kind, words):
     with pytest.raises(kind, match=words):
         batch.step(actions)
     assert batch.positions == [Position("e5")] * 2
+
+
+def test_a_pickled_batch_goes_on_as_the_original():
+    batch = Batch(5, rules="codingame")
+    batch.step(batch.random_actions())
+    twin = pickle.loads(pickle.dumps(batch))
+    for own in (batch, twin):
+        own.step(own.random_actions())
+    assert twin.positions == batch.positions
 
 
 def test_a_batch_has_a_size_limit():

@@ -81,7 +81,7 @@ def test_every_notation_is_read_back():
 
 
 def test_bitboards_symmetries_and_pictures():
-    position = Position("a1 b2")
+    position = Position(["a1", "b2"])
     assert position.bitboards == (1, 1 << SQUARES.index("b2"))
     assert {image.last_move for image in position.symmetries()} == {"b2", "h2", "b8", "h8"}
     images = zip(position.symmetries(), position.move_symmetries("d5"), strict=True)

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::{PlayersGames, Reviewers, WeighedMove};
 use crate::{
-    arena::suite::Problem,
+    arena::suite::Puzzle,
     engine::{Engine, EngineError},
     game::Square,
     review::ReviewedMove,
@@ -19,6 +19,8 @@ const LEAST_LOSS: f64 = 3.0;
 const GOOD_SHARE: f64 = 0.25;
 /// The check is this many times as long as a search of the review.
 const EFFORT: u32 = 20;
+/// Under a limit of depth, about the same is this many more plies.
+const EFFORT_PLIES: u32 = 6;
 
 pub(crate) struct CostlyPosition {
     /// The game's place among the player's.
@@ -30,10 +32,10 @@ pub(crate) struct CostlyPosition {
 }
 
 impl CostlyPosition {
-    pub fn problem(&self, games: &PlayersGames) -> Problem {
+    pub fn puzzle(&self, games: &PlayersGames) -> Puzzle {
         let mut game = games.games[self.game].game.clone();
         game.truncate(self.ply);
-        Problem { game, good: self.good.clone() }
+        Puzzle { game, good: self.good.clone() }
     }
 }
 
@@ -77,6 +79,7 @@ fn longer(limits: &Limits) -> Limits {
     Limits {
         time: limits.time.map(|time| time.saturating_mul(EFFORT)),
         nodes: limits.nodes.map(|nodes| nodes.saturating_mul(EFFORT.into())),
+        depth: limits.depth.map(|depth| depth.saturating_add(EFFORT_PLIES)),
         ..limits.clone()
     }
 }

@@ -41,7 +41,7 @@ pub(crate) struct Diagnosis {
 
 impl Diagnosis {
     pub fn suite(&self) -> Suite {
-        Suite(self.positions.iter().map(|costly| costly.problem(&self.games)).collect())
+        Suite(self.positions.iter().map(|costly| costly.puzzle(&self.games)).collect())
     }
 }
 

@@ -31,6 +31,10 @@ impl PlayedGame {
         self.record.as_ref().map(|record| record.result).or(self.game.position().outcome())
     }
 
+    fn round(&self, side: Mark) -> Option<(&str, Mark, u32)> {
+        Some((&self.opponent, side, self.record.as_ref()?.round))
+    }
+
     fn start(&self, side: Mark, plies: usize) -> Option<(&str, Mark, &Position, &[Square])> {
         Some((&self.opponent, side, self.game.start(), self.game.moves().get(..plies)?))
     }
@@ -73,15 +77,20 @@ impl PlayersGames {
     }
 }
 
-/// No file says where an opening ends. But each is played with both colours, so it is the start
-/// that a game shares with one in which the same two players have changed sides.
+/// No file says where an opening ends. But most are played with both colours, so it is the start
+/// that a game shares with one in which the same two players have changed sides. In a round of one
+/// game, it is the moves that took no time.
 fn mark_given_openings(games: &mut [PlayedGame]) {
     let starts = |played| {
         (1..=LONGEST_OPENING).map_while(move |plies| PlayedGame::start(played, played.side, plies))
     };
     let all: HashSet<_> = games.iter().flat_map(starts).collect();
+    let rounds: HashSet<_> = games.iter().map(|played| played.round(played.side)).collect();
     let shared = |played: &PlayedGame| {
         let most = played.record.as_ref().map_or(usize::MAX, Record::most_given_plies);
+        if most <= LONGEST_OPENING && !rounds.contains(&played.round(!played.side)) {
+            return most;
+        }
         let mirrored = (1..=most).map_while(|plies| played.start(!played.side, plies));
         mirrored.take_while(|start| all.contains(start)).count()
     };

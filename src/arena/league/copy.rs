@@ -16,7 +16,7 @@ const MAX_MEGABYTES: u64 = 256;
 /// Copies a bot into `folder` of the league at `root`, and returns how the copy is run.
 ///
 /// The copy is the bot's `dir=` if it has one, any file that its arguments or options name, and
-/// its program, unless that is on the PATH and is given a file, as an interpreter is.
+/// its program, unless that is an installed interpreter that is given a file.
 pub(super) fn keep(mut spec: Spec, root: &Path, folder: &str) -> Result<Spec, FileError> {
     let target = root.join(folder);
     let failed = |error: io::Error| FileName::of(&target).error(error);
@@ -31,20 +31,34 @@ pub(super) fn keep(mut spec: Spec, root: &Path, folder: &str) -> Result<Spec, Fi
             .map_err(|error| FileName::of(&home).error(error))?;
     }
     let program = spec.cmd.as_ref().and_then(|_| program::on_path(&program::locate(&spec).ok()?));
+    let has_dir = spec.dir.is_some();
+    let is_copied = |path: &str| has_dir && Path::new(path).is_relative() && !path.contains("..");
     let has_script = spec.args.iter().any(|word| home.join(word).is_file());
     for word in spec.args.iter_mut().chain(spec.options.values_mut()) {
         let source = home.join(&word);
-        let is_copied = spec.dir.is_some() && Path::new(word).is_relative() && !word.contains("..");
-        if source.is_file() && !is_copied {
+        if source.is_file() && !(is_copied(word) && target.join(&word).is_file()) {
             *word = copy_file(&source, &target)?;
         }
     }
     match program.filter(|program| program.is_file()) {
         Some(program) if has_script && program::is_installed(&program) => {}
+        Some(program) if has_script && is_in_virtual_environment(&program) => {
+            spec.cmd = Some(program.display().to_string());
+        }
+        Some(_)
+            if spec
+                .cmd
+                .as_deref()
+                .is_some_and(|cmd| is_copied(cmd) && target.join(cmd).is_file()) => {}
         Some(program) => spec.cmd = Some(format!("./{}", copy_file(&program, &target)?)),
         None => {}
     }
     Ok(Spec { dir: Some(folder.into()), ..spec })
+}
+
+/// Whether `program` is a Python that finds its packages by where it lies.
+fn is_in_virtual_environment(program: &Path) -> bool {
+    program.ancestors().nth(2).is_some_and(|folder| folder.join("pyvenv.cfg").is_file())
 }
 
 /// The bot that [`keep`] returned, as it is run from the present folder.

@@ -28,6 +28,7 @@ use super::{
 use crate::{
     files::{FileError, FileName, Lock, TextFile, state},
     game::Rules,
+    notation::excerpt,
 };
 
 const FORMAT: state::Format = state::Format { name: "ninefold-league", version: 1 };
@@ -48,6 +49,8 @@ struct Member {
     /// Its `dir` is relative to the league's folder.
     spec: Spec,
     checksum: String,
+    #[serde(default)]
+    retired: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -70,6 +73,10 @@ pub(crate) enum EntryError {
     Setting(#[from] SettingError),
     #[error(transparent)]
     Start(#[from] MatchError),
+    #[error(
+        "{0}\nThat was a copy of only the files that it names. If it needs others, give their folder as dir="
+    )]
+    PartialCopy(MatchError),
     #[error(transparent)]
     File(#[from] FileError),
 }
@@ -93,13 +100,25 @@ impl League {
         }
         let lock = Some(Lock::folder(root)?);
         Ok(match terms.filter(|_| !root.join("league.json").exists()) {
-            Some(terms) => Self {
-                root: root.into(),
-                roster: Roster { terms, players: Vec::new() },
-                _lock: lock,
-            },
+            Some(terms) => Self { _lock: lock, ..Self::start(root, terms)? },
             None => Self { _lock: lock, ..Self::read(root)? },
         })
+    }
+
+    /// A league with no bots. It will change and delete what has its names, so none may be taken.
+    fn start(root: &Path, terms: Terms) -> Result<Self, FileError> {
+        let league =
+            Self { root: root.into(), roster: Roster { terms, players: Vec::new() }, _lock: None };
+        let is_taken = |path: &PathBuf| {
+            path.is_file() || fs::read_dir(path).is_ok_and(|mut inside| inside.next().is_some())
+        };
+        match [root.join("bots"), league.games_path()].into_iter().find(is_taken) {
+            Some(path) => {
+                Err(FileName::of(&path)
+                    .error("it is in the way of a new league; name another folder"))
+            }
+            None => Ok(league),
+        }
     }
 
     pub const fn terms(&self) -> &Terms {
@@ -115,22 +134,45 @@ impl League {
         self.roster.players.iter().map(|member| copy::runnable(&member.spec, &self.root)).collect()
     }
 
+    /// Those of [`Self::players`] that still get games.
+    pub fn active_players(&self) -> Vec<Spec> {
+        let all = self.players().into_iter().zip(&self.roster.players);
+        all.filter(|(_, member)| !member.retired).map(|(spec, _)| spec).collect()
+    }
+
+    pub fn retire(&mut self, name: &str) -> Result<(), FileError> {
+        let missing =
+            || FileName::of(&self.root).error(format!("it has no bot named {}", excerpt(name)));
+        let member = self.roster.players.iter_mut().find(|member| member.spec.name == name);
+        member.ok_or_else(missing)?.retired = true;
+        self.save()
+    }
+
+    fn save(&self) -> Result<(), FileError> {
+        FORMAT.write(&self.root.join("league.json"), &self.roster)
+    }
+
     /// Enters the bot that `words` describe, once its copy has shown that it runs. Returns its name.
     pub fn add(&mut self, words: &[String], runner: &Runner) -> Result<String, EntryError> {
         let mut spec = Spec::read(&self.terms().each, words)?;
         spec.name = self.name_for(&spec, words.iter().any(|word| word.starts_with("name=")))?;
         let folder = format!("bots/{}", self.roster.players.len() + 1);
-        let spec = copy::keep(spec, &self.root, &folder)?;
+        let name = spec.name.clone();
+        let member = self.try_copy(spec, &folder, runner).inspect_err(|_| {
+            let _ = fs::remove_dir_all(self.root.join(&folder));
+        })?;
+        self.roster.players.push(member);
+        self.save()?;
+        Ok(name)
+    }
+
+    fn try_copy(&self, spec: Spec, folder: &str, runner: &Runner) -> Result<Member, EntryError> {
+        let is_partial = spec.cmd.is_some() && spec.dir.is_none();
+        let spec = copy::keep(spec, &self.root, folder)?;
         let runnable = copy::runnable(&spec, &self.root);
-        if let Err(error) =
-            runner.check_players(self.terms().rules, std::slice::from_ref(&runnable))
-        {
-            let _ = fs::remove_dir_all(self.root.join(folder));
-            return Err(error.into());
-        }
-        self.roster.players.push(Member { spec, checksum: program::checksum(&runnable) });
-        FORMAT.write(&self.root.join("league.json"), &self.roster)?;
-        Ok(runnable.name)
+        let checked = runner.check_players(self.terms().rules, std::slice::from_ref(&runnable));
+        checked.map_err(if is_partial { EntryError::PartialCopy } else { EntryError::Start })?;
+        Ok(Member { spec, checksum: program::checksum(&runnable), retired: false })
     }
 
     /// A name that no other bot has. One that `is_chosen` by the user is never changed.

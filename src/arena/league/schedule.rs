@@ -17,11 +17,11 @@ use crate::{
         pool::Pool,
         record::Record,
         record_writer::RecordWriter,
-        runner::{Fixture, Runner, Schedule},
+        runner::{Fixture, Fixtures, Runner},
         spec::Spec,
         stats::{Uncertainty, fit_ratings},
     },
-    files::Opening,
+    files::OpenMode,
     game::{ByMark, Game},
 };
 
@@ -35,7 +35,7 @@ impl League {
     ) -> Result<(), MatchError> {
         let terms = self.terms();
         let players = self.players();
-        runner.check_players(terms.rules, &players)?;
+        runner.check_players(terms.rules, &self.active_players())?;
         self.warn_of_changed_programs();
 
         let mut pool = Pool::new(terms.rules, self.names(), false);
@@ -49,13 +49,14 @@ impl League {
         };
         let writer = GameLog::append_to(
             &self.games_path(),
-            Opening::Resume,
+            OpenMode::Resume,
             &game_log::LEAGUE,
             &header,
             count,
         )?;
         let mut season = Season {
             players: players.into_iter().map(Arc::new).collect(),
+            retired: self.roster.players.iter().map(|member| member.retired).collect(),
             source: Openings::random(terms.rules, terms.plies, 0),
             openings: Vec::new(),
             left: games,
@@ -82,9 +83,9 @@ impl Dealt {
     }
 
     /// Seats that have had fewer games than the same players the other way round.
-    fn owed(&self) -> Option<[usize; 2]> {
+    fn owed(&self) -> impl Iterator<Item = [usize; 2]> {
         let reversed = self.rounds.keys().map(|&[x, o]| [o, x]);
-        reversed.filter(|&[x, o]| self.count([x, o]) < self.count([o, x])).min()
+        reversed.filter(|&[x, o]| self.count([x, o]) < self.count([o, x]))
     }
 
     /// Takes the first round that `seats` lack.
@@ -96,6 +97,7 @@ impl Dealt {
 
 struct Season<'a> {
     players: Vec<Arc<Spec>>,
+    retired: Vec<bool>,
     source: Openings,
     openings: Vec<Game>,
     /// The games still to be dealt.
@@ -111,14 +113,19 @@ impl Season<'_> {
         let fitted = fit_ratings(self.players.len(), |a, b| self.pool.between(a, b).games);
         let ratings: Vec<f64> = fitted.into_iter().map(|(rating, _)| rating).collect();
         let games = |a, b| self.dealt.count([a, b]) + self.dealt.count([b, a]);
-        Uncertainty::new(&ratings, games).most_telling()
+        Uncertainty::new(&ratings, games).most_telling(|seats| self.may_meet(seats))
+    }
+
+    fn may_meet(&self, seats: [usize; 2]) -> bool {
+        seats.iter().all(|&seat| !self.retired[seat])
     }
 }
 
-impl Schedule for Season<'_> {
+impl Fixtures for Season<'_> {
     fn next(&mut self) -> Option<Fixture> {
         self.left = self.left.checked_sub(1)?;
-        let seats @ [x, o] = self.dealt.owed().or_else(|| self.most_telling())?;
+        let owed = self.dealt.owed().filter(|&seats| self.may_meet(seats)).min();
+        let seats @ [x, o] = owed.or_else(|| self.most_telling())?;
         let round = self.dealt.take(seats);
         while self.openings.len() <= round as usize {
             self.openings.push(self.source.next()?);

@@ -3,7 +3,11 @@
 use serde::Serialize;
 
 use super::League;
-use crate::arena::{pool::Pool, standings::Field, stats::{Uncertainty, fit_ratings}};
+use crate::arena::{
+    pool::Pool,
+    standings::Field,
+    stats::{Uncertainty, fit_ratings},
+};
 
 /// What a game weighs against the draw that the fit adds between each two who met. Distant bots
 /// meet seldom in a league, and a whole draw each would pull all the ratings together.
@@ -28,6 +32,8 @@ pub(crate) struct Row {
     pub games: u64,
     /// Ninefold's level, if this player is one.
     pub level: Option<usize>,
+    #[serde(skip)]
+    pub games_against_levels: u64,
 }
 
 impl LeagueTable {
@@ -37,8 +43,11 @@ impl LeagueTable {
         let fitted = fit_ratings(field.players.len(), weighted);
         let ratings: Vec<f64> = fitted.into_iter().map(|(rating, _)| rating).collect();
         let uncertainty = Uncertainty::new(&ratings, |a, b| pool.between(a, b).games.iter().sum());
+        let specs = league.players();
+        let levels: Vec<usize> =
+            (0..specs.len()).filter(|&index| specs[index].level().is_some()).collect();
         let mut players = Vec::new();
-        for (index, (player, spec)) in field.players.iter_mut().zip(league.players()).enumerate() {
+        for (index, (player, spec)) in field.players.iter_mut().zip(&specs).enumerate() {
             player.rating = ratings[index];
             player.rating_error = uncertainty.error(index, |a, b| pool.between(a, b).games);
             players.push(Row {
@@ -47,6 +56,10 @@ impl LeagueTable {
                 error: player.rating_error,
                 games: player.wins + player.losses + player.draws,
                 level: spec.level(),
+                games_against_levels: levels
+                    .iter()
+                    .flat_map(|&level| pool.between(index, level).games)
+                    .sum(),
             });
         }
         players.sort_by(|a, b| b.rating.total_cmp(&a.rating));

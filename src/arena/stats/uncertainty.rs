@@ -62,7 +62,7 @@ impl Uncertainty {
     }
 
     /// The two players whose next game shrinks the variances most, the largest counting most.
-    pub fn most_telling(&self) -> Option<[usize; 2]> {
+    pub fn most_telling(&self, may_meet: impl Fn([usize; 2]) -> bool) -> Option<[usize; 2]> {
         let gain = |[a, b]: [usize; 2]| {
             let weight = weight(&self.ratings, a, b);
             let doubt = self.leverage(a, [a, b]) - self.leverage(b, [a, b]);
@@ -71,7 +71,10 @@ impl Uncertainty {
             });
             shrinkage.sum::<f64>() * weight / (1.0 + weight * doubt)
         };
-        let rated = self.pairings().map(|pairing| (gain(pairing), pairing));
+        let rated = self
+            .pairings()
+            .filter(|&pairing| may_meet(pairing))
+            .map(|pairing| (gain(pairing), pairing));
         rated.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, pairing)| pairing)
     }
 }
@@ -129,6 +132,6 @@ mod tests {
     fn a_newcomer_meets_its_equal() {
         let games = |a: usize, b: usize| if a.max(b) == 3 { 2 } else { 300 };
         let uncertainty = Uncertainty::new(&[-400.0, 0.0, 400.0, 380.0], games);
-        assert_eq!(uncertainty.most_telling(), Some([2, 3]));
+        assert_eq!(uncertainty.most_telling(|_| true), Some([2, 3]));
     }
 }

@@ -17,13 +17,14 @@ use super::{
     chronicle::Chronicle,
     game_log::{self, GameLog, Header},
     openings::Openings,
+    program,
     record::Record,
     record_writer::RecordWriter,
-    runner::{Fixture, Runner, Schedule},
+    runner::{Fixture, Fixtures, Runner},
     spec::Spec,
 };
 use crate::{
-    files::Opening,
+    files::{OpenMode, TextFile},
     game::{ByMark, Game, Mark, Rules},
     search::Tuning,
 };
@@ -83,7 +84,7 @@ pub(crate) struct Tune {
     pub rules: Rules,
     pub openings: Openings,
     pub out: PathBuf,
-    pub opening: Opening,
+    pub mode: OpenMode,
     pub keeps_chronicle: bool,
 }
 
@@ -91,6 +92,7 @@ pub(crate) struct Tune {
 #[derive(Serialize)]
 pub(crate) struct Tuned {
     pub games: u32,
+    pub forfeits: u32,
     #[serde(serialize_with = "by_name")]
     pub params: Vec<(Parameter, f64)>,
     /// The values after some numbers of games.
@@ -108,7 +110,32 @@ fn by_name<S: Serializer>(params: &[(Parameter, f64)], to: S) -> Result<S::Ok, S
     }))
 }
 
+/// The first line of a run's file, beside the rules.
+#[derive(PartialEq, Serialize, Deserialize)]
+struct Origin {
+    #[serde(flatten)]
+    settings: Settings,
+    /// A checksum of the bot's program, as it was at the start.
+    program: Option<String>,
+}
+
 impl Tune {
+    /// The header for the file. A program that has changed earns a warning, and no refusal.
+    fn header(&self) -> Header<Origin> {
+        let now = program::checksum(&self.settings.engine);
+        let file =
+            (self.mode == OpenMode::Resume).then(|| TextFile::open(&self.out).ok()).flatten();
+        let earlier = file.and_then(|file| GameLog::new::<Origin>(file, &game_log::TUNING).ok());
+        let program = earlier.map_or(Some(now.clone()), |(header, _)| header.settings.program);
+        if program.as_ref().is_some_and(|program| *program != now) {
+            log::warn!(
+                "the program of {} has changed since the run began",
+                self.settings.engine.name
+            );
+        }
+        Header { rules: self.rules, settings: Origin { settings: self.settings.clone(), program } }
+    }
+
     /// Plays the games that the file lacks. `progress` is called at the start, and after each.
     pub fn run(
         self,
@@ -122,10 +149,9 @@ impl Tune {
         settings.check_ranges(self.rules, runner)?;
 
         let mut learner = Learner::new(settings, self.keeps_chronicle);
-        let header = Header { rules: self.rules, settings: settings.clone() };
+        let header = self.header();
         let learn = |record: Record, game| learner.learn(&record, game);
-        let writer =
-            GameLog::append_to(&self.out, self.opening, &game_log::TUNING, &header, learn)?;
+        let writer = GameLog::append_to(&self.out, self.mode, &game_log::TUNING, &header, learn)?;
         progress(&learner.tuned, None);
 
         let mut rounds = Rounds {
@@ -156,6 +182,7 @@ impl<'a> Learner<'a> {
         let spsa = Spsa::new(settings);
         let tuned = Tuned {
             games: 0,
+            forfeits: 0,
             params: settings.params.iter().map(|param| (param.clone(), param.start)).collect(),
             course: vec![(0, spsa.values.clone())],
             chronicle: keeps_chronicle.then(Chronicle::default),
@@ -172,6 +199,7 @@ impl<'a> Learner<'a> {
         self.spsa.learn(record.round, f64::from(2.0 * record.result.points(nudged) - 1.0));
         let tuned = &mut self.tuned;
         tuned.games += 1;
+        tuned.forfeits += u32::from(record.forfeiter().is_some());
         for ((param, value), &exact) in tuned.params.iter_mut().zip(&self.spsa.values) {
             *value = param.rounded(exact);
         }
@@ -215,7 +243,7 @@ struct Rounds<'a> {
     progress: &'a mut dyn FnMut(&Tuned, Option<&Record>),
 }
 
-impl Schedule for Rounds<'_> {
+impl Fixtures for Rounds<'_> {
     fn next(&mut self) -> Option<Fixture> {
         while self.due.is_empty() && self.next_round < self.learner.settings.games.div_ceil(2) {
             self.due = self.learner.fixtures(self.next_round, &self.openings.next()?);

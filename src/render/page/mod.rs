@@ -12,7 +12,7 @@ use serde::Serialize;
 
 use self::replay::Replays;
 pub(crate) use self::reports::{of_diagnosis, of_league, of_match, of_pool, of_review, of_tuning};
-use super::table::Table;
+use super::table::TextTable;
 
 const STYLES: [&str; 3] = [
     include_str!("../../../web/style/base.css"),
@@ -94,7 +94,7 @@ impl Page {
         }
     }
 
-    fn table(&mut self, heading: &str, table: &Table) {
+    fn table(&mut self, heading: &str, table: &TextTable) {
         let row = |cells: &[String], tag: &str| {
             let cells: String =
                 cells.iter().map(|cell| format!("<{tag}>{}</{tag}>", escape(cell))).collect();

@@ -21,7 +21,7 @@ use crate::{
         diagnosis,
         review::ReviewView,
         standings::{self, figure},
-        table::Table,
+        table::TextTable,
         tuning,
     },
     review::Judgement,
@@ -105,7 +105,7 @@ pub(crate) fn of_review(view: &ReviewView) -> String {
     }
     page.replays("The game", Replays::new(rules, view.notation, [replay]));
 
-    let mut table = Table::new(["player", "accuracy", "inaccuracies", "mistakes", "blunders"]);
+    let mut table = TextTable::new(["player", "accuracy", "inaccuracies", "mistakes", "blunders"]);
     for mark in Mark::BOTH {
         let counts = Judgement::ERRORS.map(|judgement| review.count(mark, judgement).to_string());
         table.add(view.name(mark), [view.accuracy(mark)].into_iter().chain(counts));
@@ -153,7 +153,7 @@ fn add_standings(page: &mut Page, field: &Field) {
     let order = standings::ranking(&field.players);
     let head = ["player", "Elo", "±", "games", "score %"].map(String::from);
     let mut table =
-        Table::new(head.into_iter().chain((1..=order.len()).map(|rank| format!("v {rank}"))));
+        TextTable::new(head.into_iter().chain((1..=order.len()).map(|rank| format!("v {rank}"))));
     for (player, rank) in order.iter().map(|&index| &field.players[index]).zip(1..) {
         let total: Results = player.against.iter().copied().sum();
         let own = [

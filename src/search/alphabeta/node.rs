@@ -180,7 +180,10 @@ impl Thread<'_> {
             is_futile: may_prune
                 && pruning::is_futile(tuning, position, estimate, window.alpha, depth),
         };
-        let Some(found) = self.try_moves::<PV>(&node, &outlook, depth, window) else { return 0 };
+        let Some(found) = self.try_moves::<PV>(&node, &outlook, depth, window) else {
+            // The budget has run out, and every caller sees that before it uses a value.
+            return 0;
+        };
 
         // 8. Remember the result, and how wrong the evaluation was.
         self.corrections.record(tuning, position, found.refine(eval) - eval, depth);

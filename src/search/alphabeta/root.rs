@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     game::Square,
-    search::{Report, Score},
+    search::{Report, Score, Tuning},
 };
 
 /// A move at the root, and the latest that is known about it.
@@ -97,18 +97,20 @@ impl Thread<'_> {
 
     /// Brings the best of `candidates` to the front. False if the budget ran out first.
     fn find_best(&mut self, root: &Node, candidates: &mut [Candidate], depth: i32) -> bool {
-        let mut margin = self.task.tuning.aspiration();
+        let tuning = self.task.tuning;
+        let mut margin = tuning.aspiration();
         let guess = candidates[0].value;
-        let mut window = Window { alpha: widen(guess, -margin), beta: widen(guess, margin) };
+        let mut window =
+            Window { alpha: widen(tuning, guess, -margin), beta: widen(tuning, guess, margin) };
         loop {
             let Some(value) = self.search_root(root, candidates, depth, window) else {
                 return false;
             };
             margin *= 2;
             if value <= window.alpha {
-                window.alpha = widen(value, -margin);
+                window.alpha = widen(tuning, value, -margin);
             } else if value >= window.beta {
-                window.beta = widen(value, margin);
+                window.beta = widen(tuning, value, margin);
             } else {
                 return true;
             }
@@ -135,8 +137,9 @@ impl Thread<'_> {
                 return None;
             }
             best_value = best_value.max(value);
-            // "At least this slow a loss" is no proof of one, so it is not recorded.
-            if value > window.alpha && (value < window.beta || value > -value::PROVEN) {
+            // Above beta a value is only a lower bound, and "at least this slow a loss" proves none.
+            let is_false_loss = value >= window.beta && value <= -value::PROVEN;
+            if value > window.alpha && !is_false_loss {
                 self.extend_line(0, candidate.square);
                 candidate.line.clone_from(&self.lines[0]);
                 candidate.value = value;
@@ -169,8 +172,8 @@ fn settle_unfinished(candidates: &mut Vec<Candidate>, before: Option<Vec<Candida
 }
 
 /// One edge of an aspiration window. Near a proof it opens all the way.
-fn widen(value: i32, margin: i32) -> i32 {
-    if value::is_decisive(value) || margin.abs() > 1000 {
+fn widen(tuning: &Tuning, value: i32, margin: i32) -> i32 {
+    if value::is_decisive(value) || margin.abs() > tuning.max_aspiration() {
         margin.signum() * INFINITE
     } else {
         value + margin

@@ -1,5 +1,6 @@
 """A function from a position to a move, as a bot."""
 
+import contextlib
 import random
 import sys
 from collections.abc import Callable
@@ -18,10 +19,19 @@ _NODES = 60_000
 """What level 10 searches, as in the manual's table of levels."""
 
 
+def _after(player: Player, position: Position) -> Position:
+    move = player(position)
+    try:
+        return position.play(move)
+    except ValueError as error:
+        raise ValueError(f"the player chose {move!r} in {position!r}: {error}") from None
+
+
 def serve(player: Player, name: str = "Python bot") -> None:
     """Speaks UGI on stdin and stdout, with the moves that `player` chooses, until told to quit.
 
-    `player` is given a position and returns a move or its index. It is not told the time.
+    `player` is given a position and returns a move or its index. It is not told the time, and
+    what it prints goes to stderr.
     """
     bot = _core.Bot(name)
     for line in sys.stdin.buffer:
@@ -29,7 +39,8 @@ def serve(player: Player, name: str = "Python bot") -> None:
         if step is None:
             return
         if isinstance(step, Position):
-            step = [f"bestmove {step.play(player(step)).last_move}"]
+            with contextlib.redirect_stdout(sys.stderr):
+                step = [f"bestmove {_after(player, step).last_move}"]
         for reply in step:
             print(reply, flush=True)
 
@@ -41,7 +52,7 @@ class Rating:
     level: float
     """Where its score would be a half: 3.5 is between levels 3 and 4, and 0 is a random mover."""
     results: dict[int, tuple[int, int, int]]
-    """Its wins, draws and losses against each level that it met."""
+    """Its wins, draws and losses against each level that it met, and a random mover as 0."""
 
     def __str__(self) -> str:
         rows = [
@@ -95,7 +106,7 @@ def _meet(
         engine.new_game()
         while position.result is None:
             mover = player if position.side_to_move == side else opponent
-            position = position.play(mover(position))
+            position = _after(mover, position)
         wins += position.result == side
         draws += position.result == "draw"
     return wins, draws, games - wins - draws

@@ -29,7 +29,10 @@ _MoveParts: TypeAlias = tuple[Position, _LineParts, _LineParts, float, Judgement
 @final
 class Position:
     def __new__(
-        cls, text: str = "", rules: str | None = None, notation: str = "names"
+        cls,
+        text: str | Iterable[str] | None = None,
+        rules: str | None = None,
+        notation: str = "names",
     ) -> Position: ...
     def legal_moves(self) -> list[str]: ...
     def play(self, move: _Move, notation: str = "names") -> Position: ...
@@ -98,7 +101,7 @@ class Engine:
         self, position: Position, effort: _Effort, all_moves: bool
     ) -> tuple[Value, list[str], list[tuple[str, Value]], int, float]: ...
     def review(
-        self, text: str, rules: str | None, notation: str, effort: _Effort
+        self, game: str | Iterable[str], rules: str | None, notation: str, effort: _Effort
     ) -> tuple[list[_MoveParts], list[float | None], int | None]: ...
     def evaluate(self, positions: Iterable[Position]) -> NDArray[np.int32]: ...
 

@@ -49,7 +49,7 @@ class Engine:
 
     `hash` is its table's size in MB, `search` is "alphabeta" or "mcts", and `network` is a file
     that `ninefold train` wrote. `level` is from 1, a beginner, to 10, full strength; `seed` fixes
-    the choices of the lower ones. It does one thing at a time, so give each thread its own.
+    the choices of the lower ones. It does one thing at a time, so give each thread or process its own.
 
     In each method the first limit that is reached ends the work. `time` is in seconds, and
     `math.inf` is no limit at all.
@@ -126,20 +126,21 @@ class Engine:
 
         The limits are for each search, and a move takes one or two. With none, each takes 0.1 s.
         """
-        text = game if isinstance(game, str) else " ".join(game)
         effort = _effort(time, nodes, depth, usual_time=0.1)
-        moves, (x, o), deciding = self._core.review(text, rules, notation, effort)
+        moves, (x, o), deciding = self._core.review(game, rules, notation, effort)
         reviewed = (
             ReviewedMove(position, _line(played), _line(best), loss, judgement)
             for position, played, best, loss, judgement in moves
         )
         return Review(tuple(reviewed), {"x": x, "o": o}, deciding)
 
-    def evaluate(self, positions: Batch | Iterable[Position]) -> NDArray[np.int32]:
+    def evaluate(self, positions: Batch | Position | Iterable[Position]) -> NDArray[np.int32]:
         """The network's score of each position for its mover, in centipawns, with no search.
 
         A finished game scores 30000, 0 or -30000, and an unfinished classic one 0.
         """
+        if isinstance(positions, Position):
+            positions = [positions]
         return self._core.evaluate(
             positions.positions if isinstance(positions, Batch) else positions
         )

@@ -22,7 +22,7 @@ pub(crate) enum Seat {
 }
 
 /// Who plays, the game under way, and the score.
-pub(crate) struct Sitting {
+pub(crate) struct Series {
     pub seats: ByMark<Seat>,
     pub level: usize,
     engine: Engine,
@@ -35,7 +35,7 @@ pub(crate) struct Sitting {
     earlier: Vec<Outcome>,
 }
 
-impl Sitting {
+impl Series {
     pub fn new(
         seats: ByMark<Seat>,
         level: usize,

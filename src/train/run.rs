@@ -9,7 +9,7 @@ use std::{
 use super::{Schedule, TrainError, checkpoint::Checkpoint, dataset::Dataset, trainer::Trainer};
 use crate::{
     eval::{Network, layout::Shape},
-    files::{FileName, Lock, Opening, Refusal, whole},
+    files::{FileName, Lock, OpenMode, Refusal, whole},
 };
 
 const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(60);
@@ -17,7 +17,7 @@ const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(60);
 pub(crate) struct Training {
     pub files: Vec<PathBuf>,
     pub out: PathBuf,
-    pub opening: Opening,
+    pub mode: OpenMode,
     /// The network to start from, in place of random weights.
     pub init: Option<Network>,
     pub shape: Shape,
@@ -72,7 +72,7 @@ impl Training {
         if self.out.exists() {
             return Err(FileName::of(&self.out).error(Refusal::Exists).into());
         }
-        if self.opening == Opening::New && checkpoint.exists() {
+        if self.mode == OpenMode::New && checkpoint.exists() {
             return Err(FileName::of(&checkpoint).error(Interrupted).into());
         }
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads).build()?;
