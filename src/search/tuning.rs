@@ -157,6 +157,8 @@ tunables! {
     /// For the defender, the cost of each line of boards that it leaves to the attacker.
     line_cost = 90, 0..=400 by 15;
 
+    /// MCTS hands a position to alpha-beta once no more than this many squares are open.
+    handover_squares = 48, 0..=60 by 3;
     /// How strongly MCTS favours moves that it has visited little, in ten-thousandths: this,
     exploration_base = 350, 1..=5000 by 80;
     /// plus this for each square that has closed, as the values of moves draw apart.

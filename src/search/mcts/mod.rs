@@ -1,4 +1,7 @@
 //! Monte Carlo tree search, on one tree that all threads share.
+//!
+//! Late in the game most of the work is proof, at which a tree without transpositions or bounds is
+//! poor. So late positions are handed to alpha-beta, which by then is close to an exact search.
 
 mod descent;
 mod node;
@@ -11,7 +14,7 @@ use self::{
     descent::{Explorer, Paths},
     tree::Tree,
 };
-use super::{Report, Task, correction::Corrections, per_thread::PerThread};
+use super::{Report, Task, alphabeta::AlphaBeta, correction::Corrections, per_thread::PerThread};
 use crate::platform::Stopwatch;
 
 /// The longest silence between two progress reports.
@@ -23,20 +26,32 @@ pub(crate) struct Mcts {
     /// Whether new nodes are scored by random games instead of the evaluator.
     playouts: bool,
     corrections: PerThread<Corrections>,
+    finisher: AlphaBeta,
 }
 
 impl Mcts {
     pub fn new(bytes: usize, playouts: bool) -> io::Result<Self> {
-        Ok(Self { tree: Tree::new(bytes)?, playouts, corrections: PerThread::new() })
+        let finishers_bytes = bytes / 3;
+        Ok(Self {
+            tree: Tree::new(bytes - finishers_bytes)?,
+            playouts,
+            corrections: PerThread::new(),
+            finisher: AlphaBeta::new(finishers_bytes)?,
+        })
     }
 
     pub fn clear(&mut self) {
         self.tree.clear();
         self.corrections.clear();
+        self.finisher.clear();
     }
 
     /// Searches, and calls `progress` whenever the mean depth grows.
     pub fn search(&mut self, task: &Task, progress: &mut dyn FnMut(&Report)) -> Report {
+        let is_late = i32::from(task.position.open_squares()) <= task.tuning.handover_squares();
+        if is_late && !self.playouts {
+            return self.finisher.search(task, progress);
+        }
         self.tree.move_root(&task.position);
         self.corrections.resize(task.team.size());
         let mut reporter = Reporter {
