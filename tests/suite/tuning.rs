@@ -30,7 +30,8 @@ fn a_parameter_is_an_option_or_a_placeholder() {
     let flags = "--games 4 --rules classic --log log --out";
     let ugi = format!("tune --engine 'cmd={BINARY}' nodes=9 option.Hash=1");
     folder.run(&format!("{ugi} --param Level=5,1,9,3 {flags} a")).ok();
-    assert!(folder.read("log").matches("setoption name Level").count() > 4);
+    // Both ends of the range are tried, and then each of the two players gets its own value.
+    assert!(folder.read("log").matches("setoption name Level").count() >= 4);
     let codingame = "proto=codingame 'args=codingame --rules classic --nodes 9 --level {L}' st=20";
     let tuned =
         folder.run(&format!("tune --engine 'cmd={BINARY}' {codingame} --param L=5,1,9 {flags} b"));
