@@ -129,8 +129,10 @@ tunables! {
     singular_depth = 6, 3..=16 by 1;
     /// if its entry is at most this much shallower,
     singular_staleness = 3, 0..=8 by 1;
-    /// and it is the best by this much.
+    /// and it is the best by this much,
     singular_margin = 20, 1..=200 by 5;
+    /// or two plies if by this much more.
+    double_margin = 40, 1..=400 by 10;
 
     /// In move ordering, what winning a board is worth.
     capture_bonus = 2800, 0..=20_000 by 800;

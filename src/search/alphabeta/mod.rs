@@ -8,6 +8,7 @@ mod node;
 mod ordering;
 mod pruning;
 mod root;
+mod singular;
 mod value;
 
 use std::io;

@@ -36,8 +36,8 @@ struct Outlook {
     /// The evaluation, or the table's value where that is the better guess.
     estimate: i32,
     table_move: Option<Square>,
-    /// The table's move gets another ply.
-    is_singular: bool,
+    /// The plies that the table's move gains, or loses.
+    extension: i32,
     /// After the first move, only those that win a board are tried.
     is_futile: bool,
 }
@@ -176,7 +176,7 @@ impl Thread<'_> {
         let outlook = Outlook {
             estimate,
             table_move: entry.and_then(|entry| entry.best),
-            is_singular: entry.is_some_and(|entry| self.is_singular(&node, entry, depth)),
+            extension: entry.map_or(0, |entry| self.extension::<PV>(&node, entry, depth, window)),
             is_futile: may_prune
                 && pruning::is_futile(tuning, position, estimate, window.alpha, depth),
         };
@@ -217,7 +217,7 @@ impl Thread<'_> {
             }
             let shortfall = window.alpha - outlook.estimate;
             let late = LateMove { tried: tried.len(), rank, is_capture, shortfall };
-            let extended = depth + i32::from(is_first && outlook.is_singular);
+            let extended = depth + if is_first { outlook.extension } else { 0 };
             let value =
                 self.try_move::<PV>(node, square, (!is_first).then_some(late), extended, window);
             if self.meter.is_spent() {
@@ -245,33 +245,6 @@ impl Thread<'_> {
             tried.push(square);
         }
         Some(found)
-    }
-
-    /// Whether the move of `entry` is so much better than the rest that it deserves another ply.
-    #[inline(always)]
-    fn is_singular(&mut self, node: &Node, entry: Entry, depth: i32) -> bool {
-        let tuning = self.task.tuning;
-        let is_candidate = depth >= tuning.singular_depth()
-            && entry.bound.is_lower()
-            && entry.depth >= depth - tuning.singular_staleness()
-            && pruning::is_allowed(node.position, depth, entry.value);
-        let bar = entry.value - tuning.singular_margin();
-        is_candidate
-            && entry.best.is_some_and(|best| self.others_stay_below(node, best, bar, depth))
-    }
-
-    /// Whether every move but `best` stays below `bar` in a search of half the `depth`.
-    #[inline(never)]
-    fn others_stay_below(&mut self, node: &Node, best: Square, bar: i32, depth: i32) -> bool {
-        let window = Window::just_above(bar - 1);
-        let depth = (depth - 1) / 2;
-        let mut picker = MovePicker::new(node.position, Some(best));
-        while let Some((square, _)) = picker.next(self.task.tuning, node.position, self.history) {
-            if square != best && self.try_move::<false>(node, square, None, depth, window) >= bar {
-                return false;
-            }
-        }
-        true
     }
 
     /// Tries the board-winning moves of a position that is worth at least `eval` as it stands, so
