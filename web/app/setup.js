@@ -15,6 +15,8 @@ function radios(name) {
 export class Setup {
   /** @type {BoardState} */
   #draft = { cells: "", boards: "", playable: 0, last: null, side: "x" };
+  /** The side that was last asked to move. The other does only while the marks require it. */
+  #side = "x";
   /** The position, or else why it is none.
    * @type {import("./library.js").Position | string} */
   #verdict = "";
@@ -50,7 +52,8 @@ export class Setup {
     const { app } = this;
     app.change(async () => {
       const changes = edit();
-      this.#draft = { ...this.#draft, ...changes, boards: ".".repeat(9), playable: 0 };
+      this.#side = changes.side ?? this.#side;
+      this.#draft = { ...this.#draft, ...changes, side: this.#side, boards: ".".repeat(9), playable: 0 };
       app.mode = "setup";
       this.#verdict = await this.#check(this.#draft);
       if (typeof this.#verdict !== "string" || changes.side) return;
