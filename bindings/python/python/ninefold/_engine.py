@@ -49,7 +49,7 @@ class Engine:
 
     `hash` is its table's size in MB, `search` is "alphabeta" or "mcts", and `network` is a file
     that `ninefold train` wrote. `level` is from 1, a beginner, to 10, full strength; `seed` fixes
-    the choices of the lower ones. It does one thing at a time, so give each thread or process its own.
+    the choices of the lower ones. It does one thing at a time, so give each thread its own.
 
     In each method the first limit that is reached ends the work. `time` is in seconds, and
     `math.inf` is no limit at all.
