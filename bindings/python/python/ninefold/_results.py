@@ -5,9 +5,10 @@ from typing import Literal
 
 from ._core import Position
 
-Proof = Literal["win", "draw", "loss"]
-Value = Literal["win", "draw", "loss", "unknown"]
-Judgement = Literal["best", "good", "inaccuracy", "mistake", "blunder"]
+# Each is written as a union, since stubtest refuses an alias of one Literal with many values.
+Proof = Literal["win", "loss"] | Literal["draw"]
+Value = Proof | Literal["unknown"]
+Judgement = Literal["best", "good"] | Literal["inaccuracy", "mistake", "blunder"]
 
 
 @dataclass(frozen=True)
