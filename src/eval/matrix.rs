@@ -11,6 +11,8 @@ use super::layout::Layer;
 pub(crate) const FUSED: bool = true;
 /// Every machine gives the same bits.
 pub(crate) const EXACT: bool = false;
+/// The rows of 16 sums that the vector registers hold at once.
+const TILE_ROWS: usize = if cfg!(target_family = "wasm") { 2 } else { 6 };
 
 /// `out += a * b`. All are row-major, and `cols`, the width of `b`, is a multiple of 16.
 pub(crate) fn add_product<const FUSE: bool>(a: &[f32], b: &[f32], cols: usize, out: &mut [f32]) {
@@ -62,9 +64,9 @@ fn product<S: Simd, const FUSE: bool, const TURN: bool>(
     let rows = out.len() / cols;
     assert!(cols.is_multiple_of(16) && a.len() == rows * (b.len() / cols));
     let mut row = 0;
-    while row + 6 <= rows {
-        strip::<S, FUSE, TURN, 6>(simd, a, b, cols, row, out);
-        row += 6;
+    while row + TILE_ROWS <= rows {
+        strip::<S, FUSE, TURN, TILE_ROWS>(simd, a, b, cols, row, out);
+        row += TILE_ROWS;
     }
     while row + 2 <= rows {
         strip::<S, FUSE, TURN, 2>(simd, a, b, cols, row, out);

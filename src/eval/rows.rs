@@ -26,23 +26,33 @@ pub(super) fn generate(network: &Network, rows: &mut [Lanes]) -> Result<(), Form
 
     let boards = (0..9).map(|board| layout.board(board));
     let destinations = (0..DESTINATIONS).map(|destination| layout.destination(destination));
-    // Any bit above the 16th, of any lane counted up from `i16::MIN`.
-    let mut overflow = 0;
+    let mut all_fit = true;
     for (run, projection) in rows.chunks_mut(PATTERNS).zip(boards.chain(destinations)) {
         for (rows, input) in run.chunks_mut(CHUNK).zip(embeddings.chunks(CHUNK * width)) {
-            let sums = &mut [0.0; CHUNK * LANES][..rows.len() * LANES];
             let input = &input[..rows.len() * width];
-            matrix::add_product::<EXACT>(input, projection.of(&parameters), LANES, sums);
-            for (row, sums) in rows.iter_mut().zip(sums.as_chunks::<LANES>().0) {
-                for (lane, sum) in row.0.iter_mut().zip(sums) {
-                    let bits = (sum + ROUNDER).to_bits();
-                    overflow |= bits.wrapping_sub(ROUNDER.to_bits() - 0x8000);
-                    *lane = bits as i16;
-                }
-            }
+            all_fit &= project(input, projection.of(&parameters), rows);
         }
     }
-    if overflow >> 16 == 0 { Ok(()) } else { Err(FormatError::OutOfRange) }
+    if all_fit { Ok(()) } else { Err(FormatError::OutOfRange) }
+}
+
+/// Turns a chunk of embeddings into rows, and says whether each lane fits in 16 bits.
+///
+/// A browser optimises a function only between calls, so this loop must stay out of its caller.
+#[inline(never)]
+fn project(embeddings: &[f32], projection: &[f32], rows: &mut [Lanes]) -> bool {
+    let sums = &mut [0.0; CHUNK * LANES][..rows.len() * LANES];
+    matrix::add_product::<EXACT>(embeddings, projection, LANES, sums);
+    // Any bit above the 16th, of any lane counted up from `i16::MIN`.
+    let mut overflow = 0;
+    for (row, sums) in rows.iter_mut().zip(sums.as_chunks::<LANES>().0) {
+        for (lane, sum) in row.0.iter_mut().zip(sums) {
+            let bits = (sum + ROUNDER).to_bits();
+            overflow |= bits.wrapping_sub(ROUNDER.to_bits() - 0x8000);
+            *lane = bits as i16;
+        }
+    }
+    overflow >> 16 == 0
 }
 
 /// The embedding of each pattern, in the units of a lane.

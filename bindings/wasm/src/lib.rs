@@ -15,7 +15,17 @@ unsafe extern "C" {
 
 thread_local! {
     static REQUEST: RefCell<Vec<u8>> = RefCell::default();
-    static SESSION: RefCell<BoardSession> = RefCell::new(BoardSession::new(engine()));
+    static SESSION: RefCell<BoardSession> = RefCell::new(session());
+}
+
+/// A table that is quick to make, and that a phone can spare.
+const HASH_MEGABYTES: usize = 16;
+
+fn session() -> BoardSession {
+    let mut engine = engine();
+    // With too little memory for this, the first search says so.
+    let _ = engine.set_hash(HASH_MEGABYTES);
+    BoardSession::new(engine)
 }
 
 fn engine() -> Engine {
