@@ -120,7 +120,10 @@ export class App {
 
   /** @param {number} square It is played at the current node, if it is legal there. */
   async play(square) {
-    if (this.isLegal(square)) this.current = await this.extend(this.current, square);
+    if (!this.isLegal(square)) return;
+    // The search of this position winds up while the next one is worked out.
+    this.#want(null);
+    this.current = await this.extend(this.current, square);
   }
 
   /**

@@ -45,6 +45,15 @@ function track(n) {
   return 1 + n + Math.floor(n / 3);
 }
 
+/**
+ * @param {Element} element
+ * @param {string} name
+ * @param {string} value
+ */
+function setIfNew(element, name, value) {
+  if (element.getAttribute(name) !== value) element.setAttribute(name, value);
+}
+
 /** @type {Record<string, string>} */
 const CLOSED_WORDS = { x: "board won by X", o: "board won by O", "#": "drawn board" };
 
@@ -191,12 +200,11 @@ export class Board {
     const isLast = state.last === square;
     const isOpen = this.#moves.has(square);
     const closed = this.width > 3 && CLOSED_WORDS[state.boards[boardOf(square)]];
-    cell.className = ["cell", isLast && "last", isOpen && "open", closed && "closed", note?.kind]
-      .filter(Boolean)
-      .join(" ");
+    const classes = ["cell", isLast && "last", isOpen && "open", closed && "closed", note?.kind];
+    setIfNew(cell, "class", classes.filter(Boolean).join(" "));
     const words = [this.labels.squares[square], letter === "." ? "empty" : letter.toUpperCase()];
     const extra = [isLast && "last move", isOpen && "playable", closed, note?.speech];
-    cell.setAttribute("aria-label", [...words, ...extra.filter(Boolean)].join(", "));
+    setIfNew(cell, "aria-label", [...words, ...extra.filter(Boolean)].join(", "));
 
     // Replacing what has not changed would lose a click that is half made.
     const shown = `${letter}|${note?.text}|${isLast && badge?.symbol}`;
