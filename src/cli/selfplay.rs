@@ -37,7 +37,7 @@ pub(super) struct Args {
     /// Games to play, over all shards
     #[arg(long, value_name = "N", default_value_t = 10_000)]
     games: u64,
-    /// A search ends with the first depth that takes it past this many nodes
+    /// A search ends with the first depth that takes it past this many nodes; fewer in the opening
     #[arg(long, value_name = "N", default_value_t = 3000)]
     nodes: u64,
     /// The percentage of moves after the opening that are random

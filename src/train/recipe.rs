@@ -15,12 +15,18 @@ use crate::{
 const MAX_OPENING: u32 = 10;
 /// No search takes more than this many times the recipe's nodes, and nor does a proof.
 const MAX_EFFORT: u64 = 3;
+/// Before this ply the network is already close to a search, so the nodes are better spent later.
+const FULL_EFFORT_PLY: usize = 23;
+/// The nodes are halved for each span of this many plies before that one,
+const HALVING_PLIES: usize = 3;
+/// up to this many times.
+const MAX_HALVINGS: usize = 5;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Recipe {
     /// Without this, each game is standard or codingame by the toss of a coin.
     pub rules: Option<Rules>,
-    /// A search ends with the first depth that takes it past this many nodes.
+    /// A search ends with the first depth that takes it past this many nodes; fewer in the opening.
     pub nodes: u64,
     /// The percentage of moves after the opening that are random. A search visits mostly positions
     /// that good play never reaches, so the network has to see them too.
@@ -67,8 +73,9 @@ impl Recipe {
         position: &Position,
         stop: &AtomicBool,
     ) -> Result<Option<Line>, EngineError> {
-        let report =
-            engine.search_with(position, &self.limits().soft_nodes(self.nodes), stop, |_| {})?;
+        let halvings = FULL_EFFORT_PLY.saturating_sub(position.ply()).div_ceil(HALVING_PLIES);
+        let limits = self.limits().soft_nodes(self.nodes >> halvings.min(MAX_HALVINGS));
+        let report = engine.search_with(position, &limits, stop, |_| {})?;
         Ok(report.lines().first().filter(|_| !stop.load(Relaxed)).cloned())
     }
 
