@@ -99,7 +99,7 @@ pub(super) struct Pass {
 }
 
 impl Pass {
-    /// The summed squared error.
+    /// The weighted sum of the squared errors.
     pub fn forward(&mut self, inputs: &Inputs) -> f64 {
         self.values.resize(inputs);
         self.look_up(inputs);
@@ -108,7 +108,10 @@ impl Pass {
         self.hidden_layers(inputs);
         self.output(inputs);
         let outputs = self.values.outputs.iter().zip(inputs.samples);
-        outputs.map(|(&output, sample)| f64::from(sigmoid(output) - sample.points()).powi(2)).sum()
+        let loss = |(&output, sample): (&f32, &Sample)| {
+            f64::from(sample.weight()) * f64::from(sigmoid(output) - sample.points()).powi(2)
+        };
+        outputs.map(loss).sum()
     }
 
     /// Adds the gradient of the last [`Self::forward`] to `gradient`.
@@ -117,7 +120,8 @@ impl Pass {
         let outputs = self.values.outputs.iter().zip(inputs.samples);
         for (d_output, (&output, sample)) in self.gradients.outputs.iter_mut().zip(outputs) {
             let points = sigmoid(output);
-            *d_output = 2.0 * (points - sample.points()) * points * (1.0 - points);
+            let d_points = 2.0 * sample.weight() * (points - sample.points());
+            *d_output = d_points * points * (1.0 - points);
         }
         self.output_back(inputs, &mut gradient.parameters);
         self.hidden_layers_back(inputs, &mut gradient.parameters);

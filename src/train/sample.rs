@@ -1,9 +1,20 @@
 //! One position as the network sees it, with the value that it should give.
 
+use fastrand::Rng;
+
 use crate::{
     eval::pattern::{self, PATTERNS, Patterns},
-    game::{Board, Position, Symmetry},
+    game::{Board, MAX_MOVES, Position, Symmetry},
 };
+
+/// The weight of a sample is 1 with this many squares open,
+const NOMINAL_SQUARES: f32 = 40.0;
+/// and doubles with each span of this many more,
+const DOUBLING_SQUARES: f32 = 8.0;
+/// between these two counts.
+const WEIGHTED_SQUARES: (u8, u8) = (28, 62);
+/// Until this many squares have closed, positions are much alike, and so drawn less often.
+const OPENING_SQUARES: u32 = 20;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Sample {
@@ -11,6 +22,7 @@ pub(super) struct Sample {
     pub patterns: [u16; 9],
     /// Where the mover must play: see [`pattern::destination`].
     pub destination: u8,
+    open_squares: u8,
     points: u16,
 }
 
@@ -24,6 +36,7 @@ impl Sample {
         Self {
             patterns,
             destination: pattern::destination(position) as u8,
+            open_squares: position.open_squares(),
             points: (points * 65535.0).round() as u16,
         }
     }
@@ -31,6 +44,19 @@ impl Sample {
     /// The share of the points that the mover should expect.
     pub fn points(&self) -> f32 {
         f32::from(self.points) / 65535.0
+    }
+
+    /// How much its squared error counts. Late positions hang on tactics that no small network
+    /// sees, and their large errors would drown the small ones that decide the middlegame.
+    pub fn weight(&self) -> f32 {
+        let open = self.open_squares.clamp(WEIGHTED_SQUARES.0, WEIGHTED_SQUARES.1);
+        libm::exp2f((f32::from(open) - NOMINAL_SQUARES) / DOUBLING_SQUARES)
+    }
+
+    /// Whether it joins a batch, once it has been picked for one.
+    pub fn is_accepted(&self, rng: &mut Rng) -> bool {
+        let closed = MAX_MOVES as u32 - u32::from(self.open_squares);
+        rng.u32(..OPENING_SQUARES.pow(2)) < closed.pow(2) + OPENING_SQUARES / 2
     }
 
     /// The pattern of the board that must be played in; the empty one for a free move.

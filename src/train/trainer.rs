@@ -131,7 +131,9 @@ impl Trainer {
         let head = usize::from(place * (first + second) >= batch as u128 * first);
 
         let pool = &self.data.training[head];
-        let picks: Vec<Sample> = places.map(|_| pool[rng.usize(..pool.len())]).collect();
+        let pick = || Some(pool[rng.usize(..pool.len())]).filter(|pick| pick.is_accepted(&mut rng));
+        let picks: Vec<Sample> =
+            std::iter::repeat_with(pick).flatten().take(places.len()).collect();
         let turned = picks.iter().map(|pick| self.images.transformed(pick, rng.usize(..8)));
         let mut samples: Vec<Sample> = turned.collect();
         samples.sort_by_key(|sample| sample.destination);
