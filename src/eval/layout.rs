@@ -13,6 +13,9 @@ pub(crate) const LANES: usize = 128;
 /// The widths of a head's two hidden layers.
 pub(crate) const HIDDEN: [usize; 2] = [16, 32];
 
+/// The runs of rows: one for each board, and then one for each place in which a move can be owed.
+pub(crate) const RUNS: usize = 9 + DESTINATIONS;
+
 /// One, in a row or an accumulator.
 pub(super) const LANE_ONE: i16 = 510;
 /// One, in a weight of a head's first layer. No weight is larger, so four products fit 16 bits.
@@ -173,14 +176,12 @@ impl Layout {
         }
     }
 
-    /// The part of [`Self::boards`] that is for one board.
-    pub const fn board(&self, index: usize) -> Tensor {
-        self.boards.block(index, self.shape.embedding)
-    }
-
-    /// The part of [`Self::forced`] that is for one place in which a move can be owed.
-    pub const fn destination(&self, index: usize) -> Tensor {
-        self.forced.block(index, self.shape.embedding)
+    /// The part of [`Self::boards`] or of [`Self::forced`] that makes one of the [`RUNS`] of rows.
+    pub const fn projection(&self, run: usize) -> Tensor {
+        match run.checked_sub(9) {
+            None => self.boards.block(run, self.shape.embedding),
+            Some(destination) => self.forced.block(destination, self.shape.embedding),
+        }
     }
 
     /// As [`Self::tensors`], but with one for each board and one for each destination.

@@ -6,7 +6,7 @@ use super::{
     kernel::Lanes,
     layout::{LANE_ONE, LANES, Layout},
     matrix::{self, EXACT, LINEAR, RELU},
-    pattern::{DESTINATIONS, FEATURES, PATTERNS, Patterns},
+    pattern::{FEATURES, PATTERNS, Patterns},
 };
 
 /// A run of [`PATTERNS`] rows for each board, then one for each board as the forced one, and last
@@ -24,10 +24,9 @@ pub(super) fn generate(network: &Network, rows: &mut [Lanes]) -> Result<(), Form
     let parameters = network.to_floats();
     let embeddings = embed(&layout, &parameters);
 
-    let boards = (0..9).map(|board| layout.board(board));
-    let destinations = (0..DESTINATIONS).map(|destination| layout.destination(destination));
     let mut all_fit = true;
-    for (run, projection) in rows.chunks_mut(PATTERNS).zip(boards.chain(destinations)) {
+    for (run, projection) in rows.chunks_mut(PATTERNS).zip((0..).map(|run| layout.projection(run)))
+    {
         for (rows, input) in run.chunks_mut(CHUNK).zip(embeddings.chunks(CHUNK * width)) {
             let input = &input[..rows.len() * width];
             all_fit &= project(input, projection.of(&parameters), rows);

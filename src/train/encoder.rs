@@ -10,7 +10,7 @@ use crate::eval::{
 };
 
 /// Patterns in one parallel job.
-const CHUNK: usize = 192;
+const CHUNK: usize = 24;
 pub(super) const CHUNKS: usize = PATTERNS.div_ceil(CHUNK);
 
 pub(super) struct Encoder {

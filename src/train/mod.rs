@@ -10,6 +10,7 @@ pub(crate) mod games;
 mod optimiser;
 mod pass;
 pub(crate) mod recipe;
+mod rows;
 pub(crate) mod run;
 mod sample;
 pub(crate) mod selfplay;

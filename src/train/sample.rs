@@ -1,5 +1,7 @@
 //! One position as the network sees it, with the value that it should give.
 
+use std::sync::LazyLock;
+
 use fastrand::Rng;
 
 use crate::{
@@ -12,7 +14,7 @@ const NOMINAL_SQUARES: f32 = 40.0;
 /// and doubles with each span of this many more,
 const DOUBLING_SQUARES: f32 = 8.0;
 /// between these two counts.
-const WEIGHTED_SQUARES: (u8, u8) = (28, 62);
+const WEIGHTED_SQUARES: (f32, f32) = (28.0, 62.0);
 /// Until this many squares have closed, positions are much alike, and so drawn less often.
 const OPENING_SQUARES: u32 = 20;
 
@@ -49,8 +51,13 @@ impl Sample {
     /// How much its squared error counts. Late positions hang on tactics that no small network
     /// sees, and their large errors would drown the small ones that decide the middlegame.
     pub fn weight(&self) -> f32 {
-        let open = self.open_squares.clamp(WEIGHTED_SQUARES.0, WEIGHTED_SQUARES.1);
-        libm::exp2f((f32::from(open) - NOMINAL_SQUARES) / DOUBLING_SQUARES)
+        static WEIGHTS: LazyLock<[f32; MAX_MOVES + 1]> = LazyLock::new(|| {
+            std::array::from_fn(|open| {
+                let open = (open as f32).clamp(WEIGHTED_SQUARES.0, WEIGHTED_SQUARES.1);
+                libm::exp2f((open - NOMINAL_SQUARES) / DOUBLING_SQUARES)
+            })
+        });
+        WEIGHTS[usize::from(self.open_squares)]
     }
 
     /// Whether it joins a batch, once it has been picked for one.
@@ -59,9 +66,31 @@ impl Sample {
         rng.u32(..OPENING_SQUARES.pow(2)) < closed.pow(2) + OPENING_SQUARES / 2
     }
 
-    /// The pattern of the board that must be played in; the empty one for a free move.
-    pub fn forced_pattern(&self) -> u16 {
-        self.patterns.get(usize::from(self.destination)).copied().unwrap_or(0)
+    /// The run and the pattern of its forced row. A free move has the empty pattern.
+    pub fn forced_row(&self) -> (usize, u16) {
+        let destination = usize::from(self.destination);
+        (9 + destination, self.patterns.get(destination).copied().unwrap_or(0))
+    }
+}
+
+/// Up to [`Self::SIZE`] samples that belong to one head.
+pub(super) struct Chunk {
+    pub head: usize,
+    pub samples: Vec<Sample>,
+}
+
+impl Chunk {
+    pub const SIZE: usize = 48;
+}
+
+/// The samples of one step.
+pub(super) struct Batch(pub Vec<Chunk>);
+
+impl Batch {
+    /// Each sample with its place, counted as if every chunk were full.
+    pub fn samples(&self) -> impl Iterator<Item = (usize, &Sample)> {
+        let starts = (0..).step_by(Chunk::SIZE);
+        starts.zip(&self.0).flat_map(|(start, chunk)| (start..).zip(&chunk.samples))
     }
 }
 
@@ -82,8 +111,9 @@ impl Images {
         }
     }
 
-    pub fn flipped(&self, pattern: u16) -> u16 {
-        self.flipped[usize::from(pattern)]
+    /// The boards of `sample` as its mover sees them, and as its opponent does.
+    pub fn views(&self, sample: &Sample) -> [[u16; 9]; 2] {
+        [sample.patterns, sample.patterns.map(|pattern| self.flipped[usize::from(pattern)])]
     }
 
     /// `sample` under symmetry number `which`.

@@ -1,5 +1,6 @@
 //! The training loop's state: one step at a time, on every thread of the current rayon pool.
 
+use bytemuck::Zeroable;
 use fastrand::Rng;
 use rayon::prelude::*;
 
@@ -7,8 +8,9 @@ use super::{
     dataset::Dataset,
     encoder::{self, Encoder},
     optimiser::Optimiser,
-    pass::{CHUNK, Gradient, Inputs, Pass},
-    sample::{Images, Sample},
+    pass::{Inputs, Pass},
+    rows::{Rows, Sums},
+    sample::{Batch, Chunk, Images, Sample},
     weights::{self, Weights, add_rows},
 };
 use crate::{
@@ -42,16 +44,11 @@ impl Schedule {
     }
 }
 
-/// Some samples that belong to one head.
-struct Chunk {
-    head: usize,
-    samples: Vec<Sample>,
-}
-
 /// One thread's share of a step.
 struct Part {
     pass: Pass,
-    gradient: Gradient,
+    gradient: Vec<f32>,
+    d_embeddings: Vec<f32>,
 }
 
 pub(super) struct Trainer {
@@ -60,7 +57,10 @@ pub(super) struct Trainer {
     schedule: Schedule,
     draws: [DrawModel; 2],
     encoder: Encoder,
+    rows: Rows,
     images: Images,
+    /// The gradient at each place in the batch.
+    d_sums: Vec<Sums>,
     parts: Vec<Part>,
 }
 
@@ -74,10 +74,8 @@ impl Trainer {
         }
         let part = |_| Part {
             pass: Pass::default(),
-            gradient: Gradient {
-                parameters: vec![0.0; layout.size],
-                embeddings: vec![0.0; PATTERNS * shape.embedding],
-            },
+            gradient: vec![0.0; layout.size],
+            d_embeddings: vec![0.0; PATTERNS * shape.embedding],
         };
         Self {
             data,
@@ -85,7 +83,9 @@ impl Trainer {
             schedule,
             draws: network.map_or([DrawModel::UNTRAINED; 2], |network| network.draws),
             encoder: Encoder::new(shape),
+            rows: Rows::default(),
             images: Images::new(),
+            d_sums: Vec::new(),
             parts: (0..rayon::current_num_threads()).map(part).collect(),
         }
     }
@@ -100,7 +100,7 @@ impl Trainer {
         let batch = self.draw_batch();
         let loss = self.find_gradient(&batch);
         let rate = self.schedule.rate_at(self.steps_done());
-        self.optimiser.step(&self.parts[0].gradient.parameters, rate);
+        self.optimiser.step(&self.parts[0].gradient, rate);
         Ok(loss / self.schedule.batch as f64)
     }
 
@@ -114,16 +114,16 @@ impl Trainer {
         (visit % u128::from(self.data.slices)) as u64
     }
 
-    fn draw_batch(&self) -> Vec<Chunk> {
-        let starts = (0..self.schedule.batch).into_par_iter().step_by(CHUNK);
-        starts.map(|start| self.draw_chunk(start)).collect()
+    fn draw_batch(&self) -> Batch {
+        let starts = (0..self.schedule.batch).into_par_iter().step_by(Chunk::SIZE);
+        Batch(starts.map(|start| self.draw_chunk(start)).collect())
     }
 
     /// Random samples under random symmetries, for the places in the batch from `start` on.
     fn draw_chunk(&self, start: usize) -> Chunk {
         let Schedule { batch, seed, .. } = self.schedule;
         let mut rng = Rng::with_seed(seed ^ self.steps_done() << 32 ^ start as u64).fork();
-        let places = start..batch.min(start + CHUNK);
+        let places = start..batch.min(start + Chunk::SIZE);
 
         // The batch is shared as the data is, and a chunk across the border goes either way.
         let [first, second] = self.data.training.each_ref().map(|samples| samples.len() as u128);
@@ -135,67 +135,70 @@ impl Trainer {
         let picks: Vec<Sample> =
             std::iter::repeat_with(pick).flatten().take(places.len()).collect();
         let turned = picks.iter().map(|pick| self.images.transformed(pick, rng.usize(..8)));
-        let mut samples: Vec<Sample> = turned.collect();
-        samples.sort_by_key(|sample| sample.destination);
-        Chunk { head, samples }
+        Chunk { head, samples: turned.collect() }
     }
 
     /// Leaves the gradient of the summed loss in the first part, and returns that loss.
-    fn find_gradient(&mut self, batch: &[Chunk]) -> f64 {
-        let Self { optimiser, encoder, images, parts, .. } = self;
+    fn find_gradient(&mut self, batch: &Batch) -> f64 {
+        let Self { optimiser, encoder, rows, images, d_sums, parts, .. } = self;
         let weights = &Weights::new(&optimiser.layout, &optimiser.parameters);
         let threads = parts.len();
+        for part in &mut *parts {
+            part.gradient.fill(0.0);
+            part.d_embeddings.fill(0.0);
+        }
 
-        // 1. Forward through the encoder, once for every pattern.
+        // 1. Forward to the rows.
         encoder.forward(weights);
+        rows.forward(weights, &encoder.embeddings, images, batch);
 
         // 2. Forward and back through the rest, with the chunks shared among the threads.
-        let run = |(thread, part): (usize, &mut Part)| {
-            part.gradient.parameters.fill(0.0);
-            part.gradient.embeddings.fill(0.0);
+        let run = |(part, chunks, d_sums): (&mut Part, &[Chunk], &mut [Sums])| {
             let mut loss = 0.0;
-            for Chunk { head, samples } in batch.iter().skip(thread).step_by(threads) {
-                let head = weights.layout.heads[*head];
-                let inputs =
-                    Inputs { weights, embeddings: &encoder.embeddings, images, head, samples };
+            for (chunk, d_sums) in chunks.iter().zip(d_sums.chunks_mut(Chunk::SIZE)) {
+                let inputs = Inputs { weights, rows, images, chunk };
                 loss += part.pass.forward(&inputs);
-                part.pass.backward(&inputs, &mut part.gradient);
+                part.pass.backward(&inputs, &mut part.gradient, d_sums);
             }
             loss
         };
-        let loss = parts.par_iter_mut().enumerate().map(run).sum();
+        d_sums.resize(batch.0.len() * Chunk::SIZE, Sums::zeroed());
+        let share = batch.0.len().div_ceil(threads);
+        let shares = d_sums.par_chunks_mut(share * Chunk::SIZE);
+        let loss = (&mut *parts, batch.0.par_chunks(share), shares).into_par_iter().map(run).sum();
 
-        // 3. Back through the encoder, with the patterns shared among the threads.
-        add_to_first(parts, |gradient| &mut gradient.embeddings);
-        let d_embeddings = std::mem::take(&mut parts[0].gradient.embeddings);
+        // 3. Back through the rows and the encoder, with the patterns shared among the threads.
+        parts.par_iter_mut().enumerate().for_each(|(thread, part)| {
+            let Part { gradient, d_embeddings, .. } = part;
+            let share = (thread, threads);
+            rows.backward(weights, &encoder.embeddings, d_sums, share, gradient, d_embeddings);
+        });
+        add_to_first(parts, |part| &mut part.d_embeddings);
+        let d_embeddings = std::mem::take(&mut parts[0].d_embeddings);
         parts.par_iter_mut().enumerate().for_each(|(thread, part)| {
             let chunks = (thread..encoder::CHUNKS).step_by(threads);
-            encoder.backward(weights, &d_embeddings, chunks, &mut part.gradient.parameters);
+            encoder.backward(weights, &d_embeddings, chunks, &mut part.gradient);
         });
-        parts[0].gradient.embeddings = d_embeddings;
-        add_to_first(parts, |gradient| &mut gradient.parameters);
+        parts[0].d_embeddings = d_embeddings;
+        add_to_first(parts, |part| &mut part.gradient);
         loss
     }
 
     /// The mean loss on the games that are not trained on, if there are any.
     pub fn held_out_loss(&mut self) -> Option<f64> {
-        let Self { data, optimiser, encoder, images, .. } = self;
+        let Self { data, optimiser, encoder, rows, images, .. } = self;
+        let mut batch = Batch(Vec::new());
+        for (head, samples) in data.held_out.iter().enumerate() {
+            let chunk = |samples: &[Sample]| Chunk { head, samples: samples.to_vec() };
+            batch.0.extend(samples.chunks(Chunk::SIZE).map(chunk));
+        }
         let weights = &Weights::new(&optimiser.layout, &optimiser.parameters);
         encoder.forward(weights);
-        let mut loss = 0.0;
-        for (samples, head) in data.held_out.iter().zip(weights.layout.heads) {
-            let loss_of = |pass: &mut Pass, samples| {
-                pass.forward(&Inputs {
-                    weights,
-                    embeddings: &encoder.embeddings,
-                    images,
-                    head,
-                    samples,
-                })
-            };
-            loss += samples.par_chunks(CHUNK).map_init(Pass::default, loss_of).sum::<f64>();
-        }
-        let count: usize = data.held_out.iter().map(Vec::len).sum();
+        rows.forward(weights, &encoder.embeddings, images, &batch);
+        let loss_of =
+            |pass: &mut Pass, chunk| pass.forward(&Inputs { weights, rows, images, chunk });
+        let loss: f64 = batch.0.par_iter().map_init(Pass::default, loss_of).sum();
+        let count = batch.samples().count();
         (count > 0).then(|| loss / count as f64)
     }
 
@@ -214,11 +217,11 @@ impl Trainer {
     }
 }
 
-/// Adds one of the sums of each part's gradient to that of the first part.
-fn add_to_first(parts: &mut [Part], sums: fn(&mut Gradient) -> &mut Vec<f32>) {
+/// Adds one of the sums of each part to that of the first part.
+fn add_to_first(parts: &mut [Part], sums: fn(&mut Part) -> &mut Vec<f32>) {
     let (first, others) = parts.split_at_mut(1);
     for other in others {
-        add_rows(sums(&mut other.gradient), sums(&mut first[0].gradient));
+        add_rows(sums(other), sums(&mut first[0]));
     }
 }
 
@@ -254,9 +257,10 @@ mod tests {
     fn the_gradient_matches_finite_differences() {
         let mut trainer = trainer(Shape::FIRST, None);
         let mut rng = Rng::with_seed(5);
-        let batch = [0, 1].map(|head| chunk(head, &random_positions(head, &mut rng), &mut rng));
+        let chunks = [0, 1].map(|head| chunk(head, &random_positions(head, &mut rng), &mut rng));
+        let batch = Batch(chunks.into());
         trainer.find_gradient(&batch);
-        let gradient = trainer.parts[0].gradient.parameters.clone();
+        let gradient = trainer.parts[0].gradient.clone();
         let origin = trainer.optimiser.parameters.clone();
 
         // Along each tensor's own gradient, the slope of the loss must be that gradient's length.
@@ -292,7 +296,7 @@ mod tests {
         let mut errors = Vec::new();
         for head in [0, 1].repeat(4) {
             let positions = random_positions(head, &mut rng);
-            trainer.find_gradient(&[chunk(head, &positions, &mut Rng::with_seed(0))]);
+            trainer.find_gradient(&Batch(vec![chunk(head, &positions, &mut Rng::with_seed(0))]));
             for (position, &float) in positions.iter().zip(trainer.parts[0].pass.outputs()) {
                 let score = evaluator.evaluate_afresh(position);
                 assert!((expected_points(score) - sigmoid(float)).abs() < 0.03, "{position}");

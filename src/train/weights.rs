@@ -4,9 +4,8 @@ use fastrand::Rng;
 
 use crate::eval::{
     Network,
-    layout::{Layer, Layout, Tensor},
+    layout::{Layer, Layout, RUNS, Tensor},
     matrix::{self, FUSED},
-    pattern::DESTINATIONS,
 };
 
 /// Random parameters that keep each layer's values near 1.
@@ -54,8 +53,8 @@ impl<'a> Weights<'a> {
         let mut transposed = vec![0.0; layout.size];
         let layers =
             layout.heads.iter().flat_map(|head| &head.layers[..2]).chain(&layout.encoder[1..]);
-        let forced = (0..DESTINATIONS).map(|destination| layout.destination(destination));
-        for tensor in layers.map(|layer| layer.weights).chain([layout.boards]).chain(forced) {
+        let projections = (0..RUNS).map(|run| layout.projection(run));
+        for tensor in layers.map(|layer| layer.weights).chain(projections) {
             matrix::transpose(tensor.of(values), tensor.cols, tensor.of_mut(&mut transposed));
         }
         Self { layout, values, transposed }
