@@ -185,9 +185,6 @@ impl Engine {
             let solver = solver.map_err(|error| Cause::Hash(self.hash, error))?;
             self.searcher = Some(Searcher::Solver(solver));
         }
-        let Some(Searcher::Solver(solver)) = &self.searcher else {
-            unreachable!("it was just made")
-        };
 
         let mut moves = position.sorted_moves();
         moves.retain(|square| limits.moves.contains(square));
@@ -200,6 +197,9 @@ impl Engine {
             evaluator,
             team: &self.team,
             tuning: &self.tuning,
+        };
+        let Some(Searcher::Solver(solver)) = &mut self.searcher else {
+            unreachable!("it was just made")
         };
         Ok(solver.solve(&task, &mut progress))
     }

@@ -4,7 +4,7 @@
 pub(crate) const FULL: u16 = 0x1ff;
 
 /// Three rows, three columns and two diagonals.
-pub(crate) const LINES: [u16; 8] = [0o007, 0o070, 0o700, 0o111, 0o222, 0o444, 0o421, 0o124];
+const LINES: [u16; 8] = [0o007, 0o070, 0o700, 0o111, 0o222, 0o444, 0o421, 0o124];
 
 /// What is known about one mask, looked up in a single load.
 #[derive(Clone, Copy)]
@@ -13,11 +13,12 @@ struct Facts {
     completing: u16,
     ternary: u16,
     count: u8,
+    lines: u8,
     has_line: bool,
 }
 
 static FACTS: [Facts; 512] = {
-    let mut table = [Facts { completing: 0, ternary: 0, count: 0, has_line: false }; 512];
+    let mut table = [Facts { completing: 0, ternary: 0, count: 0, lines: 0, has_line: false }; 512];
     let mut mask = 1;
     while mask < 512 {
         table[mask].ternary = table[mask >> 1].ternary * 3 + (mask & 1) as u16;
@@ -25,6 +26,7 @@ static FACTS: [Facts; 512] = {
         let mut line = 0;
         while line < LINES.len() {
             let missing = LINES[line] & !(mask as u16);
+            table[mask].lines += (missing == 0) as u8;
             table[mask].has_line |= missing == 0;
             if missing.is_power_of_two() {
                 table[mask].completing |= missing;
@@ -45,6 +47,12 @@ fn facts(mask: u16) -> &'static Facts {
 #[inline]
 pub(crate) fn has_line(mask: u16) -> bool {
     facts(mask).has_line
+}
+
+/// How many threes in a row `mask` holds.
+#[inline]
+pub(crate) fn count_lines(mask: u16) -> u8 {
+    facts(mask).lines
 }
 
 /// The cells that would each complete a line of `mask`, whether or not they are free.

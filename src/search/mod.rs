@@ -7,6 +7,7 @@ pub(crate) mod level;
 mod limits;
 pub(crate) mod mcts;
 mod per_thread;
+mod queue;
 mod report;
 pub(crate) mod solver;
 mod table;

@@ -152,12 +152,29 @@ tunables! {
     /// How fast that experience is gathered, in sixteenths.
     correction_rate = 29, 0..=200 by 5;
 
-    /// In the solver's move ordering, the cost of each reply that a move leaves.
-    reply_cost = 5, 0..=100 by 2;
-    /// The cost of each square that it leaves open.
-    square_cost = 12, 0..=100 by 3;
-    /// For the defender, the cost of each line of boards that it leaves to the attacker.
-    line_cost = 90, 0..=400 by 15;
+    /// The solver expects the nodes of a proof to double this many hundredths of a time for each
+    /// open square,
+    square_cost = 15, 0..=100 by 3;
+    /// for each doubling of the replies,
+    reply_cost = 50, 0..=200 by 12;
+    /// and, if it defends, for each line of boards that is left to the attacker.
+    line_cost = 40, 0..=400 by 12;
+    /// They halve this many hundredths of a time for each 200 centipawns in its favour.
+    lead_relief = 36, 0..=200 by 10;
+    /// A move counts as this many hundredths of a doubling dearer for each log-odds against it.
+    doubt_cost = 200, 0..=600 by 40;
+    /// The thousandths of its error that each feature learns about the work,
+    work_rate = 8, 0..=50 by 2;
+    /// and about the answer.
+    odds_rate = 4, 0..=50 by 2;
+    /// Both grow by this percentage with each doubling of a proof's nodes.
+    large_proof_weight = 60, 0..=200 by 15;
+    /// With fewer open squares than this, the solver ranks moves without the network.
+    evaluated_squares = 14, 0..=40 by 2;
+    /// With fewer than this, it does not rank them at all
+    ranked_squares = 22, 0..=60 by 3;
+    /// if the log-odds of finding a good one are below this many hundredths.
+    least_hope = -150, -600..=0 by 40;
 
     /// MCTS hands a position to alpha-beta once no more than this many squares are open.
     handover_squares = 48, 0..=60 by 3;

@@ -1,11 +1,10 @@
 //! The order in which a node tries its moves.
 
-use arrayvec::ArrayVec;
 use bytemuck::Zeroable;
 
 use crate::{
-    game::{Board, MAX_MOVES, Position, Square, grid},
-    search::Tuning,
+    game::{Board, Position, Square, grid},
+    search::{Tuning, queue::Queue},
 };
 
 const HISTORY_LIMIT: i32 = 8192;
@@ -66,8 +65,8 @@ impl History {
 pub(super) struct MovePicker {
     table_move: Option<Square>,
     stage: Stage,
-    /// Each is a rank above a square's slot, so that the largest integer is the next move.
-    ranked: ArrayVec<i32, MAX_MOVES>,
+    /// By the slots of their squares.
+    ranked: Queue,
 }
 
 #[derive(PartialEq)]
@@ -82,7 +81,7 @@ impl MovePicker {
     pub fn new(position: &Position, table_move: Option<Square>) -> Self {
         let table_move = table_move.filter(|&square| position.is_legal(square));
         let stage = if table_move.is_some() { Stage::TableMove } else { Stage::Rank };
-        Self { table_move, stage, ranked: ArrayVec::new() }
+        Self { table_move, stage, ranked: Queue::default() }
     }
 
     /// The next move and its rank. The table's move has a rank of zero.
@@ -101,14 +100,8 @@ impl MovePicker {
             self.stage = Stage::Rest;
             self.rank(tuning, position, history);
         }
-        // One pass of a bubble sort, which needs no branches, takes out the largest.
-        let mut best = self.ranked.pop()?;
-        for slot in &mut self.ranked {
-            let rank = *slot;
-            *slot = rank.min(best);
-            best = rank.max(best);
-        }
-        Square::from_slot(best as u8).map(|square| (square, best >> 8))
+        let (slot, rank) = self.ranked.pop()?;
+        Square::from_slot(slot).map(|square| (square, rank))
     }
 
     #[inline(never)]
@@ -125,7 +118,7 @@ impl MovePicker {
                     tuning.free_move_penalty() * i32::from(position.is_closed(square.sends_to()));
                 let bonus = tuning.capture_bonus() * i32::from(captures >> cell & 1);
                 let rank = history.get(position, square) + bonus - penalty;
-                self.ranked.push(rank << 8 | square.slot() as i32);
+                self.ranked.push(square.slot() as u8, rank);
             }
         }
     }

@@ -1,40 +1,49 @@
 //! Exact values. A value is settled by up to two questions with yes-or-no answers: can the mover
 //! force a win, and can its opponent? The network only chooses which move to try first.
 
+mod forecast;
+mod node;
 mod prover;
-mod shortcut;
 mod solution;
 
 use std::{io, sync::OnceLock};
 
-use self::prover::{Prover, Question};
 pub use self::solution::{Solution, Value};
-use super::{Table, Task};
+use self::{
+    forecast::Forecaster,
+    node::Node,
+    prover::{Prover, Question},
+};
+use super::{Table, Task, per_thread::PerThread};
 use crate::game::{Mark, Position, Square};
 
 /// What the solver has proven so far. None of it is ever out of date.
 pub(crate) struct Solver {
     table: Table,
+    forecasters: PerThread<Forecaster>,
 }
 
 /// The solver at work on one task.
 struct Attempt<'a> {
     task: &'a Task<'a>,
     table: &'a Table,
+    forecasters: &'a PerThread<Forecaster>,
     found: Solution,
     progress: &'a mut dyn FnMut(&Solution),
 }
 
 impl Solver {
     pub fn new(bytes: usize) -> io::Result<Self> {
-        Ok(Self { table: Table::new(bytes)? })
+        Ok(Self { table: Table::new(bytes)?, forecasters: PerThread::new() })
     }
 
     /// Proves the value of the task's position, and then of each of the task's moves.
-    pub fn solve(&self, task: &Task, progress: &mut dyn FnMut(&Solution)) -> Solution {
+    pub fn solve(&mut self, task: &Task, progress: &mut dyn FnMut(&Solution)) -> Solution {
         let position = task.position;
+        self.forecasters.resize(task.team.size());
+        let Self { table, forecasters } = self;
         let mut attempt =
-            Attempt { task, table: &self.table, found: Solution::default(), progress };
+            Attempt { task, table, forecasters, found: Solution::default(), progress };
         attempt.found.value = attempt.value(&position);
         if let Some(value) = attempt.found.value {
             attempt.found.line = attempt.line(position, value);
@@ -70,15 +79,16 @@ impl Attempt<'_> {
 
     /// Whether `attacker` can force a win. The first thread to know ends the others' work.
     fn wins(&mut self, position: &Position, attacker: Mark) -> Option<bool> {
-        let task = self.task;
-        let question = &Question { task, table: self.table, attacker, answer: OnceLock::new() };
+        let Self { task, table, forecasters, .. } = *self;
+        let root = Node::new(position, attacker);
+        let question = &Question { task, table, root, answer: OnceLock::new() };
         let mut report = || {
             self.note_work();
             (self.progress)(&self.found);
         };
         task.team.run(
-            |_| Prover::new(question, &mut || {}).answer(position),
-            || Prover::new(question, &mut report).answer(position),
+            |thread| Prover::new(question, forecasters.of(thread), &mut || {}).answer(),
+            || Prover::new(question, forecasters.of(0), &mut report).answer(),
         );
         question.answer.get().copied()
     }
@@ -103,8 +113,8 @@ impl Attempt<'_> {
         let mut moves: Vec<Square> = position.legal_moves().collect();
         moves.sort_by_cached_key(|&square| {
             let child = position.after(square);
-            let is_known =
-                prover::recall(self.table, &child, attacker) == Some(value != Value::Draw);
+            let is_known = prover::recall(self.table, &Node::new(&child, attacker))
+                == Some(value != Value::Draw);
             let loses_at_once = child.winning_move().is_some();
             (!is_known, loses_at_once, self.task.evaluator.evaluate_afresh(&child))
         });

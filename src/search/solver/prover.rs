@@ -3,15 +3,15 @@
 //! Threads share only the table. Each marks the positions that it is working on, and leaves those
 //! that another has marked until last, by when they are often answered.
 
-use std::sync::OnceLock;
+use std::sync::{MutexGuard, OnceLock};
 
 use arrayvec::ArrayVec;
 
-use super::shortcut;
+use super::{forecast::Forecaster, node::Node};
 use crate::{
     eval::Accumulator,
-    game::{MAX_MOVES, Mark, Position, Square},
-    search::{Table, Task, budget::Meter},
+    game::{Board, MAX_MOVES, grid},
+    search::{Table, Task, budget::Meter, queue::Queue},
 };
 
 /// The low bits of a word in the table. The rest hold the nodes that the answer took.
@@ -23,53 +23,55 @@ const SHARED_SQUARES: u8 = 22;
 /// The nodes between two reports of progress.
 const REPORT_INTERVAL: u64 = 1 << 18;
 
-fn key(position: &Position, attacker: Mark) -> u64 {
-    position.key() ^ attacker as u64
-}
-
-/// What is already known of whether `attacker` wins.
-pub(super) fn recall(table: &Table, position: &Position, attacker: Mark) -> Option<bool> {
-    shortcut::attacker_wins(position, attacker)
-        .or_else(|| stored_answer(table.get(key(position, attacker))))
+/// What is already known of whether the attacker wins.
+pub(super) fn recall(table: &Table, node: &Node) -> Option<bool> {
+    node.obvious_answer().or_else(|| stored_answer(table.get(node.key())))
 }
 
 fn stored_answer(word: Option<u64>) -> Option<bool> {
     word.filter(|word| word & 3 != BUSY).map(|word| word & 3 == YES)
 }
 
-/// Can `attacker` force a win? All threads work on it until one has the answer.
+/// Can the attacker force a win from `root`? All threads work on it until one has the answer.
 pub(super) struct Question<'a> {
     pub task: &'a Task<'a>,
     pub table: &'a Table,
-    pub attacker: Mark,
+    pub root: Node,
     pub answer: OnceLock<bool>,
 }
 
 pub(super) struct Prover<'a> {
     question: &'a Question<'a>,
     table: &'a Table,
-    attacker: Mark,
+    forecaster: MutexGuard<'a, Box<Forecaster>>,
     meter: Meter<'a>,
     has_company: bool,
     report: &'a mut dyn FnMut(),
     next_report: u64,
 }
 
-/// A move whose result is not obvious.
-struct OpenMove {
-    square: Square,
-    /// The key of the position after it.
+/// Where a move leads, when the answer there is not obvious.
+struct Child {
+    node: Node,
     key: u64,
-    /// A guess at how hard it is to prove good.
-    cost: i32,
+    /// The score that its forecast started from, if it has had one.
+    eval: Option<i32>,
+    /// The log-odds that its mover gets the answer that it wants.
+    hope: f32,
 }
 
+type Children = ArrayVec<Child, MAX_MOVES>;
+
 impl<'a> Prover<'a> {
-    pub fn new(question: &'a Question<'a>, report: &'a mut dyn FnMut()) -> Self {
+    pub fn new(
+        question: &'a Question<'a>,
+        forecaster: MutexGuard<'a, Box<Forecaster>>,
+        report: &'a mut dyn FnMut(),
+    ) -> Self {
         Self {
             question,
             table: question.table,
-            attacker: question.attacker,
+            forecaster,
             meter: question.task.budget.meter(),
             has_company: question.task.team.size() > 1,
             report,
@@ -78,20 +80,20 @@ impl<'a> Prover<'a> {
     }
 
     /// Answers the question, unless the budget runs out or another thread is first.
-    pub fn answer(mut self, position: &Position) {
-        let accumulator = self.question.task.evaluator.accumulate(position);
-        let known = recall(self.table, position, self.attacker);
-        if let Some(wins) = known.or_else(|| self.prove(position, &accumulator)) {
-            self.question.answer.get_or_init(|| wins);
+    pub fn answer(mut self) {
+        let Question { task, table, root, answer } = self.question;
+        let accumulator = task.evaluator.accumulate(&root.position);
+        if let Some(wins) = recall(table, root).or_else(|| self.prove(root, &accumulator, 0.0)) {
+            answer.get_or_init(|| wins);
         }
     }
 
-    fn store(&self, position: &Position, word: u64) {
-        self.table.insert(key(position, self.attacker), word, |old| (old >> 2).min(1 << 28) as i32);
+    fn store(&self, node: &Node, word: u64) {
+        self.table.insert(node.key(), word, |old| (old >> 2).min(1 << 28) as i32);
     }
 
-    /// Whether the attacker wins from `position`, or `None` if the work is to end.
-    fn prove(&mut self, position: &Position, accumulator: &Accumulator) -> Option<bool> {
+    /// Whether the attacker wins from `node`, or `None` if the work is to end.
+    fn prove(&mut self, node: &Node, accumulator: &Accumulator, hope: f32) -> Option<bool> {
         if self.meter.is_spent() || self.question.answer.get().is_some() {
             return None;
         }
@@ -100,81 +102,119 @@ impl<'a> Prover<'a> {
             self.next_report = before + REPORT_INTERVAL;
             (self.report)();
         }
-        if self.has_company && position.open_squares() >= SHARED_SQUARES {
-            self.store(position, BUSY);
+        if self.has_company && node.position.open_squares() >= SHARED_SQUARES {
+            self.store(node, BUSY);
         }
-        let attacker_moves = position.side_to_move() == self.attacker;
-        let wins = self.some_move_gives(attacker_moves, position, accumulator)? == attacker_moves;
-        self.store(position, (self.meter.count() - before) << 2 | if wins { YES } else { NO });
+        let wins = self.has_good_move(node, accumulator, hope)? == node.is_attackers_turn();
+        self.store(node, (self.meter.count() - before) << 2 | if wins { YES } else { NO });
         Some(wins)
     }
 
-    /// Whether after some move the answer to "does the attacker win?" is the one `wanted`.
-    fn some_move_gives(
-        &mut self,
-        wanted: bool,
-        position: &Position,
-        accumulator: &Accumulator,
-    ) -> Option<bool> {
-        // 1. A move may settle it without a search, or the table may know of one that does.
-        let mut open = ArrayVec::<OpenMove, MAX_MOVES>::new();
-        for square in position.legal_moves() {
-            self.meter.tick();
-            let child = position.after(square);
-            match shortcut::attacker_wins(&child, self.attacker) {
-                Some(wins) if wins == wanted => return Some(true),
-                Some(_) => {}
-                None => open.push(OpenMove { square, key: key(&child, self.attacker), cost: 0 }),
-            }
-        }
-        open.iter().for_each(|open| self.table.prefetch(open.key));
-        if open.iter().any(|open| stored_answer(self.table.get(open.key)) == Some(wanted)) {
+    /// Whether some move gives the answer that the mover wants.
+    #[inline(always)]
+    fn has_good_move(&mut self, node: &Node, accumulator: &Accumulator, hope: f32) -> Option<bool> {
+        let tuning = self.question.task.tuning;
+        let wanted = node.is_attackers_turn();
+
+        // 1. A move may settle it without a search.
+        let mut children = Children::new();
+        if self.list_children(node, hope, &mut children) {
             return Some(true);
         }
 
-        // 2. Search the rest, the cheapest first, and last those that other threads are busy with.
-        if open.len() > 1 {
-            for open in &mut open {
-                open.cost = self.cost(&position.after(open.square), accumulator);
-            }
-            open.sort_unstable_by_key(|open| open.cost);
-        }
-        let mut deferred = ArrayVec::<&OpenMove, MAX_MOVES>::new();
-        for (index, open) in open.iter().enumerate() {
-            if index > 0 && self.has_company && self.table.get(open.key) == Some(BUSY) {
-                deferred.push(open);
-            } else if self.prove_move(position, accumulator, open)? == wanted {
+        // 2. So may the table, which arrives while the moves are ranked. If all of them are likely
+        // to fail, their order hardly matters.
+        let is_hopeless = hope * 100.0 < tuning.least_hope() as f32
+            && i32::from(node.position.open_squares()) < tuning.ranked_squares();
+        let is_ranked = children.len() > 1 && !is_hopeless;
+        let mut queue = Queue::default();
+        for (index, child) in (0..).zip(&mut children) {
+            let rank = if is_ranked { self.rank(node, accumulator, child) } else { 0 };
+            if stored_answer(self.table.get(child.key)) == Some(wanted) {
                 return Some(true);
             }
+            queue.push(index, rank);
         }
-        for open in deferred {
-            if self.prove_move(position, accumulator, open)? == wanted {
+
+        // 3. Search the cheapest first, and last those that other threads are busy with.
+        let mut deferred = ArrayVec::<&Child, MAX_MOVES>::new();
+        let mut is_first = true;
+        while let Some((index, _)) = queue.pop() {
+            let child = &children[usize::from(index)];
+            if !is_first && self.has_company && self.table.get(child.key) == Some(BUSY) {
+                deferred.push(child);
+            } else if self.prove_child(accumulator, child)? == wanted {
+                return Some(true);
+            }
+            is_first = false;
+        }
+        for child in deferred {
+            if self.prove_child(accumulator, child)? == wanted {
                 return Some(true);
             }
         }
         Some(false)
     }
 
-    /// The quickest proof is through a good move that leaves little game to be played.
-    fn cost(&self, child: &Position, parent: &Accumulator) -> i32 {
-        let Task { evaluator, tuning, .. } = self.question.task;
-        let is_defence = child.side_to_move() == self.attacker;
-        let lines_left = if is_defence { shortcut::live_lines(child, self.attacker) } else { 0 };
-        evaluator.evaluate_child(parent, child)
-            + tuning.reply_cost() * child.move_count() as i32
-            + tuning.square_cost() * i32::from(child.open_squares())
-            + tuning.line_cost() * lines_left
+    /// Fills `children`, unless a move obviously gives the mover its answer. Says whether one does.
+    #[inline(always)]
+    fn list_children(&mut self, node: &Node, hope: f32, children: &mut Children) -> bool {
+        for board in Board::each_of(node.position.playable_boards()) {
+            for cell in grid::cells(node.position.empty_cells(board)) {
+                self.meter.tick();
+                // The move is made in place, for the reason that `Position::make` gives.
+                children.push(Child { node: *node, key: 0, eval: None, hope: -hope });
+                let child = children.last_mut().expect("one has just been pushed");
+                child.node.make(board.square(cell));
+                match child.node.obvious_answer() {
+                    Some(wins) if wins == node.is_attackers_turn() => return true,
+                    Some(_) => drop(children.pop()),
+                    None => {
+                        child.key = child.node.key();
+                        self.table.prefetch(child.key);
+                    }
+                }
+            }
+        }
+        false
     }
 
-    fn prove_move(
-        &mut self,
-        position: &Position,
-        accumulator: &Accumulator,
-        open: &OpenMove,
-    ) -> Option<bool> {
-        stored_answer(self.table.get(open.key)).or_else(|| {
-            let child = position.after(open.square);
-            self.prove(&child, &self.question.task.evaluator.advance(accumulator, &child))
-        })
+    /// Gives `child` a forecast, and a rank that is higher the sooner it should prove a good move.
+    #[inline(always)]
+    fn rank(&self, parent: &Node, accumulator: &Accumulator, child: &mut Child) -> i32 {
+        let Task { evaluator, tuning, .. } = self.question.task;
+        let wanted = parent.is_attackers_turn();
+        let eval = match self.is_worth_evaluating(parent) {
+            true => evaluator.evaluate_child(accumulator, &child.node.position),
+            false => 0,
+        };
+        let forecast = self.forecaster.forecast(tuning, &child.node, eval);
+        child.eval = Some(eval);
+        child.hope = forecast.odds_of(!wanted);
+        (-256.0 * forecast.cost(tuning, wanted)) as i32
+    }
+
+    /// Whether the network is asked about the moves at `node`, which then needs an accumulator.
+    #[inline(always)]
+    fn is_worth_evaluating(&self, node: &Node) -> bool {
+        i32::from(node.position.open_squares()) >= self.question.task.tuning.evaluated_squares()
+    }
+
+    #[inline(always)]
+    fn prove_child(&mut self, parent: &Accumulator, child: &Child) -> Option<bool> {
+        let Task { evaluator, tuning, .. } = self.question.task;
+        let Child { node, hope, .. } = child;
+        if let Some(wins) = stored_answer(self.table.get(child.key)) {
+            return Some(wins);
+        }
+        let before = self.meter.count();
+        let wins = match self.is_worth_evaluating(node) {
+            true => self.prove(node, &evaluator.advance(parent, &node.position), *hope)?,
+            false => self.prove(node, parent, *hope)?,
+        };
+        if let Some(eval) = child.eval {
+            self.forecaster.record(tuning, node, eval, wins, self.meter.count() - before);
+        }
+        Some(wins)
     }
 }
