@@ -3,7 +3,7 @@
 use bytemuck::Zeroable;
 
 use super::{
-    kernel::Lanes,
+    kernel::{Lanes, Tile},
     layout::{HIDDEN, HeadLayout, LANES, LATER_SHIFT},
 };
 
@@ -13,8 +13,8 @@ use super::{
 pub(super) struct Head {
     /// Where the accumulator starts.
     pub lanes: Lanes,
-    /// For each four inputs, each output's four weights.
-    pub first: [[[i8; 4]; HIDDEN[0]]; LANES / 4],
+    /// For each four inputs, the weights of each eight outputs.
+    pub first: [[Tile; HIDDEN[0] / 8]; LANES / 4],
     pub first_bias: [i32; HIDDEN[0]],
     /// For each two inputs, each output's two weights.
     pub second: [[[i16; 2]; HIDDEN[1]]; HIDDEN[0] / 2],
@@ -36,7 +36,7 @@ impl Head {
         Self {
             lanes: Lanes(from_fn(|lane| layout.lanes.of(parameters)[lane])),
             first: from_fn(|group| {
-                from_fn(|out| from_fn(|i| weights(0, 4 * group + i, out) as i8))
+                from_fn(|tile| Tile::new(|i, out| weights(0, 4 * group + i, 8 * tile + out)))
             }),
             first_bias: from_fn(|out| bias(0, out)),
             second: from_fn(|pair| from_fn(|out| from_fn(|i| weights(1, 2 * pair + i, out)))),

@@ -5,7 +5,7 @@ use std::arch::x86_64::*;
 use fearless_simd::{Avx2, Level, i8x32, i16x16, i32x8, kernel, prelude::*};
 
 use super::{
-    Accumulator, Change, Lanes,
+    Accumulator, Change, Lanes, Tile,
     vector::{self, Instructions},
 };
 use crate::eval::head::Head;
@@ -52,8 +52,8 @@ impl Instructions for Avx2 {
     }
 
     #[inline(always)]
-    fn weigh_bytes(self, inputs: &[i32; 2], weights: [i8x32<Self>; 2]) -> i32x8<Self> {
-        weigh_bytes(self, inputs, weights)
+    fn weigh_bytes(self, inputs: &[i32; 2], [even, odd]: [&Tile; 2]) -> i32x8<Self> {
+        weigh_bytes(self, inputs, [even.0.simd_into(self), odd.0.simd_into(self)])
     }
 }
 

@@ -10,6 +10,7 @@ mod neon;
 mod portable;
 #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
 mod simd128;
+mod tile;
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64", target_feature = "simd128"))]
 mod vector;
 
@@ -21,6 +22,7 @@ use self::avx2 as native;
 use self::neon as native;
 #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
 use self::simd128 as native;
+pub(super) use self::tile::Tile;
 use super::{head::Head, layout::LANES};
 
 /// One row, or one player's sum of rows.

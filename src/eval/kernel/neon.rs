@@ -5,8 +5,8 @@ use std::arch::aarch64::*;
 use bytemuck::cast;
 use fearless_simd::{Level, Neon, i8x16, i8x32, i16x16, i32x4, i32x8, kernel, prelude::*};
 
-use super::vector::Instructions;
 pub(super) use super::vector::{advance, evaluate, evaluate_child};
+use super::{Tile, vector::Instructions};
 
 pub(super) type Token = Neon;
 pub(super) const NAME: &str = "neon";
@@ -22,7 +22,8 @@ impl Instructions for Neon {
     }
 
     #[inline(always)]
-    fn weigh_bytes(self, inputs: &[i32; 2], [even, odd]: [i8x32<Self>; 2]) -> i32x8<Self> {
+    fn weigh_bytes(self, inputs: &[i32; 2], tiles: [&Tile; 2]) -> i32x8<Self> {
+        let [even, odd]: [i8x32<Self>; 2] = tiles.map(|tile| tile.0.simd_into(self));
         let low = weigh(self, inputs, even.split().0, odd.split().0);
         let high = weigh(self, inputs, even.split().1, odd.split().1);
         low.combine(high)

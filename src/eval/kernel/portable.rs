@@ -41,9 +41,10 @@ pub(super) fn evaluate(accumulator: &Accumulator, forced: &Lanes, head: &Head) -
     let activate = |sum: i32| sum.clamp(0, i16::MAX.into());
 
     let mut first = head.first_bias;
-    for (inputs, weights) in products.as_flattened().as_chunks::<4>().0.iter().zip(&head.first) {
-        for (sum, weights) in first.iter_mut().zip(weights) {
-            *sum += i32::from((0..4).map(|i| inputs[i] * i16::from(weights[i])).sum::<i16>());
+    for (inputs, tiles) in products.as_flattened().as_chunks::<4>().0.iter().zip(&head.first) {
+        for (output, sum) in first.iter_mut().enumerate() {
+            let terms = (0..4).map(|i| inputs[i] * tiles[output / 8].weight(i, output % 8));
+            *sum += i32::from(terms.sum::<i16>());
         }
     }
     let mut second = head.second_bias;

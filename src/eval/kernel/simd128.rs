@@ -3,10 +3,10 @@
 use std::arch::wasm32::{i16x8_q15mulr_sat, u8x16_narrow_i16x8};
 
 use bytemuck::cast;
-use fearless_simd::{Level, WasmSimd128, i8x32, i16x16, i32x8, prelude::*};
+use fearless_simd::{Level, WasmSimd128, i16x16, i32x8, prelude::*};
 
-use super::vector::Instructions;
 pub(super) use super::vector::{advance, evaluate, evaluate_child};
+use super::{Tile, vector::Instructions};
 
 pub(super) type Token = WasmSimd128;
 pub(super) const NAME: &str = "simd128";
@@ -22,8 +22,8 @@ impl Instructions for Token {
     }
 
     #[inline(always)]
-    fn weigh_bytes(self, inputs: &[i32; 2], weights: [i8x32<Self>; 2]) -> i32x8<Self> {
-        weigh(self, inputs[0], weights[0]) + weigh(self, inputs[1], weights[1])
+    fn weigh_bytes(self, inputs: &[i32; 2], tiles: [&Tile; 2]) -> i32x8<Self> {
+        weigh(self, inputs[0], tiles[0]) + weigh(self, inputs[1], tiles[1])
     }
 }
 
@@ -34,12 +34,9 @@ fn multiply(a: i16x16<Token>, b: i16x16<Token>) -> [u8; 16] {
     cast(u8x16_narrow_i16x8(low, high))
 }
 
-/// There is no quick product of bytes, so the even and the odd ones are each widened in place.
+/// The even and the odd bytes of `inputs` are each widened in place.
 #[inline(always)]
-fn weigh(simd: Token, inputs: i32, weights: i8x32<Token>) -> i32x8<Token> {
+fn weigh(simd: Token, inputs: i32, Tile([even, odd]): &Tile) -> i32x8<Token> {
     let inputs: i16x16<Token> = i32x8::splat(simd, inputs).bitcast();
-    let weights: i16x16<Token> = weights.bitcast();
-    let even = (inputs & 0xff).pairwise_dot_product(weights << 8 >> 8);
-    let odd = (inputs >> 8).pairwise_dot_product(weights >> 8);
-    even + odd
+    (inputs & 0xff).pairwise_dot_product(*even) + (inputs >> 8).pairwise_dot_product(*odd)
 }

@@ -4,9 +4,9 @@
 //! down severalfold, some function here has lost its `inline(always)`.
 
 use bytemuck::cast;
-use fearless_simd::{Simd, i8x32, i16x16, i32x8, prelude::*};
+use fearless_simd::{Simd, i16x16, i32x8, prelude::*};
 
-use super::{Accumulator, Change, Lanes};
+use super::{Accumulator, Change, Lanes, Tile};
 use crate::eval::{
     head::Head,
     layout::{LANE_ONE, LANES, LATER_SHIFT},
@@ -22,8 +22,8 @@ pub(super) trait Instructions: Simd {
     fn multiply_to_bytes(self, first: [i16x16<Self>; 2], second: [i16x16<Self>; 2]) -> [u8; 32];
 
     /// For each of eight outputs, the sum of eight inputs times that output's weights. Each of
-    /// `inputs` is four bytes from 0 to 127, and each of `weights` has four for every output.
-    fn weigh_bytes(self, inputs: &[i32; 2], weights: [i8x32<Self>; 2]) -> i32x8<Self>;
+    /// `inputs` is four bytes from 0 to 127, and has one of the `tiles`.
+    fn weigh_bytes(self, inputs: &[i32; 2], tiles: [&Tile; 2]) -> i32x8<Self>;
 }
 
 #[inline(always)]
@@ -132,11 +132,9 @@ fn output<S: Instructions>(simd: S, products: &[i32; LANES / 4], head: &Head) ->
     let mut first: [i32x8<S>; 2] = [low.simd_into(simd), high.simd_into(simd)];
     // Kept in memory, an input reaches every lane by one load; from a register it takes shuffles.
     let inputs = std::hint::black_box(products).as_chunks::<2>().0;
-    for (inputs, weights) in inputs.iter().zip(head.first.as_chunks::<2>().0) {
-        let [even, odd]: &[[[i8; 32]; 2]; 2] = bytemuck::cast_ref(weights);
+    for (inputs, [even, odd]) in inputs.iter().zip(head.first.as_chunks::<2>().0) {
         for (half, sum) in first.iter_mut().enumerate() {
-            let weights = [even[half].simd_into(simd), odd[half].simd_into(simd)];
-            *sum += simd.weigh_bytes(inputs, weights);
+            *sum += simd.weigh_bytes(inputs, [&even[half], &odd[half]]);
         }
     }
 
