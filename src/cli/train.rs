@@ -51,7 +51,7 @@ pub(super) struct Args {
     /// The lambda of TD(lambda): 0 learns each position's own score, 1 the game's result
     #[arg(long, default_value_t = Training::LAMBDA, value_parser = flags::fraction)]
     lambda: f32,
-    /// Memory for positions, at 22 bytes each; any more are read in turns
+    /// Memory for positions, at 24 bytes each; any more are read in turns
     #[arg(long, value_name = "MB", default_value_t = Training::MEGABYTES, value_parser = flags::count(1 << 20))]
     memory: usize,
     /// The width of the encoder's hidden layer [default: that of --init, or 96]

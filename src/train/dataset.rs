@@ -1,6 +1,6 @@
 //! The positions to train on. If they do not all fit in memory, they are held a slice at a time.
 
-use std::path::PathBuf;
+use std::{path::PathBuf, sync::Arc};
 
 use fastrand::Rng;
 
@@ -10,7 +10,10 @@ use super::{
     sample::Sample,
     targets::{self, Target},
 };
-use crate::files::FileError;
+use crate::{
+    eval::{Evaluator, expected_points},
+    files::FileError,
+};
 
 /// One game in this many is held out, until there are enough.
 const HELD_OUT_EVERY: u64 = 50;
@@ -24,6 +27,8 @@ const EARLY_KEPT_EVERY: u8 = 8;
 pub(super) struct Dataset {
     files: Vec<PathBuf>,
     lambda: f32,
+    /// The network that training starts from. What it already knows is drawn less often.
+    start: Option<Arc<Evaluator>>,
     /// The samples of the slice that is in memory.
     pub training: [Vec<Sample>; 2],
     pub held_out: [Vec<Sample>; 2],
@@ -40,9 +45,14 @@ pub(super) struct Dataset {
 
 impl Dataset {
     /// Reads every file once. No more than `megabytes` of samples are held at a time.
-    pub fn read(files: &[PathBuf], megabytes: usize, lambda: f32) -> Result<Self, FileError> {
+    pub fn read(
+        files: &[PathBuf],
+        megabytes: usize,
+        lambda: f32,
+        start: Option<Arc<Evaluator>>,
+    ) -> Result<Self, FileError> {
         let capacity = (megabytes.saturating_mul(1 << 20) / size_of::<Sample>()) as u64;
-        let mut data = Self { files: files.to_vec(), lambda, ..Self::default() };
+        let mut data = Self { files: files.to_vec(), lambda, start, ..Self::default() };
         let mut rng = Rng::with_seed(0);
         for_each_game(files, |number, game| data.survey(number, game, capacity, &mut rng))?;
         if data.total <= capacity {
@@ -64,9 +74,9 @@ impl Dataset {
             self.held_out_end[head] = number + 1;
         }
         if self.is_held_out(number, head) {
-            return self.held_out[head].extend(samples(&targets, rng));
+            return self.held_out[head].extend(samples(&targets, None, rng));
         }
-        for sample in samples(&targets, rng) {
+        for sample in samples(&targets, self.start.as_deref(), rng) {
             self.total += 1;
             self.checksum = self.checksum.wrapping_add(sample.points().to_bits().into());
             if self.total <= capacity {
@@ -93,7 +103,8 @@ impl Dataset {
             }
             if training_games % self.slices == slice {
                 let targets = targets::of_game(game, self.lambda);
-                self.training[game.head()].extend(samples(&targets, &mut rng));
+                let samples = samples(&targets, self.start.as_deref(), &mut rng);
+                self.training[game.head()].extend(samples);
             }
             training_games += 1;
         })
@@ -111,10 +122,19 @@ fn for_each_game(
 }
 
 /// The targets that are worth learning. No search evaluates a position whose result is obvious.
-fn samples(targets: &[Target], rng: &mut Rng) -> impl Iterator<Item = Sample> {
+fn samples(
+    targets: &[Target],
+    start: Option<&Evaluator>,
+    rng: &mut Rng,
+) -> impl Iterator<Item = Sample> {
     let is_wanted = |target: &&Target| {
         target.position.obvious_result().is_none()
             && (target.position.ply() >= EARLY_PLIES || rng.u8(..EARLY_KEPT_EVERY) == 0)
     };
-    targets.iter().filter(is_wanted).map(|target| Sample::new(&target.position, target.points))
+    targets.iter().filter(is_wanted).map(move |Target { position, points, .. }| {
+        let sample = Sample::new(position, *points);
+        start.map_or(sample, |start| {
+            sample.thinned(expected_points(start.evaluate_afresh(position)))
+        })
+    })
 }

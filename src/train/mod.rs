@@ -7,6 +7,7 @@ mod checkpoint;
 mod dataset;
 mod encoder;
 pub(crate) mod games;
+mod loss;
 mod optimiser;
 mod pass;
 pub(crate) mod recipe;
@@ -20,7 +21,7 @@ mod weights;
 
 pub(crate) use trainer::Schedule;
 
-use crate::{engine::EngineError, files::FileError};
+use crate::{engine::EngineError, eval::EvaluatorError, files::FileError};
 
 /// Why self-play or training cannot begin, or cannot go on.
 #[derive(Debug, thiserror::Error)]
@@ -33,6 +34,8 @@ pub(crate) enum TrainError {
     Threads(#[from] rayon::ThreadPoolBuildError),
     #[error(transparent)]
     Engine(#[from] EngineError),
+    #[error(transparent)]
+    Evaluator(#[from] EvaluatorError),
     #[error(transparent)]
     File(#[from] FileError),
 }

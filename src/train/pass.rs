@@ -58,7 +58,7 @@ pub(super) struct Pass {
 }
 
 impl Pass {
-    /// The weighted sum of the squared errors.
+    /// The sum of the losses.
     pub fn forward(&mut self, inputs: &Inputs) -> f64 {
         let samples = &inputs.chunk.samples;
         self.sums.resize(samples.len(), Sums::zeroed());
@@ -69,7 +69,7 @@ impl Pass {
         self.output(inputs);
         let mut loss = 0.0;
         for (&output, sample) in self.values.outputs.iter().zip(samples) {
-            loss += f64::from(sample.weight() * (sigmoid(output) - sample.points()).powi(2));
+            loss += f64::from(sample.loss(sigmoid(output)).value);
         }
         loss
     }
@@ -81,8 +81,7 @@ impl Pass {
         let outputs = self.values.outputs.iter().zip(samples);
         for (d_output, (&output, sample)) in self.gradients.outputs.iter_mut().zip(outputs) {
             let points = sigmoid(output);
-            let d_points = 2.0 * sample.weight() * (points - sample.points());
-            *d_output = d_points * points * (1.0 - points);
+            *d_output = sample.loss(points).slope * points * (1.0 - points);
         }
         self.output_back(inputs, gradient);
         self.hidden_layers_back(inputs, gradient);

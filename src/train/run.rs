@@ -8,7 +8,7 @@ use std::{
 
 use super::{Schedule, TrainError, checkpoint::Checkpoint, dataset::Dataset, trainer::Trainer};
 use crate::{
-    eval::{Network, layout::Shape},
+    eval::{Evaluator, Network, layout::Shape},
     files::{FileName, Lock, OpenMode, Refusal, whole},
 };
 
@@ -96,7 +96,8 @@ impl Training {
         if self.init.as_ref().is_some_and(|init| !self.shape.holds(init.shape)) {
             return Err(TrainError::Narrower);
         }
-        let data = Dataset::read(&self.files, self.megabytes, self.lambda)?;
+        let start = self.init.as_ref().map(Evaluator::shared).transpose()?;
+        let data = Dataset::read(&self.files, self.megabytes, self.lambda, start)?;
         if data.total == 0 {
             return Err(TrainError::NoPositions);
         }

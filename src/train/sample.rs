@@ -1,22 +1,15 @@
 //! One position as the network sees it, with the value that it should give.
 
-use std::sync::LazyLock;
-
 use fastrand::Rng;
 
+use super::loss::{self, Loss};
 use crate::{
     eval::pattern::{self, PATTERNS, Patterns},
-    game::{Board, MAX_MOVES, Position, Symmetry},
+    game::{Board, Position, Symmetry},
 };
 
-/// The weight of a sample is 1 with this many squares open,
-const NOMINAL_SQUARES: f32 = 40.0;
-/// and doubles with each span of this many more,
-const DOUBLING_SQUARES: f32 = 8.0;
-/// between these two counts.
-const WEIGHTED_SQUARES: (f32, f32) = (28.0, 62.0);
-/// Until this many squares have closed, positions are much alike, and so drawn less often.
-const OPENING_SQUARES: u32 = 20;
+/// No sample is drawn less often than one time in this many.
+const MAX_RARITY: f32 = 50.0;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Sample {
@@ -24,6 +17,8 @@ pub(super) struct Sample {
     pub patterns: [u16; 9],
     /// Where the mover must play: see [`pattern::destination`].
     pub destination: u8,
+    /// It is accepted one time in this many, and then stands for this many samples.
+    pub rarity: u8,
     open_squares: u8,
     points: u16,
 }
@@ -38,6 +33,7 @@ impl Sample {
         Self {
             patterns,
             destination: pattern::destination(position) as u8,
+            rarity: 1,
             open_squares: position.open_squares(),
             points: (points * 65535.0).round() as u16,
         }
@@ -48,22 +44,22 @@ impl Sample {
         f32::from(self.points) / 65535.0
     }
 
-    /// How much its squared error counts. Late positions hang on tactics that no small network
-    /// sees, and their large errors would drown the small ones that decide the middlegame.
-    pub fn weight(&self) -> f32 {
-        static WEIGHTS: LazyLock<[f32; MAX_MOVES + 1]> = LazyLock::new(|| {
-            std::array::from_fn(|open| {
-                let open = (open as f32).clamp(WEIGHTED_SQUARES.0, WEIGHTED_SQUARES.1);
-                libm::exp2f((open - NOMINAL_SQUARES) / DOUBLING_SQUARES)
-            })
-        });
-        WEIGHTS[usize::from(self.open_squares)]
+    /// What it costs to expect `points` here.
+    pub fn loss(&self, points: f32) -> Loss {
+        let weight = f32::from(self.rarity) * loss::weight(self.open_squares);
+        Loss::new(points - self.points(), weight)
+    }
+
+    /// Makes it rarer the less it has to teach a network that expects `points` here. It counts
+    /// for as much more, so the mean gradient stays the same and takes fewer steps to learn.
+    pub fn thinned(self, points: f32) -> Self {
+        let rarity = 1.0 / self.loss(points).priority(points);
+        Self { rarity: rarity.round().clamp(1.0, MAX_RARITY) as u8, ..self }
     }
 
     /// Whether it joins a batch, once it has been picked for one.
     pub fn is_accepted(&self, rng: &mut Rng) -> bool {
-        let closed = MAX_MOVES as u32 - u32::from(self.open_squares);
-        rng.u32(..OPENING_SQUARES.pow(2)) < closed.pow(2) + OPENING_SQUARES / 2
+        rng.u8(..self.rarity) == 0
     }
 
     /// The run and the pattern of its forced row. A free move has the empty pattern.
@@ -91,6 +87,11 @@ impl Batch {
     pub fn samples(&self) -> impl Iterator<Item = (usize, &Sample)> {
         let starts = (0..).step_by(Chunk::SIZE);
         starts.zip(&self.0).flat_map(|(start, chunk)| (start..).zip(&chunk.samples))
+    }
+
+    /// The number of samples that these stand for.
+    pub fn stands_for(&self) -> f64 {
+        self.samples().map(|(_, sample)| f64::from(sample.rarity)).sum()
     }
 }
 

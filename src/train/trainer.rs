@@ -94,14 +94,14 @@ impl Trainer {
         self.optimiser.steps
     }
 
-    /// Learns from one batch, and returns its loss.
+    /// Learns from one batch, and returns its estimate of the mean loss.
     pub fn step(&mut self) -> Result<f64, FileError> {
         self.data.load(self.due_slice())?;
         let batch = self.draw_batch();
         let loss = self.find_gradient(&batch);
         let rate = self.schedule.rate_at(self.steps_done());
         self.optimiser.step(&self.parts[0].gradient, rate);
-        Ok(loss / self.schedule.batch as f64)
+        Ok(loss / batch.stands_for())
     }
 
     /// The slice of the data for this step. The run is a whole number of passes over the slices,
@@ -285,6 +285,29 @@ mod tests {
                 "{tensor:?}: {slope} against {expected}"
             );
         }
+    }
+
+    #[test]
+    fn a_batch_of_thinned_samples_has_the_mean_loss_of_them_all() {
+        let network = Network::embedded();
+        let mut trainer = trainer(network.shape, Some(&network));
+        let mut rng = Rng::with_seed(7);
+        let evaluator = Evaluator::shared(&network).unwrap();
+        for position in (0..100).flat_map(|seed| random_positions(0, &mut Rng::with_seed(seed))) {
+            let expected = expected_points(evaluator.evaluate_afresh(&position));
+            let error = 0.2 * rng.f32().powi(4);
+            let sample = Sample::new(&position, (expected + error).min(1.0));
+            trainer.data.held_out[0].push(sample);
+            trainer.data.training[0].push(sample.thinned(expected));
+        }
+        let rare = trainer.data.training[0].iter().filter(|sample| sample.rarity > 4).count();
+        assert!(rare > trainer.data.training[0].len() / 2);
+
+        trainer.schedule.batch = 20_000;
+        let whole = trainer.held_out_loss().unwrap();
+        let batch = trainer.draw_batch();
+        let thinned = trainer.find_gradient(&batch) / batch.stands_for();
+        assert!((thinned / whole - 1.0).abs() < 0.1, "{thinned} against {whole}");
     }
 
     #[test]
