@@ -58,7 +58,7 @@ pub(super) struct Args {
     /// A network to play with instead of the built-in one
     #[arg(long, value_name = "FILE")]
     eval_file: Option<PathBuf>,
-    /// Each game's table, in MB
+    /// Memory for each thread's search, and as much again for its solver
     #[arg(long, value_name = "MB", default_value_t = SelfPlay::HASH, value_parser = flags::count(Engine::MAX_HASH))]
     hash: usize,
 }

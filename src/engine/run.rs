@@ -30,6 +30,14 @@ impl Engine {
         }
     }
 
+    /// Makes the next proof take the nodes that it would take in a new engine.
+    #[cfg(feature = "train")]
+    pub(crate) fn forget_proofs(&mut self) {
+        if let Some(Searcher::Solver(solver)) = &mut self.searcher {
+            solver.clear();
+        }
+    }
+
     /// Pays for all set-up now, so that none of it comes out of the next search's time.
     pub fn prepare(&mut self) -> Result<(), EngineError> {
         if matches!(self.searcher, None | Some(Searcher::Solver(_))) {

@@ -34,13 +34,19 @@ pub(crate) struct Recipe {
     pub seed: u64,
 }
 
+/// One thread's engines. A single one would claim its memory anew for each of the two jobs.
+pub(super) struct Engines {
+    pub player: Engine,
+    pub prover: Engine,
+}
+
 impl Recipe {
     pub const RANDOMNESS: u8 = 4;
 
     /// Plays game `number`, which is the same on any machine and in any shard. `None` if stopped.
-    pub fn play(
+    pub(super) fn play(
         &self,
-        engine: &mut Engine,
+        Engines { player, prover }: &mut Engines,
         number: u64,
         stop: &AtomicBool,
     ) -> Result<Option<LabelledGame>, EngineError> {
@@ -49,16 +55,17 @@ impl Recipe {
         let mut game = Game::new(Position::new(self.rules.unwrap_or(either)));
         let mut labels = Vec::new();
         let opening = rng.u32(2..=MAX_OPENING) as usize;
-        engine.new_game();
+        player.new_game();
+        prover.forget_proofs();
 
         while let Some(random) = game.position().random_move(&mut rng) {
-            let Some(best) = self.search(engine, game.position(), stop)? else { return Ok(None) };
+            let Some(best) = self.search(player, game.position(), stop)? else { return Ok(None) };
             let strays = labels.len() < opening || rng.f32() < f32::from(self.randomness) / 100.0;
             let square = if strays { random } else { best.first_move() };
             labels.push(Label { score: best.score(), is_random: square != best.first_move() });
             game.play(square).expect("the engine and the random mover choose legal moves");
         }
-        self.prove_the_end(engine, &game, &mut labels, stop)?;
+        self.prove_the_end(prover, &game, &mut labels, stop)?;
         Ok((!stop.load(Relaxed)).then_some(LabelledGame { game, labels }))
     }
 

@@ -13,7 +13,7 @@ use std::{
 use super::{
     TrainError,
     games::{GamesWriter, LabelledGame, Origin},
-    recipe::Recipe,
+    recipe::{Engines, Recipe},
 };
 use crate::{
     engine::{Engine, EngineError},
@@ -62,8 +62,8 @@ impl SelfPlay {
         stop: &AtomicBool,
         progress: &mut dyn FnMut(Count),
     ) -> Result<Count, TrainError> {
-        let engines: Vec<Engine> =
-            (0..self.threads).map(|_| self.engine()).collect::<Result<_, _>>()?;
+        let teams: Vec<Engines> =
+            (0..self.threads).map(|_| self.engines()).collect::<Result<_, _>>()?;
         let pool = rayon::ThreadPoolBuilder::new()
             .num_threads(self.threads)
             .stack_size(STACK_BYTES)
@@ -80,7 +80,7 @@ impl SelfPlay {
         let this = &self;
         pool.in_place_scope(|scope| {
             let (sender, played) = mpsc::channel();
-            for mut engine in engines {
+            for mut engines in teams {
                 let sender = sender.clone();
                 scope.spawn(move |_| {
                     let places = std::iter::repeat_with(|| next.fetch_add(1, Relaxed));
@@ -89,7 +89,7 @@ impl SelfPlay {
                             place < this.shard.len(this.games) && !stop.load(Relaxed)
                         })
                         .map(|place| {
-                            (place, this.recipe.play(&mut engine, this.shard.job(place), stop))
+                            (place, this.recipe.play(&mut engines, this.shard.job(place), stop))
                         })
                         .try_for_each(|outcome| sender.send(outcome).ok());
                 });
@@ -99,6 +99,10 @@ impl SelfPlay {
             written.and(writer.commit().map_err(TrainError::from))
         })?;
         Ok(self.count(&writer))
+    }
+
+    fn engines(&self) -> Result<Engines, EngineError> {
+        Ok(Engines { player: self.engine()?, prover: self.engine()? })
     }
 
     fn engine(&self) -> Result<Engine, EngineError> {

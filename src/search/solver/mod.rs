@@ -37,6 +37,12 @@ impl Solver {
         Ok(Self { table: Table::new(bytes)?, forecasters: PerThread::new() })
     }
 
+    #[cfg(feature = "train")]
+    pub fn clear(&mut self) {
+        self.table.clear();
+        self.forecasters.clear();
+    }
+
     /// Proves the value of the task's position, and then of each of the task's moves.
     pub fn solve(&mut self, task: &Task, progress: &mut dyn FnMut(&Solution)) -> Solution {
         let position = task.position;
