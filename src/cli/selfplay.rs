@@ -17,8 +17,10 @@ use crate::{
     eval::Network,
     files::whole,
     game::Rules,
+    notation::Dialect,
     shard::Shard,
     train::{
+        book::Book,
         recipe::Recipe,
         selfplay::{Count, SelfPlay},
     },
@@ -46,6 +48,9 @@ pub(super) struct Args {
     /// standard or codingame [default: half of each]
     #[arg(long, value_parser = flags::trained_rules)]
     rules: Option<Rules>,
+    /// Begin the games with the first million move lists of this file, in turn [default: random moves]
+    #[arg(long, value_name = "FILE", requires = "rules")]
+    openings: Option<PathBuf>,
     /// The same seed gives the same games [default: a random one]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
@@ -66,6 +71,8 @@ pub(super) struct Args {
 impl Args {
     pub fn run(self) -> Result<()> {
         let seed = self.seed.unwrap_or_else(|| fastrand::u32(..).into());
+        let dialect = Dialect { rules: self.rules, ..Dialect::default() };
+        let book = self.openings.as_deref().map(|path| Book::read(path, dialect)).transpose()?;
         let selfplay = SelfPlay {
             out: self.out.clone(),
             mode: flags::open_mode(self.resume),
@@ -77,6 +84,7 @@ impl Args {
                 randomness: self.randomness,
                 seed,
             },
+            book: book.unwrap_or_default(),
             keeps_seed: self.seed.is_none(),
             network: self
                 .eval_file

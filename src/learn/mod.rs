@@ -26,6 +26,7 @@ use crate::{
     shard::Shard,
     train::{
         Schedule, TrainError,
+        book::Book,
         recipe::Recipe,
         run::{self, OtherRun, Training},
         selfplay::SelfPlay,
@@ -193,6 +194,7 @@ impl<'a> Learning<'a> {
             games,
             shard: Shard::WHOLE,
             recipe: Recipe { rules, nodes, randomness: Recipe::RANDOMNESS, seed },
+            book: Book::default(),
             keeps_seed: false,
             network: whole::read_network(&files.incumbent)?,
             hash: SelfPlay::HASH,

@@ -2,6 +2,7 @@
 //!
 //! To follow one training step, read [`trainer::Trainer::step`], and then `pass.rs`.
 
+pub(crate) mod book;
 mod calibration;
 mod checkpoint;
 mod dataset;

@@ -7,11 +7,11 @@ use fastrand::Rng;
 use super::games::{Label, LabelledGame};
 use crate::{
     engine::{Engine, EngineError},
-    game::{Game, Position, Rules},
+    game::{Game, Position, Rules, Square},
     search::{Limits, Line, Score, Value},
 };
 
-/// Each game opens with up to this many random plies.
+/// A game with no opening of its own begins with up to this many random plies.
 const MAX_OPENING: u32 = 10;
 /// No search takes more than this many times the recipe's nodes, and nor does a proof.
 const MAX_EFFORT: u64 = 3;
@@ -48,22 +48,29 @@ impl Recipe {
         &self,
         Engines { player, prover }: &mut Engines,
         number: u64,
+        opening: Option<&[Square]>,
         stop: &AtomicBool,
     ) -> Result<Option<LabelledGame>, EngineError> {
         let mut rng = Rng::with_seed(Rng::with_seed(self.seed).u64(..) ^ number).fork();
         let either = if rng.bool() { Rules::Standard } else { Rules::Codingame };
         let mut game = Game::new(Position::new(self.rules.unwrap_or(either)));
         let mut labels = Vec::new();
-        let opening = rng.u32(2..=MAX_OPENING) as usize;
+        let opening_plies = opening.map_or_else(|| rng.u32(2..=MAX_OPENING) as usize, <[_]>::len);
         player.new_game();
         prover.forget_proofs();
 
         while let Some(random) = game.position().random_move(&mut rng) {
             let Some(best) = self.search(player, game.position(), stop)? else { return Ok(None) };
-            let strays = labels.len() < opening || rng.f32() < f32::from(self.randomness) / 100.0;
-            let square = if strays { random } else { best.first_move() };
+            let ply = labels.len();
+            let square = if ply < opening_plies {
+                opening.map_or(random, |moves| moves[ply])
+            } else if rng.f32() < f32::from(self.randomness) / 100.0 {
+                random
+            } else {
+                best.first_move()
+            };
             labels.push(Label { score: best.score(), is_random: square != best.first_move() });
-            game.play(square).expect("the engine and the random mover choose legal moves");
+            game.play(square).expect("the opening, the engine and chance give legal moves");
         }
         self.prove_the_end(prover, &game, &mut labels, stop)?;
         Ok((!stop.load(Relaxed)).then_some(LabelledGame { game, labels }))

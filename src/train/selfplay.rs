@@ -12,6 +12,7 @@ use std::{
 
 use super::{
     TrainError,
+    book::Book,
     games::{GamesWriter, LabelledGame, Origin},
     recipe::{Engines, Recipe},
 };
@@ -33,6 +34,7 @@ pub(crate) struct SelfPlay {
     pub games: u64,
     pub shard: Shard,
     pub recipe: Recipe,
+    pub book: Book,
     /// Whether a file that is taken up again keeps its own seed, in place of the recipe's.
     pub keeps_seed: bool,
     pub network: Network,
@@ -88,9 +90,7 @@ impl SelfPlay {
                         .take_while(|&place| {
                             place < this.shard.len(this.games) && !stop.load(Relaxed)
                         })
-                        .map(|place| {
-                            (place, this.recipe.play(&mut engines, this.shard.job(place), stop))
-                        })
+                        .map(|place| this.play(&mut engines, place, stop))
                         .try_for_each(|outcome| sender.send(outcome).ok());
                 });
             }
@@ -99,6 +99,11 @@ impl SelfPlay {
             written.and(writer.commit().map_err(TrainError::from))
         })?;
         Ok(self.count(&writer))
+    }
+
+    fn play(&self, engines: &mut Engines, place: u64, stop: &AtomicBool) -> Played {
+        let number = self.shard.job(place);
+        (place, self.recipe.play(engines, number, self.book.opening(number), stop))
     }
 
     fn engines(&self) -> Result<Engines, EngineError> {
@@ -121,6 +126,7 @@ impl SelfPlay {
             format!("{rules} {nodes} {randomness} {} {}", self.shard, self.hash).as_bytes(),
         );
         self.network.parameters.iter().for_each(|value| hasher.update(&value.to_le_bytes()));
+        self.book.add_to(&mut hasher);
         hasher.finalize()
     }
 

@@ -1,3 +1,5 @@
+use ninefold::{Position, Square};
+
 use crate::support::{Folder, Output, wait_until};
 
 const SELFPLAY: &str = "selfplay --nodes 30 --seed 1";
@@ -41,6 +43,27 @@ fn shards_hold_the_games_of_the_whole() {
         [games("--shard 1/2", "a"), games("--shard 2/2", "b")].concat(),
         games("--threads 2", "c")
     );
+}
+
+#[test]
+fn self_play_takes_its_openings_in_turn() {
+    let folder = Folder::new();
+    let selfplay = format!("{SELFPLAY} --rules standard --games 3 --openings book --out a");
+    let openings = [["e5", "d6", "b8"], ["a1", "b2", "f4"]];
+    folder.write("book", openings.map(|moves| moves.join(" ")).join("\n"));
+    folder.run(&selfplay).ok();
+
+    let mut games = &folder.bytes("a")[40..];
+    for opening in openings.iter().cycle().take(3) {
+        let played = games[2..].chunks(3).map(|turn| Square::new(turn[0] & 127).unwrap());
+        assert_eq!(played.take(3).map(|square| square.to_string()).collect::<Vec<_>>(), opening);
+        games = &games[6 + 3 * usize::from(games[1])..];
+    }
+
+    folder.write("book", "e5");
+    folder.run(&format!("{selfplay} --resume")).fails(1, "other settings");
+    folder.write("book", "e5".parse::<Position>().unwrap().to_string());
+    folder.run(&selfplay).fails(1, "from the empty board");
 }
 
 #[test]
