@@ -141,7 +141,8 @@ fn allot(
     overhead: Duration,
 ) -> (Duration, Duration) {
     // Games are proven some way before they end, and time left over by then is wasted.
-    let plies_in_doubt = tuning.horizon_ply() - position.ply() as i32;
+    let ply = position.ply() as i32;
+    let plies_in_doubt = tuning.horizon_ply() - ply;
     let expected = (plies_in_doubt / 2).max(tuning.min_moves_left()) as u32;
     let moves = clock.moves_to_go.map_or(expected, |moves| moves.clamp(1, expected));
 
@@ -150,7 +151,10 @@ fn allot(
     let ceiling = if moves == 1 { usable / 10 * 9 } else { usable / 2 };
     let percent = |time: Duration, share: i32| (time / 100).saturating_mul(share as u32);
     let earned = percent(clock.increment, tuning.increment_share());
-    let soft = (usable / moves).saturating_add(earned).min(ceiling);
+    // In the opening a search adds little to what the network knows.
+    let share =
+        (100 * ply.pow(2) / tuning.full_share_ply().pow(2)).clamp(tuning.least_share(), 100);
+    let soft = percent((usable / moves).saturating_add(earned), share).min(ceiling);
     (soft, percent(soft, tuning.max_stretch()).min(ceiling))
 }
 
@@ -167,6 +171,12 @@ mod tests {
     fn the_increment_is_not_spent_before_it_is_earned() {
         assert!(bounds(30, 60_000).1 <= Duration::from_millis(20));
         assert_eq!(bounds(5, 60_000).1, Duration::ZERO);
+    }
+
+    #[test]
+    fn the_opening_gets_a_small_share() {
+        let moves = Tuning::DEFAULT.horizon_ply() as u32 / 2;
+        assert!(bounds(10_000, 0).0 < Duration::from_secs(10) / moves / 4);
     }
 
     #[test]

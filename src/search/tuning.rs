@@ -63,7 +63,11 @@ impl Tuning {
 
 tunables! {
     /// The ply by which a clock should be nearly spent.
-    horizon_ply = 44, 20..=81 by 4;
+    horizon_ply = 42, 20..=81 by 4;
+    /// Before this ply a move gets less than its share of the clock, by the square of its ply,
+    full_share_ply = 20, 1..=40 by 3;
+    /// but no less than this percentage.
+    least_share = 10, 1..=100 by 5;
     /// The fewest moves that a clock is shared between.
     min_moves_left = 5, 2..=20 by 1;
     /// The percentage of the increment that a move usually gets.
@@ -72,12 +76,12 @@ tunables! {
     max_stretch = 300, 100..=800 by 40;
     /// The percentage of its usual time after which alpha-beta begins no new depth, less the best
     /// move's percentage of the nodes.
-    alphabeta_effort = 130, 100..=300 by 10;
+    alphabeta_effort = 142, 100..=300 by 10;
     /// The same for MCTS, by the best move's percentage of the visits.
     mcts_effort = 170, 100..=300 by 10;
 
     /// Half the width of the first aspiration window.
-    aspiration = 45, 5..=300 by 8;
+    aspiration = 35, 5..=300 by 8;
     /// Beyond this, a window opens all the way.
     max_aspiration = 1000, 100..=4000 by 200;
     /// Below this depth, searching a node costs less than waiting for the table.
@@ -85,23 +89,23 @@ tunables! {
     /// Below this one, it costs less than waiting for the part of the table that is not cached.
     deep_table_depth = 6, 1..=12 by 1;
     /// Up to this depth, a node may fail high on its evaluation before the table is even read.
-    unprobed_depth = 4, 0..=10 by 1;
+    unprobed_depth = 8, 0..=16 by 1;
     /// A node fails high unsearched if it is above beta by this for each ply,
-    cutoff_slope = 15, 0..=200 by 4;
+    cutoff_slope = 10, 0..=200 by 3;
     /// plus this many sixteenths for the square of its depth,
     cutoff_curve = 13, 0..=100 by 4;
     /// less this if it may play in any board.
-    free_move_bonus = 47, 0..=300 by 12;
+    free_move_bonus = 30, 0..=300 by 12;
     /// Later quiet moves are skipped if a node is below alpha by this,
-    futility_base = -10, -300..=300 by 10;
+    futility_base = -28, -300..=300 by 10;
     /// plus this for each ply.
     futility_slope = 26, 0..=200 by 5;
     /// Margins and reductions have their nominal size with this many squares open.
     midgame_squares = 50, 20..=81 by 4;
     /// Both margins grow by this many 128ths for each 32 squares that close,
-    margin_per_square = 202, 0..=500 by 25;
+    margin_per_square = 195, 0..=500 by 25;
     /// and by this many for each 256 centipawns of either side's lead,
-    margin_per_lead = 30, 0..=200 by 12;
+    margin_per_lead = 18, 0..=200 by 12;
     /// counted from this lead,
     nominal_lead = 100, 0..=400 by 30;
     /// and up to this one.
@@ -114,7 +118,7 @@ tunables! {
     /// plus this times ln(depth) times ln(number),
     reduction_slope = 69, 0..=300 by 8;
     /// plus this for each 128 centipawns that their node is below alpha,
-    reduction_per_shortfall = 25, 0..=200 by 12;
+    reduction_per_shortfall = 50, 0..=200 by 12;
     /// counted up to this many,
     max_shortfall = 200, 0..=800 by 40;
     /// plus this for each 32 open squares,
@@ -126,31 +130,33 @@ tunables! {
     /// and less this if they win a board.
     capture_relief = 98, 0..=300 by 20;
     /// From this depth, the table's move may get another ply,
-    singular_depth = 6, 3..=16 by 1;
+    singular_depth = 4, 3..=16 by 1;
     /// if its entry is at most this much shallower,
     singular_staleness = 3, 0..=8 by 1;
-    /// and it is the best by this much,
-    singular_margin = 20, 1..=200 by 5;
+    /// and it beats the next so many moves
+    singular_rivals = 2, 1..=8 by 1;
+    /// by this much,
+    singular_margin = 16, 1..=200 by 5;
     /// or two plies if by this much more.
-    double_margin = 40, 1..=400 by 10;
+    double_margin = 75, 1..=400 by 10;
 
     /// In move ordering, what winning a board is worth.
     capture_bonus = 2800, 0..=20_000 by 800;
     /// In move ordering, the cost of letting the opponent play anywhere.
     free_move_penalty = 16_500, 0..=40_000 by 2000;
     /// In move ordering, what a cutoff earns for each ply of its depth,
-    history_bonus = 205, 1..=1000 by 35;
+    history_bonus = 280, 1..=1000 by 35;
     /// up to this much.
     max_history_bonus = 1200, 100..=4000 by 200;
 
     /// The most that experience may add to an evaluation: by the big board,
     big_board_correction = 229, 0..=600 by 30;
     /// by the board that must be played,
-    next_board_correction = 172, 0..=600 by 30;
+    next_board_correction = 220, 0..=600 by 30;
     /// and by the one last played.
     last_board_correction = 71, 0..=600 by 25;
     /// How fast that experience is gathered, in sixteenths.
-    correction_rate = 29, 0..=200 by 5;
+    correction_rate = 45, 0..=200 by 5;
 
     /// The solver expects the nodes of a proof to double this many hundredths of a time for each
     /// open square,

@@ -21,22 +21,24 @@ impl Thread<'_> {
         let Some(best) = entry.best.filter(|_| is_candidate) else { return 0 };
 
         let bar = entry.value - tuning.singular_margin();
-        if self.others_stay_below(node, best, bar, depth) {
+        if self.rivals_stay_below(node, best, bar, depth) {
             let lower_bar = bar - tuning.double_margin();
-            return 1 + i32::from(!PV && self.others_stay_below(node, best, lower_bar, depth));
+            return 1 + i32::from(!PV && self.rivals_stay_below(node, best, lower_bar, depth));
         }
         // Another move is about as good, so a cutoff does not hang on this one.
         let is_likely_cutoff = !PV && entry.value >= window.beta;
         -i32::from(is_likely_cutoff && pruning::is_allowed(node.position, depth, window.beta))
     }
 
-    /// Whether every move but `best` stays below `bar` in a search of half the `depth`.
+    /// Whether the likeliest moves after `best` stay below `bar`, at less than half the `depth`.
     #[inline(never)]
-    fn others_stay_below(&mut self, node: &Node, best: Square, bar: i32, depth: i32) -> bool {
+    fn rivals_stay_below(&mut self, node: &Node, best: Square, bar: i32, depth: i32) -> bool {
+        let tuning = self.task.tuning;
         let window = Window::just_above(bar - 1);
-        let depth = (depth - 1) / 2;
+        let depth = ((depth - 3) / 2).max(1);
         let mut picker = MovePicker::new(node.position, Some(best));
-        while let Some((square, _)) = picker.next(self.task.tuning, node.position, self.history) {
+        for _ in 0..=tuning.singular_rivals() {
+            let Some((square, _)) = picker.next(tuning, node.position, self.history) else { break };
             if square != best && self.try_move::<false>(node, square, None, depth, window) >= bar {
                 return false;
             }
