@@ -42,6 +42,9 @@ pub(super) struct Args {
     /// A search ends with the first depth that takes it past this many nodes; fewer in the opening
     #[arg(long, value_name = "N", default_value_t = 3000)]
     nodes: u64,
+    /// Search exactly --nodes for every move and use no solver, for games to fit the chances to
+    #[arg(long)]
+    like_match: bool,
     /// The percentage of moves after the opening that are random
     #[arg(long, value_name = "PERCENT", default_value_t = Recipe::RANDOMNESS, value_parser = clap::value_parser!(u8).range(..=100))]
     randomness: u8,
@@ -81,6 +84,7 @@ impl Args {
             recipe: Recipe {
                 rules: self.rules,
                 nodes: self.nodes,
+                is_like_match: self.like_match,
                 randomness: self.randomness,
                 seed,
             },

@@ -58,12 +58,23 @@ impl Wdl {
 pub(crate) struct Logistic {
     pub margin: f32,
     pub slope: f32,
+    /// How far a search overrates the mover's advantage. It picks the best of several noisy values,
+    /// and so their luck too.
+    pub optimism: f32,
 }
 
 impl Logistic {
+    pub const fn from_array([margin, slope, optimism]: [f32; 3]) -> Self {
+        Self { margin, slope, optimism }
+    }
+
+    pub const fn to_array(self) -> [f32; 3] {
+        [self.margin, self.slope, self.optimism]
+    }
+
     /// The chances of a win, a draw and a loss, from 0 to 1.
     pub fn chances(self, score: i32) -> [f32; 3] {
-        let advantage = self.slope * score as f32 / SCALE;
+        let advantage = self.slope * score as f32 / SCALE - self.optimism;
         let win = sigmoid(advantage - self.margin);
         let loss = sigmoid(-advantage - self.margin);
         [win, (1.0 - win - loss).max(0.0), loss]
@@ -85,7 +96,8 @@ impl DrawModel {
     pub const STAGES: usize = 10;
     /// The open squares from one stage to the next.
     pub const SPACING: u8 = 9;
-    pub const UNTRAINED: Self = Self([Logistic { margin: 0.5, slope: 1.0 }; Self::STAGES]);
+    pub const UNTRAINED: Self =
+        Self([Logistic { margin: 0.5, slope: 1.0, optimism: 0.0 }; Self::STAGES]);
 
     /// The model for this many open squares, which lies between those of two stages.
     pub fn at(&self, open_squares: u8) -> Logistic {
@@ -96,6 +108,7 @@ impl DrawModel {
         Logistic {
             margin: low.margin + share * (high.margin - low.margin),
             slope: low.slope + share * (high.slope - low.slope),
+            optimism: low.optimism + share * (high.optimism - low.optimism),
         }
     }
 }

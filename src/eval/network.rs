@@ -4,7 +4,7 @@ use std::{fmt, sync::Arc};
 
 use super::{
     DrawModel, Logistic,
-    envelope::{Envelope, FormatError},
+    envelope::{Body, Envelope, FormatError},
     layout::{Layout, Shape, Tensor},
 };
 
@@ -42,20 +42,12 @@ impl Network {
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, FormatError> {
         let mut body = ENVELOPE.open(bytes)?;
         let shape = if body.version == 1 { Shape::FIRST } else { Shape::read(&mut body)? };
-        // Version 1 has the same chances all through the game.
-        let stages = if body.version == 1 { 1 } else { DrawModel::STAGES };
-        let chances = body.take_many(2 * stages * 2, f32::from_le_bytes)?;
+        let draws = [read_chances(&mut body)?, read_chances(&mut body)?];
         let parameters = body.take_many(Layout::new(shape).size, i16::from_le_bytes)?;
         body.close_file()?;
 
-        let stage_of = |head: usize, stage: usize| {
-            let [margin, slope] = chances.as_chunks().0[head * stages + stage % stages];
-            Logistic { margin, slope }
-        };
-        let draws =
-            [0, 1].map(|head| DrawModel(std::array::from_fn(|stage| stage_of(head, stage))));
         let network = Self { shape, parameters: parameters.into(), draws };
-        let is_sound = chances.iter().all(|number| (0.0..100.0).contains(number))
+        let is_sound = network.chances().all(|number| (0.0..100.0).contains(&number))
             && Self::quantise(shape, &network.to_floats(), draws) == network;
         if is_sound { Ok(network) } else { Err(FormatError::OutOfRange) }
     }
@@ -63,12 +55,14 @@ impl Network {
     /// The contents of a file that holds this network.
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut body = self.shape.to_bytes();
-        for stage in self.draws.iter().flat_map(|model| model.0) {
-            body.extend(stage.margin.to_le_bytes());
-            body.extend(stage.slope.to_le_bytes());
-        }
+        body.extend(self.chances().flat_map(f32::to_le_bytes));
         body.extend(self.parameters.iter().copied().flat_map(i16::to_le_bytes));
         ENVELOPE.wrap(&body)
+    }
+
+    /// The numbers of both heads' chances, in the order of a file.
+    fn chances(&self) -> impl Iterator<Item = f32> {
+        self.draws.iter().flat_map(|model| model.0).flat_map(Logistic::to_array)
     }
 
     pub(crate) fn quantise(shape: Shape, floats: &[f32], draws: [DrawModel; 2]) -> Self {
@@ -85,6 +79,18 @@ impl Network {
         };
         Layout::new(self.shape).tensors().flat_map(floats).collect()
     }
+}
+
+/// Reads one head's chances. In version 1 they are the same all through the game.
+fn read_chances(body: &mut Body) -> Result<DrawModel, FormatError> {
+    if body.version == 1 {
+        let numbers = body.take_many(2, f32::from_le_bytes)?;
+        let stage = Logistic { margin: numbers[0], slope: numbers[1], optimism: 0.0 };
+        return Ok(DrawModel([stage; DrawModel::STAGES]));
+    }
+    let numbers = body.take_many(3 * DrawModel::STAGES, f32::from_le_bytes)?;
+    let stages = numbers.as_chunks().0;
+    Ok(DrawModel(std::array::from_fn(|stage| Logistic::from_array(stages[stage]))))
 }
 
 impl fmt::Debug for Network {

@@ -39,9 +39,9 @@ impl Observations {
             }
         }
         for pair in model.0.windows(2) {
-            let step =
-                (pair[0].margin - pair[1].margin).powi(2) + (pair[0].slope - pair[1].slope).powi(2);
-            merit -= SMOOTHNESS * f64::from(step);
+            for (low, high) in pair[0].to_array().into_iter().zip(pair[1].to_array()) {
+                merit -= SMOOTHNESS * f64::from((high - low).powi(2));
+            }
         }
         merit
     }
@@ -63,14 +63,15 @@ impl Observations {
 
     /// Moves one stage by `step` in the first direction that fits better, if any does.
     fn improve(&self, model: &mut DrawModel, stage: usize, step: f32) -> bool {
-        const DIRECTIONS: [(f32, f32); 6] =
-            [(1., 0.), (-1., 0.), (0., 1.), (0., -1.), (1., 1.), (-1., -1.)];
+        const AXES: [[f32; 3]; 4] = [[1., 0., 0.], [0., 1., 0.], [1., 1., 0.], [0., 0., 1.]];
         let before = self.merit(model, stage);
         let origin = model.0[stage];
-        for (margin, slope) in DIRECTIONS {
+        let moves = AXES.into_iter().flat_map(|axis| [step, -step].map(|by| axis.map(|x| x * by)));
+        for [margin, slope, optimism] in moves {
             model.0[stage] = Logistic {
-                margin: (origin.margin + step * margin).clamp(0.0, 20.0),
-                slope: (origin.slope + step * slope).clamp(0.1, 20.0),
+                margin: (origin.margin + margin).clamp(0.0, 20.0),
+                slope: (origin.slope + slope).clamp(0.1, 20.0),
+                optimism: (origin.optimism + optimism).clamp(0.0, 20.0),
             };
             if self.merit(model, stage) > before + 1e-3 {
                 return true;
@@ -90,6 +91,7 @@ mod tests {
         let truth = DrawModel(std::array::from_fn(|stage| Logistic {
             margin: 3.0 - 0.2 * stage as f32,
             slope: 1.0 + 0.1 * stage as f32,
+            optimism: 0.9 - 0.1 * stage as f32,
         }));
         let mut observations = Observations::default();
         for open_squares in (0..=81).step_by(3) {
@@ -104,6 +106,7 @@ mod tests {
         for (got, want) in fitted.0.iter().zip(truth.0) {
             assert!((got.margin - want.margin).abs() < 0.03, "{fitted:?}");
             assert!((got.slope - want.slope).abs() < 0.03, "{fitted:?}");
+            assert!((got.optimism - want.optimism).abs() < 0.03, "{fitted:?}");
         }
     }
 }

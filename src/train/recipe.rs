@@ -28,6 +28,9 @@ pub(crate) struct Recipe {
     pub rules: Option<Rules>,
     /// A search ends with the first depth that takes it past this many nodes; fewer in the opening.
     pub nodes: u64,
+    /// Whether the scores are those of a match instead: of searches that take exactly those nodes,
+    /// with no help from the solver.
+    pub is_like_match: bool,
     /// The percentage of moves after the opening that are random. A search visits mostly positions
     /// that good play never reaches, so the network has to see them too.
     pub randomness: u8,
@@ -72,23 +75,32 @@ impl Recipe {
             labels.push(Label { score: best.score(), is_random: square != best.first_move() });
             game.play(square).expect("the opening, the engine and chance give legal moves");
         }
-        self.prove_the_end(prover, &game, &mut labels, stop)?;
+        if !self.is_like_match {
+            self.prove_the_end(prover, &game, &mut labels, stop)?;
+        }
         Ok((!stop.load(Relaxed)).then_some(LabelledGame { game, labels }))
     }
 
-    fn limits(&self) -> Limits {
+    fn outer_limits(&self) -> Limits {
         Limits::default().nodes(self.nodes.saturating_mul(MAX_EFFORT))
     }
 
-    /// The best line of the first depth that passes the nodes. `None` if stopped.
+    fn move_limits(&self, ply: usize) -> Limits {
+        if self.is_like_match {
+            return Limits::default().nodes(self.nodes);
+        }
+        let halvings = FULL_EFFORT_PLY.saturating_sub(ply).div_ceil(HALVING_PLIES);
+        self.outer_limits().soft_nodes(self.nodes >> halvings.min(MAX_HALVINGS))
+    }
+
+    /// The best line that the nodes find. `None` if stopped.
     fn search(
         &self,
         engine: &mut Engine,
         position: &Position,
         stop: &AtomicBool,
     ) -> Result<Option<Line>, EngineError> {
-        let halvings = FULL_EFFORT_PLY.saturating_sub(position.ply()).div_ceil(HALVING_PLIES);
-        let limits = self.limits().soft_nodes(self.nodes >> halvings.min(MAX_HALVINGS));
+        let limits = self.move_limits(position.ply());
         let report = engine.search_with(position, &limits, stop, |_| {})?;
         Ok(report.lines().first().filter(|_| !stop.load(Relaxed)).cloned())
     }
@@ -107,7 +119,8 @@ impl Recipe {
             positions.iter().zip(labels).rev().filter(|(_, label)| !label.score.is_proven());
         for (position, label) in unproven {
             let plies = position.open_squares().into();
-            label.score = match engine.solve_with(position, &self.limits(), stop, |_| {})?.value() {
+            let solution = engine.solve_with(position, &self.outer_limits(), stop, |_| {})?;
+            label.score = match solution.value() {
                 Some(Value::Win) => Score::win_in(plies),
                 Some(Value::Draw) => Score::Draw,
                 Some(Value::Loss) => Score::loss_in(plies),

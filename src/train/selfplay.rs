@@ -127,6 +127,9 @@ impl SelfPlay {
         );
         self.network.parameters.iter().for_each(|value| hasher.update(&value.to_le_bytes()));
         self.book.add_to(&mut hasher);
+        if self.recipe.is_like_match {
+            hasher.update(b"like a match");
+        }
         hasher.finalize()
     }
 
