@@ -90,9 +90,10 @@ impl Evaluator {
         let side = position.side_to_move();
         let own = position.cells(side, board);
         let other = position.cells(!side, board);
-        let views =
-            |other| [self.patterns.of_cells(own, other), self.patterns.of_cells(other, own)];
-        let rows = |other| views(other).map(|pattern| self.row(board.index(), pattern));
+        let rows = |other| {
+            let pattern = self.patterns.of_cells(own, other);
+            [pattern, pattern::flipped(pattern)].map(|view| self.row(board.index(), view))
+        };
         Change { removed: rows(other ^ square.cell_bit()), added: rows(other) }
     }
 

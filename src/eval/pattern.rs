@@ -4,17 +4,18 @@ use std::sync::LazyLock;
 
 use crate::game::{Board, Mark, Position, Symmetry, grid};
 
-/// The ways to fill a board so that it is still open. The empty board is pattern 0.
-const OPEN: usize = 11_093;
+/// The ways to fill a board so that it is still open, with the empty board twice: as 0 and 1.
+const OPEN: usize = 11_094;
 const WON: u16 = OPEN as u16;
 const LOST: u16 = WON + 1;
 const DRAWN: u16 = WON + 2;
-/// The open patterns, and one for each way that a board can close.
-pub(crate) const PATTERNS: usize = OPEN + 3;
+/// The open patterns, and then won, lost, and drawn twice.
+pub(crate) const PATTERNS: usize = OPEN + 4;
 /// The number of features that describe a pattern to the encoder.
 pub(crate) const FEATURES: usize = 48;
 
-/// The numbering of the patterns.
+/// The numbering of the patterns. It keeps together in memory what a search needs together: the two
+/// views of a board are neighbours, and patterns go by their number of marks.
 pub(crate) struct Patterns {
     by_ternary: Box<[u16; grid::TERNARY_CODES]>,
     /// The viewer's cells and the opponent's, for each open pattern.
@@ -28,23 +29,27 @@ impl Patterns {
     }
 
     fn new() -> Self {
-        let mut patterns =
-            Self { by_ternary: bytemuck::zeroed_box(), cells: Vec::with_capacity(OPEN) };
+        let mut by_ternary: Box<[u16; grid::TERNARY_CODES]> = bytemuck::zeroed_box();
+        let mut open = Vec::new();
         for own in 0..=grid::FULL {
             for other in (0..=grid::FULL).filter(|other| own & other == 0) {
-                patterns.by_ternary[usize::from(grid::ternary(own, other))] = match () {
-                    () if grid::has_line(own) => WON,
-                    () if grid::has_line(other) => LOST,
-                    () if own | other == grid::FULL => DRAWN,
-                    () => {
-                        patterns.cells.push((own, other));
-                        patterns.cells.len() as u16 - 1
-                    }
-                };
+                let pattern = &mut by_ternary[usize::from(grid::ternary(own, other))];
+                match () {
+                    () if grid::has_line(own) => *pattern = WON,
+                    () if grid::has_line(other) => *pattern = LOST,
+                    () if own | other == grid::FULL => *pattern = DRAWN,
+                    () if own <= other => open.push([(own, other), (other, own)]),
+                    () => {}
+                }
             }
         }
-        assert_eq!(patterns.cells.len(), OPEN);
-        patterns
+        open.sort_by_key(|&[(own, other), _]| (grid::count(own | other), own | other));
+        let cells = open.into_flattened();
+        assert_eq!(cells.len(), OPEN);
+        for (pattern, &(own, other)) in cells.iter().enumerate().skip(2) {
+            by_ternary[usize::from(grid::ternary(own, other))] = pattern as u16;
+        }
+        Self { by_ternary, cells }
     }
 
     /// The pattern in which the viewer has the cells `own` and the opponent has `other`.
@@ -56,17 +61,6 @@ impl Patterns {
     #[inline]
     pub fn of_board(&self, position: &Position, viewer: Mark, board: Board) -> u16 {
         self.of_cells(position.cells(viewer, board), position.cells(!viewer, board))
-    }
-
-    /// The same board as the opponent sees it.
-    pub fn flipped(&self, pattern: u16) -> u16 {
-        match pattern {
-            WON => LOST,
-            LOST => WON,
-            DRAWN => DRAWN,
-            _ => self
-                .of_cells(self.cells[usize::from(pattern)].1, self.cells[usize::from(pattern)].0),
-        }
     }
 
     pub fn transformed(&self, pattern: u16, symmetry: Symmetry) -> u16 {
@@ -84,10 +78,16 @@ impl Patterns {
                 [own, other, empty, grid::completing(own) & empty, grid::completing(other) & empty];
             masks.iter().rev().fold(0, |bits, &mask| bits << 9 | u64::from(mask))
         });
-        let all = open.chain([1 << 45, 1 << 46, 1 << 47]);
+        let all = open.chain([1 << 45, 1 << 46, 1 << 47, 1 << 47]);
         all.flat_map(|bits| (0..FEATURES).map(move |index| f32::from(bits >> index & 1 == 1)))
             .collect()
     }
+}
+
+/// The same board as the opponent sees it.
+#[inline]
+pub(crate) const fn flipped(pattern: u16) -> u16 {
+    pattern ^ 1
 }
 
 /// The number of places that a move can be owed: nine boards, and anywhere.

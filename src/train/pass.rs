@@ -7,7 +7,7 @@ use bytemuck::Zeroable;
 
 use super::{
     rows::{Row, Rows, Sums},
-    sample::{Chunk, Images},
+    sample::Chunk,
     weights::{Weights, add_rows, back_through_clamp, through_clamp},
 };
 use crate::eval::{
@@ -22,7 +22,6 @@ const HALF: usize = LANES / 2;
 pub(super) struct Inputs<'a> {
     pub weights: &'a Weights<'a>,
     pub rows: &'a Rows,
-    pub images: &'a Images,
     pub chunk: &'a Chunk,
 }
 
@@ -99,7 +98,7 @@ impl Pass {
     fn accumulate(&mut self, inputs: &Inputs) {
         let start = inputs.head().lanes.of(inputs.weights.values);
         for ([views @ .., forced], sample) in self.sums.iter_mut().zip(&inputs.chunk.samples) {
-            for (sum, patterns) in views.iter_mut().zip(inputs.images.views(sample)) {
+            for (sum, patterns) in views.iter_mut().zip(sample.views()) {
                 let rows: [_; 9] = std::array::from_fn(|run| inputs.rows.get(run, patterns[run]));
                 for (lane, (sum, start)) in sum.0.iter_mut().zip(start).enumerate() {
                     *sum = rows.iter().fold(*start, |sum, row| sum + row.0[lane]);

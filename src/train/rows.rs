@@ -5,7 +5,7 @@ use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
 use rayon::prelude::*;
 
 use super::{
-    sample::{Batch, Images},
+    sample::Batch,
     weights::{Weights, add_rows},
 };
 use crate::{
@@ -62,14 +62,8 @@ struct Run {
 pub(super) struct Rows([Run; RUNS]);
 
 impl Rows {
-    pub fn forward(
-        &mut self,
-        weights: &Weights,
-        embeddings: &[f32],
-        images: &Images,
-        batch: &Batch,
-    ) {
-        self.list_uses(images, batch);
+    pub fn forward(&mut self, weights: &Weights, embeddings: &[f32], batch: &Batch) {
+        self.list_uses(batch);
         let width = weights.layout.shape.embedding;
         self.0.par_iter_mut().enumerate().for_each(|(number, run)| {
             run.list_patterns();
@@ -83,11 +77,11 @@ impl Rows {
         });
     }
 
-    fn list_uses(&mut self, images: &Images, batch: &Batch) {
+    fn list_uses(&mut self, batch: &Batch) {
         self.0.iter_mut().for_each(|run| run.uses.clear());
         for (place, sample) in batch.samples() {
             let first_sum = 3 * place as u32;
-            for (sum, view) in (first_sum..).zip(images.views(sample)) {
+            for (sum, view) in (first_sum..).zip(sample.views()) {
                 for (run, pattern) in self.0.iter_mut().zip(view) {
                     run.uses.push(Use { pattern, sum });
                 }

@@ -39,6 +39,11 @@ impl Sample {
         }
     }
 
+    /// The boards as the mover sees them, and as its opponent does.
+    pub fn views(&self) -> [[u16; 9]; 2] {
+        [self.patterns, self.patterns.map(pattern::flipped)]
+    }
+
     /// The share of the points that the mover should expect.
     pub fn points(&self) -> f32 {
         f32::from(self.points) / 65535.0
@@ -95,10 +100,9 @@ impl Batch {
     }
 }
 
-/// What each pattern becomes under each symmetry, and from the other side.
+/// What each pattern becomes under each symmetry.
 pub(super) struct Images {
     transformed: [Vec<u16>; 8],
-    flipped: Vec<u16>,
 }
 
 impl Images {
@@ -108,13 +112,7 @@ impl Images {
         Self {
             transformed: Symmetry::ALL
                 .map(|s| all().map(|pattern| patterns.transformed(pattern, s)).collect()),
-            flipped: all().map(|pattern| patterns.flipped(pattern)).collect(),
         }
-    }
-
-    /// The boards of `sample` as its mover sees them, and as its opponent does.
-    pub fn views(&self, sample: &Sample) -> [[u16; 9]; 2] {
-        [sample.patterns, sample.patterns.map(|pattern| self.flipped[usize::from(pattern)])]
     }
 
     /// `sample` under symmetry number `which`.

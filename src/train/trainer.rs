@@ -140,7 +140,7 @@ impl Trainer {
 
     /// Leaves the gradient of the summed loss in the first part, and returns that loss.
     fn find_gradient(&mut self, batch: &Batch) -> f64 {
-        let Self { optimiser, encoder, rows, images, d_sums, parts, .. } = self;
+        let Self { optimiser, encoder, rows, d_sums, parts, .. } = self;
         let weights = &Weights::new(&optimiser.layout, &optimiser.parameters);
         let threads = parts.len();
         for part in &mut *parts {
@@ -150,13 +150,13 @@ impl Trainer {
 
         // 1. Forward to the rows.
         encoder.forward(weights);
-        rows.forward(weights, &encoder.embeddings, images, batch);
+        rows.forward(weights, &encoder.embeddings, batch);
 
         // 2. Forward and back through the rest, with the chunks shared among the threads.
         let run = |(part, chunks, d_sums): (&mut Part, &[Chunk], &mut [Sums])| {
             let mut loss = 0.0;
             for (chunk, d_sums) in chunks.iter().zip(d_sums.chunks_mut(Chunk::SIZE)) {
-                let inputs = Inputs { weights, rows, images, chunk };
+                let inputs = Inputs { weights, rows, chunk };
                 loss += part.pass.forward(&inputs);
                 part.pass.backward(&inputs, &mut part.gradient, d_sums);
             }
@@ -186,7 +186,7 @@ impl Trainer {
 
     /// The mean loss on the games that are not trained on, if there are any.
     pub fn held_out_loss(&mut self) -> Option<f64> {
-        let Self { data, optimiser, encoder, rows, images, .. } = self;
+        let Self { data, optimiser, encoder, rows, .. } = self;
         let mut batch = Batch(Vec::new());
         for (head, samples) in data.held_out.iter().enumerate() {
             let chunk = |samples: &[Sample]| Chunk { head, samples: samples.to_vec() };
@@ -194,9 +194,8 @@ impl Trainer {
         }
         let weights = &Weights::new(&optimiser.layout, &optimiser.parameters);
         encoder.forward(weights);
-        rows.forward(weights, &encoder.embeddings, images, &batch);
-        let loss_of =
-            |pass: &mut Pass, chunk| pass.forward(&Inputs { weights, rows, images, chunk });
+        rows.forward(weights, &encoder.embeddings, &batch);
+        let loss_of = |pass: &mut Pass, chunk| pass.forward(&Inputs { weights, rows, chunk });
         let loss: f64 = batch.0.par_iter().map_init(Pass::default, loss_of).sum();
         let count = batch.samples().count();
         (count > 0).then(|| loss / count as f64)
