@@ -2,7 +2,7 @@
 
 use bytemuck::Zeroable;
 
-use super::Tuning;
+use super::{Tuning, feature::slot};
 use crate::{
     eval::MAX_EVAL,
     game::{Board, Position},
@@ -19,10 +19,7 @@ pub(super) struct Corrections([[i16; SLOTS]; 3]);
 #[inline(always)]
 fn slots(position: &Position) -> [usize; 3] {
     let side = position.side_to_move();
-    let slot = |masks: [u16; 3]| {
-        let key = masks.into_iter().fold(side as u32, |key, mask| key << 9 | u32::from(mask));
-        (key.wrapping_mul(0x9e37_79b9) >> (32 - SLOTS.ilog2())) as usize
-    };
+    let slot = |masks| slot::<SLOTS>(side, masks);
     let small = |board: Board| {
         slot([position.cells(side, board), position.cells(!side, board), board.index() as u16])
     };

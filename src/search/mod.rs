@@ -3,6 +3,7 @@
 pub(crate) mod alphabeta;
 mod budget;
 mod correction;
+mod feature;
 pub(crate) mod level;
 mod limits;
 pub(crate) mod mcts;

@@ -61,6 +61,11 @@ impl Entry {
             && if self.value >= beta { self.bound.is_lower() } else { self.bound.is_upper() }
     }
 
+    /// Whether this is the very value that a search to `depth` is after.
+    pub const fn is_exact_at(&self, depth: i32) -> bool {
+        self.depth >= depth && matches!(self.bound, Bound::Exact)
+    }
+
     /// The better guess at the position's value: this entry's, or else `eval`.
     pub const fn refine(&self, eval: i32) -> i32 {
         let tighter = if self.value > eval { self.bound.is_lower() } else { self.bound.is_upper() };
@@ -120,17 +125,25 @@ impl Entries {
 
     /// The value of the root move `square`, if it is known to win, and what is left of its line.
     pub fn proven_win(&self, root: &Position, square: Square) -> Option<(i32, Moves)> {
-        let proof = |position: &Position| self.get(position.key(), 1, true).filter(Entry::is_proof);
-        let mut position = root.after(square);
-        let value = proof(&position).map(|entry| -entry.value).filter(|&value| value > 0)?;
-        let mut line = Moves::from_iter([square]);
-        while let Some(next) = position.winning_move().or_else(|| proof(&position)?.best)
+        let position = root.after(square);
+        let entry = self.get(position.key(), 1, true).filter(|e| e.is_proof() && e.value < 0)?;
+        let mut line = self.line(position, Entry::is_proof);
+        line.insert(0, square);
+        Some((-entry.value, line))
+    }
+
+    /// The best moves from `position` on, for as long as each entry `is_trusted`.
+    pub fn line(&self, mut position: Position, is_trusted: impl Fn(&Entry) -> bool) -> Moves {
+        let best =
+            |position: &Position| self.get(position.key(), 0, true).filter(&is_trusted)?.best;
+        let mut line = Moves::new();
+        while let Some(next) = position.winning_move().or_else(|| best(&position))
             && position.is_legal(next)
         {
             line.push(next);
             position = position.after(next);
         }
-        Some((value, line))
+        line
     }
 
     #[inline]

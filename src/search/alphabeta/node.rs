@@ -160,6 +160,10 @@ impl Thread<'_> {
             Some(entry) if PV && entry.is_proof() => {
                 depth = depth.max(PROOF_DEPTH).min(position.open_squares().into());
             }
+            Some(entry) if PV && entry.is_exact_at(depth) => {
+                self.lines[node.ply] = self.entries.line(*position, |entry| entry.is_exact_at(0));
+                return entry.value;
+            }
             _ => {}
         }
 

@@ -4,37 +4,37 @@ use bytemuck::Zeroable;
 
 use crate::{
     game::{Board, Position, Square, grid},
-    search::{Tuning, queue::Queue},
+    search::{Tuning, feature::slot, queue::Queue},
 };
 
+const SLOTS: usize = 1 << 12;
 const HISTORY_LIMIT: i32 = 8192;
 
-/// Which moves have caused cutoffs lately: by square, as replies to a square, and by the marks in
-/// their board.
+/// Which cells have caused cutoffs lately: by the move before, by the marks in their board, and by
+/// the big board.
 #[derive(Zeroable)]
-pub(super) struct History {
-    by_square: [[i16; Square::SLOTS]; 2],
-    by_reply: [[[i16; 16]; Square::SLOTS]; 2],
-    by_pattern: [[i16; 16]; grid::TERNARY_CODES],
-}
+#[repr(align(32))]
+pub(super) struct History([[[i16; 16]; SLOTS]; 3]);
 
-/// The indices of a move's side, of the move before it, of its board's pattern, and of its cell.
-#[inline]
-fn context(position: &Position, square: Square) -> [usize; 4] {
+/// Where each table counts the moves in `board`.
+#[inline(always)]
+fn slots(position: &Position, board: Board) -> [usize; 3] {
     let side = position.side_to_move();
-    let board = square.board();
-    let pattern = grid::ternary(position.cells(side, board), position.cells(!side, board));
-    let last = position.last_move().map_or(0, Square::slot);
-    [side.index(), last, pattern.into(), square.cell().into()]
+    let slot = |masks| slot::<SLOTS>(side, masks);
+    let index = board.index() as u16;
+    [
+        position.last_move().map_or(0, Square::slot) * 2 + side.index(),
+        slot([position.cells(side, board), position.cells(!side, board), index]),
+        slot([position.won_boards(side), position.won_boards(!side), index]),
+    ]
 }
 
 impl History {
-    #[inline]
-    fn get(&self, position: &Position, square: Square) -> i32 {
-        let [side, last, pattern, cell] = context(position, square);
-        i32::from(self.by_square[side][square.slot()])
-            + i32::from(self.by_reply[side][last][cell])
-            + i32::from(self.by_pattern[pattern][cell])
+    /// The sum of the counts for each cell of `board`.
+    #[inline(always)]
+    fn of_cells(&self, position: &Position, board: Board) -> [i16; 16] {
+        let slots = slots(position, board);
+        std::array::from_fn(|cell| self.0.iter().zip(slots).map(|(table, s)| table[s][cell]).sum())
     }
 
     /// Rewards the move that caused a cutoff, at the cost of those `tried` before it.
@@ -49,12 +49,8 @@ impl History {
         let bonus = (tuning.history_bonus() * depth).min(tuning.max_history_bonus());
         let penalties = tried.iter().map(|&square| (square, -bonus));
         for (square, change) in penalties.chain([(best, bonus)]) {
-            let [side, last, pattern, cell] = context(position, square);
-            for count in [
-                &mut self.by_square[side][square.slot()],
-                &mut self.by_reply[side][last][cell],
-                &mut self.by_pattern[pattern][cell],
-            ] {
+            for (table, slot) in self.0.iter_mut().zip(slots(position, square.board())) {
+                let count = &mut table[slot][usize::from(square.cell())];
                 *count += (change - i32::from(*count) * bonus / HISTORY_LIMIT) as i16;
             }
         }
@@ -109,6 +105,7 @@ impl MovePicker {
         let side = position.side_to_move();
         for board in Board::each_of(position.playable_boards()) {
             let captures = position.capturing_cells(side, board);
+            let counts = history.of_cells(position, board);
             for cell in grid::cells(position.empty_cells(board)) {
                 let square = board.square(cell);
                 if Some(square) == self.table_move {
@@ -117,7 +114,7 @@ impl MovePicker {
                 let penalty =
                     tuning.free_move_penalty() * i32::from(position.is_closed(square.sends_to()));
                 let bonus = tuning.capture_bonus() * i32::from(captures >> cell & 1);
-                let rank = history.get(position, square) + bonus - penalty;
+                let rank = i32::from(counts[usize::from(cell)]) + bonus - penalty;
                 self.ranked.push(square.slot() as u8, rank);
             }
         }
