@@ -181,6 +181,18 @@ tunables! {
     ranked_squares = 22, 0..=60 by 3;
     /// if the log-odds of finding a good one are below this many hundredths.
     least_hope = -150, -600..=0 by 40;
+    /// It looks ahead before a proof that should take two to the power of this many nodes,
+    lookahead_work = 11, 6..=60 by 1;
+    /// at the moves that cost up to this many hundredths of a doubling more than the cheapest,
+    lookahead_margin = 200, 1..=800 by 50;
+    /// and further on at those that cost up to this many more.
+    sketch_margin = 100, 0..=300 by 30;
+    /// A sketch goes down to half as many doublings as the proof's, plus this many hundredths,
+    sketch_edge = 150, 0..=600 by 50;
+    /// plus this many for each ply.
+    sketch_rise = 115, 80..=300 by 15;
+    /// What `doubt_cost` is after a sketch, whose odds are surer.
+    sketch_doubt_cost = 350, 0..=800 by 50;
 
     /// MCTS hands a position to alpha-beta once no more than this many squares are open.
     handover_squares = 48, 0..=60 by 3;

@@ -30,19 +30,29 @@ pub(super) struct Forecast {
     odds: f32,
 }
 
-impl Forecast {
-    /// The log-odds of this `answer`.
-    #[inline]
-    pub fn odds_of(&self, answer: bool) -> f32 {
-        if answer { self.odds } else { -self.odds }
-    }
+/// What it takes to prove one answer, and how likely that is the true one.
+#[derive(Clone, Copy)]
+pub(super) struct Outlook {
+    /// The base-2 logarithm of the nodes.
+    pub work: f32,
+    /// The log-odds.
+    pub odds: f32,
+}
 
-    /// How dear it is to look here for the answer `wanted`: its work, and more if it is in doubt.
+impl Outlook {
+    /// How dear it is to try: the work, and `doubt_cost` hundredths for each log-odds against it.
     #[inline]
-    pub fn cost(&self, tuning: &Tuning, wanted: bool) -> f32 {
-        let odds = self.odds_of(wanted);
-        let doubt = ((odds * odds + 2.0).sqrt() - odds) / 2.0;
-        self.work[usize::from(wanted)] + hundredths(tuning.doubt_cost()) * doubt
+    pub fn cost(&self, doubt_cost: i32) -> f32 {
+        let doubt = ((self.odds * self.odds + 2.0).sqrt() - self.odds) / 2.0;
+        self.work + hundredths(doubt_cost) * doubt
+    }
+}
+
+impl Forecast {
+    #[inline]
+    pub fn of(&self, answer: bool) -> Outlook {
+        let odds = if answer { self.odds } else { -self.odds };
+        Outlook { work: self.work[usize::from(answer)], odds }
     }
 
     fn chance_of_yes(&self) -> f32 {
@@ -136,7 +146,7 @@ fn slots(node: &Node) -> [usize; FEATURES] {
 }
 
 #[inline(always)]
-fn hundredths(count: i32) -> f32 {
+pub(super) fn hundredths(count: i32) -> f32 {
     count as f32 / 100.0
 }
 

@@ -2,6 +2,7 @@
 //! force a win, and can its opponent? The network only chooses which move to try first.
 
 mod forecast;
+mod lookahead;
 mod node;
 mod prover;
 mod solution;

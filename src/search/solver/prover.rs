@@ -7,7 +7,10 @@ use std::sync::{MutexGuard, OnceLock};
 
 use arrayvec::ArrayVec;
 
-use super::{forecast::Forecaster, node::Node};
+use super::{
+    forecast::{Forecaster, Outlook},
+    node::Node,
+};
 use crate::{
     eval::Accumulator,
     game::{Board, MAX_MOVES, grid},
@@ -20,6 +23,10 @@ const YES: u64 = 2;
 const BUSY: u64 = 3;
 /// Positions with fewer open squares are done too soon to be worth marking as busy.
 const SHARED_SQUARES: u8 = 22;
+/// With fewer, no proof is long enough to be worth looking ahead for.
+const LOOKAHEAD_SQUARES: u8 = 20;
+/// The nodes of the first try at a question. Each later one gets half as many again.
+const FIRST_TRY: u64 = 1 << 14;
 /// The nodes between two reports of progress.
 const REPORT_INTERVAL: u64 = 1 << 18;
 
@@ -32,6 +39,12 @@ fn stored_answer(word: Option<u64>) -> Option<bool> {
     word.filter(|word| word & 3 != BUSY).map(|word| word & 3 == YES)
 }
 
+/// The place in a queue of a move of this `cost`.
+#[inline(always)]
+pub(super) fn rank(cost: f32) -> i32 {
+    (-256.0 * cost) as i32
+}
+
 /// Can the attacker force a win from `root`? All threads work on it until one has the answer.
 pub(super) struct Question<'a> {
     pub task: &'a Task<'a>,
@@ -41,26 +54,28 @@ pub(super) struct Question<'a> {
 }
 
 pub(super) struct Prover<'a> {
-    question: &'a Question<'a>,
+    pub question: &'a Question<'a>,
     table: &'a Table,
     forecaster: MutexGuard<'a, Box<Forecaster>>,
-    meter: Meter<'a>,
+    pub meter: Meter<'a>,
+    /// The count of nodes at which this try ends.
+    next_restart: u64,
     has_company: bool,
     report: &'a mut dyn FnMut(),
     next_report: u64,
 }
 
 /// Where a move leads, when the answer there is not obvious.
-struct Child {
-    node: Node,
+pub(super) struct Child {
+    pub node: Node,
     key: u64,
     /// The score that its forecast started from, if it has had one.
     eval: Option<i32>,
-    /// The log-odds that its mover gets the answer that it wants.
-    hope: f32,
+    /// For the answer that is being looked for.
+    pub outlook: Outlook,
 }
 
-type Children = ArrayVec<Child, MAX_MOVES>;
+pub(super) type Children = ArrayVec<Child, MAX_MOVES>;
 
 impl<'a> Prover<'a> {
     pub fn new(
@@ -73,6 +88,7 @@ impl<'a> Prover<'a> {
             table: question.table,
             forecaster,
             meter: question.task.budget.meter(),
+            next_restart: 0,
             has_company: question.task.team.size() > 1,
             report,
             next_report: REPORT_INTERVAL,
@@ -80,24 +96,45 @@ impl<'a> Prover<'a> {
     }
 
     /// Answers the question, unless the budget runs out or another thread is first.
+    ///
+    /// The first choices matter most, and are made when the forecasts know least. So it starts again
+    /// from time to time, which costs little because the table keeps what has been proven.
     pub fn answer(mut self) {
         let Question { task, table, root, answer } = self.question;
         let accumulator = task.evaluator.accumulate(&root.position);
-        if let Some(wins) = recall(table, root).or_else(|| self.prove(root, &accumulator, 0.0)) {
+        let mut nodes = FIRST_TRY;
+        let mut found = recall(table, root);
+        while found.is_none() && !self.is_over() {
+            self.next_restart = self.meter.count() + nodes;
+            nodes += nodes / 2;
+            found = self.prove(root, &accumulator, 0.0);
+        }
+        if let Some(wins) = found {
             answer.get_or_init(|| wins);
         }
+    }
+
+    #[inline]
+    fn is_over(&self) -> bool {
+        self.meter.is_spent() || self.question.answer.get().is_some()
+    }
+
+    #[inline]
+    pub fn stored_answer(&self, child: &Child) -> Option<bool> {
+        stored_answer(self.table.get(child.key))
     }
 
     fn store(&self, node: &Node, word: u64) {
         self.table.insert(node.key(), word, |old| (old >> 2).min(1 << 28) as i32);
     }
 
-    /// Whether the attacker wins from `node`, or `None` if the work is to end.
+    /// Whether the attacker wins from `node`, or `None` if this try is to end. The mover has the
+    /// log-odds `hope` of getting the answer that it wants.
     fn prove(&mut self, node: &Node, accumulator: &Accumulator, hope: f32) -> Option<bool> {
-        if self.meter.is_spent() || self.question.answer.get().is_some() {
+        let before = self.meter.count();
+        if before >= self.next_restart || self.is_over() {
             return None;
         }
-        let before = self.meter.count();
         if before >= self.next_report {
             self.next_report = before + REPORT_INTERVAL;
             (self.report)();
@@ -127,13 +164,21 @@ impl<'a> Prover<'a> {
         let is_hopeless = hope * 100.0 < tuning.least_hope() as f32
             && i32::from(node.position.open_squares()) < tuning.ranked_squares();
         let is_ranked = children.len() > 1 && !is_hopeless;
+        let evaluated = self.is_worth_evaluating(node).then_some(accumulator);
         let mut queue = Queue::default();
         for (index, child) in (0..).zip(&mut children) {
-            let rank = if is_ranked { self.rank(node, accumulator, child) } else { 0 };
-            if stored_answer(self.table.get(child.key)) == Some(wanted) {
+            let mut cost = 0.0;
+            if is_ranked {
+                self.foresee(child, evaluated, wanted);
+                cost = child.outlook.cost(tuning.doubt_cost());
+            }
+            if self.stored_answer(child) == Some(wanted) {
                 return Some(true);
             }
-            queue.push(index, rank);
+            queue.push(index, rank(cost));
+        }
+        if is_ranked && node.position.open_squares() >= LOOKAHEAD_SQUARES {
+            self.rank_by_lookahead(&children, accumulator, wanted, &mut queue);
         }
 
         // 3. Search the cheapest first, and last those that other threads are busy with.
@@ -158,12 +203,13 @@ impl<'a> Prover<'a> {
 
     /// Fills `children`, unless a move obviously gives the mover its answer. Says whether one does.
     #[inline(always)]
-    fn list_children(&mut self, node: &Node, hope: f32, children: &mut Children) -> bool {
+    pub fn list_children(&mut self, node: &Node, hope: f32, children: &mut Children) -> bool {
+        let outlook = Outlook { work: 0.0, odds: hope };
         for board in Board::each_of(node.position.playable_boards()) {
             for cell in grid::cells(node.position.empty_cells(board)) {
                 self.meter.tick();
                 // The move is made in place, for the reason that `Position::make` gives.
-                children.push(Child { node: *node, key: 0, eval: None, hope: -hope });
+                children.push(Child { node: *node, key: 0, eval: None, outlook });
                 let child = children.last_mut().expect("one has just been pushed");
                 child.node.make(board.square(cell));
                 match child.node.obvious_answer() {
@@ -179,19 +225,16 @@ impl<'a> Prover<'a> {
         false
     }
 
-    /// Gives `child` a forecast, and a rank that is higher the sooner it should prove a good move.
+    /// Gives `child` its outlook for the answer `wanted`.
     #[inline(always)]
-    fn rank(&self, parent: &Node, accumulator: &Accumulator, child: &mut Child) -> i32 {
+    pub fn foresee(&self, child: &mut Child, parent: Option<&Accumulator>, wanted: bool) {
         let Task { evaluator, tuning, .. } = self.question.task;
-        let wanted = parent.is_attackers_turn();
-        let eval = match self.is_worth_evaluating(parent) {
-            true => evaluator.evaluate_child(accumulator, &child.node.position),
-            false => 0,
+        let eval = match parent {
+            Some(accumulator) => evaluator.evaluate_child(accumulator, &child.node.position),
+            None => 0,
         };
-        let forecast = self.forecaster.forecast(tuning, &child.node, eval);
         child.eval = Some(eval);
-        child.hope = forecast.odds_of(!wanted);
-        (-256.0 * forecast.cost(tuning, wanted)) as i32
+        child.outlook = self.forecaster.forecast(tuning, &child.node, eval).of(wanted);
     }
 
     /// Whether the network is asked about the moves at `node`, which then needs an accumulator.
@@ -203,14 +246,15 @@ impl<'a> Prover<'a> {
     #[inline(always)]
     fn prove_child(&mut self, parent: &Accumulator, child: &Child) -> Option<bool> {
         let Task { evaluator, tuning, .. } = self.question.task;
-        let Child { node, hope, .. } = child;
-        if let Some(wins) = stored_answer(self.table.get(child.key)) {
+        let node = &child.node;
+        let hope = -child.outlook.odds;
+        if let Some(wins) = self.stored_answer(child) {
             return Some(wins);
         }
         let before = self.meter.count();
         let wins = match self.is_worth_evaluating(node) {
-            true => self.prove(node, &evaluator.advance(parent, &node.position), *hope)?,
-            false => self.prove(node, parent, *hope)?,
+            true => self.prove(node, &evaluator.advance(parent, &node.position), hope)?,
+            false => self.prove(node, parent, hope)?,
         };
         if let Some(eval) = child.eval {
             self.forecaster.record(tuning, node, eval, wins, self.meter.count() - before);
