@@ -42,7 +42,7 @@ pub(super) struct Args {
     /// A search ends with the first depth that takes it past this many nodes; fewer in the opening
     #[arg(long, value_name = "N", default_value_t = 3000)]
     nodes: u64,
-    /// Search exactly --nodes for every move and use no solver, for games to fit the chances to
+    /// Play as two engines would, with exactly --nodes a move and no solver, to fit the chances to
     #[arg(long)]
     like_match: bool,
     /// The percentage of moves after the opening that are random

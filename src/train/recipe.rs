@@ -28,8 +28,8 @@ pub(crate) struct Recipe {
     pub rules: Option<Rules>,
     /// A search ends with the first depth that takes it past this many nodes; fewer in the opening.
     pub nodes: u64,
-    /// Whether the scores are those of a match instead: of searches that take exactly those nodes,
-    /// with no help from the solver.
+    /// Whether the scores are those of a match instead: of two players that share nothing and take
+    /// exactly those nodes, with no help from the solver.
     pub is_like_match: bool,
     /// The percentage of moves after the opening that are random. A search visits mostly positions
     /// that good play never reaches, so the network has to see them too.
@@ -40,7 +40,8 @@ pub(crate) struct Recipe {
 /// One thread's engines. A single one would claim its memory anew for each of the two jobs.
 pub(super) struct Engines {
     pub player: Engine,
-    pub prover: Engine,
+    /// It proves the end of the game, or plays O in a game like a match.
+    pub second: Engine,
 }
 
 impl Recipe {
@@ -49,7 +50,7 @@ impl Recipe {
     /// Plays game `number`, which is the same on any machine and in any shard. `None` if stopped.
     pub(super) fn play(
         &self,
-        Engines { player, prover }: &mut Engines,
+        Engines { player, second }: &mut Engines,
         number: u64,
         opening: Option<&[Square]>,
         stop: &AtomicBool,
@@ -60,11 +61,22 @@ impl Recipe {
         let mut labels = Vec::new();
         let opening_plies = opening.map_or_else(|| rng.u32(2..=MAX_OPENING) as usize, <[_]>::len);
         player.new_game();
-        prover.forget_proofs();
+        if self.is_like_match {
+            second.new_game()
+        } else {
+            second.forget_proofs()
+        }
 
         while let Some(random) = game.position().random_move(&mut rng) {
-            let Some(best) = self.search(player, game.position(), stop)? else { return Ok(None) };
             let ply = labels.len();
+            let mover =
+                if self.is_like_match && ply % 2 == 1 { &mut *second } else { &mut *player };
+            // A match does not search its openings.
+            let is_given = self.is_like_match && ply < opening_plies;
+            let limits = if is_given { Limits::default().depth(1) } else { self.move_limits(ply) };
+            let Some(best) = search(mover, game.position(), &limits, stop)? else {
+                return Ok(None);
+            };
             let square = if ply < opening_plies {
                 opening.map_or(random, |moves| moves[ply])
             } else if rng.f32() < f32::from(self.randomness) / 100.0 {
@@ -72,11 +84,12 @@ impl Recipe {
             } else {
                 best.first_move()
             };
-            labels.push(Label { score: best.score(), is_random: square != best.first_move() });
+            let is_random = is_given || square != best.first_move();
+            labels.push(Label { score: best.score(), is_random });
             game.play(square).expect("the opening, the engine and chance give legal moves");
         }
         if !self.is_like_match {
-            self.prove_the_end(prover, &game, &mut labels, stop)?;
+            self.prove_the_end(second, &game, &mut labels, stop)?;
         }
         Ok((!stop.load(Relaxed)).then_some(LabelledGame { game, labels }))
     }
@@ -91,18 +104,6 @@ impl Recipe {
         }
         let halvings = FULL_EFFORT_PLY.saturating_sub(ply).div_ceil(HALVING_PLIES);
         self.outer_limits().soft_nodes(self.nodes >> halvings.min(MAX_HALVINGS))
-    }
-
-    /// The best line that the nodes find. `None` if stopped.
-    fn search(
-        &self,
-        engine: &mut Engine,
-        position: &Position,
-        stop: &AtomicBool,
-    ) -> Result<Option<Line>, EngineError> {
-        let limits = self.move_limits(position.ply());
-        let report = engine.search_with(position, &limits, stop, |_| {})?;
-        Ok(report.lines().first().filter(|_| !stop.load(Relaxed)).cloned())
     }
 
     /// Gives exact values to the last positions, going backwards for as long as the solver can.
@@ -129,4 +130,15 @@ impl Recipe {
         }
         Ok(())
     }
+}
+
+/// The best line that a search finds. `None` if stopped.
+fn search(
+    engine: &mut Engine,
+    position: &Position,
+    limits: &Limits,
+    stop: &AtomicBool,
+) -> Result<Option<Line>, EngineError> {
+    let report = engine.search_with(position, limits, stop, |_| {})?;
+    Ok(report.lines().first().filter(|_| !stop.load(Relaxed)).cloned())
 }

@@ -107,7 +107,7 @@ impl SelfPlay {
     }
 
     fn engines(&self) -> Result<Engines, EngineError> {
-        Ok(Engines { player: self.engine()?, prover: self.engine()? })
+        Ok(Engines { player: self.engine()?, second: self.engine()? })
     }
 
     fn engine(&self) -> Result<Engine, EngineError> {

@@ -69,15 +69,19 @@ fn self_play_takes_its_openings_in_turn() {
 #[test]
 fn self_play_like_a_match_has_the_scores_of_plain_searches() {
     let folder = Folder::new();
-    let selfplay = "selfplay --nodes 2000 --seed 1 --rules standard --hash 1 --games 1 --out a";
+    let selfplay =
+        "selfplay --nodes 2000 --randomness 0 --seed 1 --rules standard --hash 1 --games 1 --out a";
     folder.run(&format!("{selfplay} --like-match")).ok();
     folder.run(&format!("{selfplay} --resume")).fails(1, "other settings");
 
-    let mut engine = Engine::new();
-    engine.set_hash(1).unwrap();
+    let mut engines = [Engine::new(), Engine::new()];
+    engines.iter_mut().for_each(|engine| engine.set_hash(1).unwrap());
     let mut position = Position::new(Rules::Standard);
-    for turn in folder.bytes("a")[42..].chunks(3).take(20) {
-        let report = engine.search(&position, &Limits::default().nodes(2000)).unwrap();
+    for (ply, turn) in folder.bytes("a")[42..].chunks(3).take(20).enumerate() {
+        let is_opening = turn[0] >= 128;
+        let limits =
+            if is_opening { Limits::default().depth(1) } else { Limits::default().nodes(2000) };
+        let report = engines[ply % 2].search(&position, &limits).unwrap();
         let label = i16::from_le_bytes([turn[1], turn[2]]);
         assert_eq!(report.lines()[0].score(), Score::Centipawns(label.into()));
         position = position.play(Square::new(turn[0] & 127).unwrap()).unwrap();
