@@ -2,11 +2,8 @@
 
 use bytemuck::Zeroable;
 
-use super::{Tuning, feature::slot};
-use crate::{
-    eval::MAX_EVAL,
-    game::{Board, Position},
-};
+use super::{Tuning, feature};
+use crate::{eval::MAX_EVAL, game::Position};
 
 const SLOTS: usize = 1 << 14;
 /// No count grows beyond this, and it stands for the largest correction.
@@ -18,13 +15,9 @@ pub(super) struct Corrections([[i16; SLOTS]; 3]);
 
 #[inline(always)]
 fn slots(position: &Position) -> [usize; 3] {
-    let side = position.side_to_move();
-    let slot = |masks| slot::<SLOTS>(side, masks);
-    let small = |board: Board| {
-        slot([position.cells(side, board), position.cells(!side, board), board.index() as u16])
-    };
+    let small = |board| feature::small_board::<SLOTS>(position, board);
     [
-        slot([position.won_boards(side), position.won_boards(!side), position.playable_boards()]),
+        feature::big_board::<SLOTS>(position, position.playable_boards()),
         position.last_move().map_or(0, |square| small(square.sends_to())),
         position.last_move().map_or(0, |square| small(square.board())),
     ]

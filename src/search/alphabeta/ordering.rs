@@ -4,7 +4,7 @@ use bytemuck::Zeroable;
 
 use crate::{
     game::{Board, Position, Square, grid},
-    search::{Tuning, feature::slot, queue::Queue},
+    search::{Tuning, feature, queue::Queue},
 };
 
 const SLOTS: usize = 1 << 12;
@@ -19,13 +19,10 @@ pub(super) struct History([[[i16; 16]; SLOTS]; 3]);
 /// Where each table counts the moves in `board`.
 #[inline(always)]
 fn slots(position: &Position, board: Board) -> [usize; 3] {
-    let side = position.side_to_move();
-    let slot = |masks| slot::<SLOTS>(side, masks);
-    let index = board.index() as u16;
     [
-        position.last_move().map_or(0, Square::slot) * 2 + side.index(),
-        slot([position.cells(side, board), position.cells(!side, board), index]),
-        slot([position.won_boards(side), position.won_boards(!side), index]),
+        position.last_move().map_or(0, Square::slot) * 2 + position.side_to_move().index(),
+        feature::small_board::<SLOTS>(position, board),
+        feature::big_board::<SLOTS>(position, board.index() as u16),
     ]
 }
 
