@@ -37,11 +37,32 @@ pub(crate) struct Recipe {
     pub seed: u64,
 }
 
-/// One thread's engines. A single one would claim its memory anew for each of the two jobs.
-pub(super) struct Engines {
-    pub player: Engine,
-    /// It proves the end of the game, or plays O in a game like a match.
-    pub second: Engine,
+/// One thread's engines.
+pub(super) enum Engines {
+    /// One plays both sides, and one proves the end of the game. A single engine would claim its
+    /// memory anew for each of the two jobs.
+    Solo { player: Engine, prover: Engine },
+    /// Those of X and of O, in a game like a match.
+    Rivals([Engine; 2]),
+}
+
+impl Engines {
+    fn new_game(&mut self) {
+        match self {
+            Self::Solo { player, prover } => {
+                player.new_game();
+                prover.forget_proofs();
+            }
+            Self::Rivals(rivals) => rivals.iter_mut().for_each(Engine::new_game),
+        }
+    }
+
+    fn mover(&mut self, ply: usize) -> &mut Engine {
+        match self {
+            Self::Solo { player, .. } => player,
+            Self::Rivals(rivals) => &mut rivals[ply % 2],
+        }
+    }
 }
 
 impl Recipe {
@@ -50,7 +71,7 @@ impl Recipe {
     /// Plays game `number`, which is the same on any machine and in any shard. `None` if stopped.
     pub(super) fn play(
         &self,
-        Engines { player, second }: &mut Engines,
+        engines: &mut Engines,
         number: u64,
         opening: Option<&[Square]>,
         stop: &AtomicBool,
@@ -60,21 +81,14 @@ impl Recipe {
         let mut game = Game::new(Position::new(self.rules.unwrap_or(either)));
         let mut labels = Vec::new();
         let opening_plies = opening.map_or_else(|| rng.u32(2..=MAX_OPENING) as usize, <[_]>::len);
-        player.new_game();
-        if self.is_like_match {
-            second.new_game()
-        } else {
-            second.forget_proofs()
-        }
+        engines.new_game();
 
         while let Some(random) = game.position().random_move(&mut rng) {
             let ply = labels.len();
-            let mover =
-                if self.is_like_match && ply % 2 == 1 { &mut *second } else { &mut *player };
             // A match does not search its openings.
             let is_given = self.is_like_match && ply < opening_plies;
             let limits = if is_given { Limits::default().depth(1) } else { self.move_limits(ply) };
-            let Some(best) = search(mover, game.position(), &limits, stop)? else {
+            let Some(best) = search(engines.mover(ply), game.position(), &limits, stop)? else {
                 return Ok(None);
             };
             let square = if ply < opening_plies {
@@ -88,8 +102,8 @@ impl Recipe {
             labels.push(Label { score: best.score(), is_random });
             game.play(square).expect("the opening, the engine and chance give legal moves");
         }
-        if !self.is_like_match {
-            self.prove_the_end(second, &game, &mut labels, stop)?;
+        if let Engines::Solo { prover, .. } = engines {
+            self.prove_the_end(prover, &game, &mut labels, stop)?;
         }
         Ok((!stop.load(Relaxed)).then_some(LabelledGame { game, labels }))
     }

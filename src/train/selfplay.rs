@@ -107,7 +107,11 @@ impl SelfPlay {
     }
 
     fn engines(&self) -> Result<Engines, EngineError> {
-        Ok(Engines { player: self.engine()?, second: self.engine()? })
+        Ok(if self.recipe.is_like_match {
+            Engines::Rivals([self.engine()?, self.engine()?])
+        } else {
+            Engines::Solo { player: self.engine()?, prover: self.engine()? }
+        })
     }
 
     fn engine(&self) -> Result<Engine, EngineError> {
