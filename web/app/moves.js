@@ -31,11 +31,11 @@ export class MoveList {
     document.addEventListener("keydown", (event) => {
       if (!Object.hasOwn(steps, event.key) || !isShortcut(event) || !app.isLoaded || app.mode === "setup")
         return;
-      // Where there is no variation to change to, these two scroll the page as usual.
-      if (["ArrowUp", "ArrowDown"].includes(event.key) && (app.current.parent?.children.length ?? 0) < 2)
-        return;
-      event.preventDefault();
+      // The step waits for any move on its way, so it is taken even if no variation shows yet.
       app.goTo(steps[event.key]);
+      const hasVariation = (app.current.parent?.children.length ?? 0) > 1;
+      const scrolls = ["ArrowUp", "ArrowDown"].includes(event.key) && !hasVariation;
+      if (!scrolls) event.preventDefault();
     });
     byId("moves").onclick = ({ target }) => {
       const node = target instanceof HTMLButtonElement ? this.#shown[Number(target.value)] : null;

@@ -65,6 +65,19 @@ for (const start of [native, site]) {
       await tab.shows("#status", "O played f6");
     });
 
+    withTab("a key is not lost while a move is on its way", async (tab) => {
+      await tab.play("e5", "d6");
+      await tab.page.keyboard.press("ArrowLeft");
+      await tab.shows("#status", "X played e5");
+      await tab.square("f4").evaluate((cell) => {
+        cell.dispatchEvent(new MouseEvent("click", { bubbles: true }));
+        document.body.dispatchEvent(new KeyboardEvent("keydown", { key: "ArrowUp", bubbles: true }));
+      });
+      const { pgn, fen } = await tab.shared();
+      assert.match(pgn, /1\. e5 d6 \(1\.\.\. f4\) \*/);
+      assert.equal(fen, show("e5 d6", "--as", "fen"));
+    });
+
     withTab("a game against the engine, with a hint, a take-back and a reload", async (tab) => {
       await tab.press("Play");
       await tab.play("e5");
