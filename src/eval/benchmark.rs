@@ -16,7 +16,8 @@ pub fn evaluation_benchmark(
 
 fn walk(evaluator: &Evaluator, position: &Position, accumulator: &Accumulator, depth: u32) -> i32 {
     position.legal_moves().fold(0, |checksum, square| {
-        let child = position.after(square);
+        let mut child = *position;
+        child.make(square);
         let below = if depth > 1 {
             walk(evaluator, &child, &evaluator.advance(accumulator, &child), depth - 1)
         } else {

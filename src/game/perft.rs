@@ -63,7 +63,9 @@ impl Position {
         let mut paths = 0;
         for board in Board::each_of(self.playable) {
             for cell in grid::cells(self.empty_cells(board)) {
-                paths += count(&self.after(board.square(cell)));
+                let mut child = *self;
+                child.make(board.square(cell));
+                paths += count(&child);
             }
         }
         paths

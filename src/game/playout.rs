@@ -27,7 +27,7 @@ impl Position {
                 return Outcome::Win(self.side);
             }
             match self.random_move(rng) {
-                Some(square) => self = self.after(square),
+                Some(square) => self.make(square),
                 None => return self.outcome().unwrap_or(Outcome::Draw),
             }
         }

@@ -164,8 +164,8 @@ impl Position {
         next
     }
 
-    /// Plays the legal move `square`. The searches copy first and then call this, as copying a
-    /// position that has just been changed makes the CPU wait for those changes.
+    /// Plays the legal move `square`. Hot loops copy first and then call this: `after` may copy
+    /// its result again, and the CPU then waits for the changes that it has just made.
     #[inline(always)]
     pub(crate) fn make(&mut self, square: Square) {
         debug_assert!(self.is_legal(square), "{square} is illegal in {self:?}");

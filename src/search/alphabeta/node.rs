@@ -259,7 +259,8 @@ impl Thread<'_> {
         let mut best = eval;
         for board in Board::each_of(position.playable_boards()) {
             for cell in grid::cells(position.capturing_cells(position.side_to_move(), board)) {
-                let child = position.after(board.square(cell));
+                let mut child = *position;
+                child.make(board.square(cell));
                 let window = Window { alpha: window.alpha.max(best), ..window };
                 best = best.max(-self.visit::<false>(&node, &child, 0, -window));
                 if best >= window.beta {

@@ -165,7 +165,8 @@ impl<'a> Explorer<'a> {
         let batch = earned.clamp(1, limit);
         // Counting the visits first steers other threads elsewhere in the meantime.
         node.set_visits(visits.saturating_add(batch));
-        let position = parent.after(node.square());
+        let mut position = *parent;
+        position.make(node.square());
         let accumulator = self.task.evaluator.advance(accumulator, &position);
 
         let mut children = self.tree.visit_children(node, &position, &mut self.reservation)?;
@@ -222,7 +223,8 @@ impl<'a> Explorer<'a> {
             let mut weights = ArrayVec::<f32, MAX_MOVES>::new();
             for (child, square) in children.iter().zip(position.legal_moves()) {
                 meter.tick();
-                let next = position.after(square);
+                let mut next = *position;
+                next.make(square);
                 let proof = proof_of_move_to(&next);
                 let (value, weight) = match (proof, &mut *playouts) {
                     (Some(proof), _) => (proof.points(), 1e-20),
