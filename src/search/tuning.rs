@@ -199,23 +199,25 @@ tunables! {
     /// How strongly MCTS favours moves that it has visited little, in ten-thousandths: this,
     exploration_base = 350, 1..=5000 by 80;
     /// plus this for each square that has closed, as the values of moves draw apart.
-    exploration_per_square = 105, 0..=500 by 15;
+    exploration_per_square = 90, 0..=500 by 15;
+    /// The root explores only this percentage as much.
+    root_exploration = 20, 5..=200 by 8;
     /// A prior follows this many sixteenths of a move's score,
     prior_sharpness = 14, 1..=15 by 1;
     /// less this if the opponent may then play anywhere.
     free_move_prior_cost = 100, 0..=250 by 20;
     /// It is divided by one plus this many hundredths for each reply,
-    reply_prior_cost = 46, 0..=200 by 10;
+    reply_prior_cost = 42, 0..=200 by 10;
     /// and this many thousandths are added, so that a move that looks bad is still tried.
-    least_prior = 18, 0..=200 by 4;
+    least_prior = 16, 0..=200 by 4;
     /// The percentage of a node's value that is its best child's; the rest is the mean by visits.
     minimax_weight = 78, 0..=100 by 6;
     /// The percentage that a node's own evaluation keeps when it first gets children.
-    evaluation_weight = 40, 0..=100 by 8;
+    evaluation_weight = 49, 0..=100 by 8;
     /// When a move is chosen, one with n visits counts this many hundredths / sqrt(n) less.
-    doubt = 100, 0..=400 by 20;
+    doubt = 86, 0..=400 by 20;
     /// The largest error of an evaluation that MCTS learns from in full,
     max_mcts_error = 510, 0..=2000 by 70;
     /// and the weight of its errors beside those of alpha-beta, in sixteenths.
-    mcts_error_weight = 26, 0..=100 by 5;
+    mcts_error_weight = 18, 0..=100 by 5;
 }

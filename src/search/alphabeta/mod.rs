@@ -26,13 +26,13 @@ type Moves = ArrayVec<Square, MAX_MOVES>;
 pub(crate) struct AlphaBeta {
     entries: Entries,
     experience: PerThread<Experience>,
+    pub(super) corrections: PerThread<Corrections>,
 }
 
-/// What one thread has learned.
+/// What one thread has learned, beside its corrections.
 #[derive(Zeroable)]
 struct Experience {
     history: History,
-    corrections: Corrections,
     evaluations: Evaluations,
 }
 
@@ -50,18 +50,24 @@ struct Thread<'a> {
 
 impl AlphaBeta {
     pub fn new(bytes: usize) -> io::Result<Self> {
-        Ok(Self { entries: Entries::new(bytes)?, experience: PerThread::new() })
+        Ok(Self {
+            entries: Entries::new(bytes)?,
+            experience: PerThread::new(),
+            corrections: PerThread::new(),
+        })
     }
 
     pub fn clear(&mut self) {
         self.entries.clear();
         self.experience.clear();
+        self.corrections.clear();
     }
 
     /// Searches, and calls `progress` after each depth.
     pub fn search(&mut self, task: &Task, progress: &mut dyn FnMut(&Report)) -> Report {
         self.entries.begin_search();
         self.experience.resize(task.team.size());
+        self.corrections.resize(task.team.size());
         task.team.run(
             |number| drop(self.run_thread(task, number, &mut |_| {})),
             || {
@@ -73,7 +79,8 @@ impl AlphaBeta {
     }
 
     fn run_thread(&self, task: &Task, number: usize, progress: &mut dyn FnMut(&Report)) -> Report {
-        let Experience { history, corrections, evaluations } = &mut **self.experience.of(number);
+        let Experience { history, evaluations } = &mut **self.experience.of(number);
+        let corrections = &mut **self.corrections.of(number);
         let mut thread = Thread {
             task,
             meter: task.budget.meter(),

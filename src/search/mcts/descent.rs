@@ -104,7 +104,8 @@ impl<'a> Explorer<'a> {
         let children = self.tree.children(self.tree.root(), position);
         let candidates = summary::undecided(self.task, children)?;
         let total = children.iter().fold(0, |sum: u32, child| sum.saturating_add(child.visits()));
-        let mut child = self.select(position, candidates.iter().copied(), total)?;
+        let exploration = self.exploration(position, self.task.tuning.root_exploration());
+        let mut child = self.select(candidates.iter().copied(), total, exploration)?;
         // Each line that is reported gets a fair share of the work, however poor its move.
         if self.task.lines > 1 {
             let starved = |child: &&Node| child.visits() < total / (2 * self.task.lines as u32);
@@ -124,26 +125,33 @@ impl<'a> Explorer<'a> {
         Some(std::mem::take(&mut self.paths))
     }
 
+    /// How strongly `position` favours its little-visited moves, at `percent` of the usual.
+    #[inline]
+    fn exploration(&self, position: &Position, percent: i32) -> f32 {
+        if self.playouts.is_some() {
+            return PLAYOUT_EXPLORATION;
+        }
+        let tuning = self.task.tuning;
+        let closed = i32::from(81 - position.open_squares());
+        let usual = tuning.exploration_base() + tuning.exploration_per_square() * closed;
+        (usual * percent) as f32 / 1_000_000.0
+    }
+
     /// The unproven child with the best mix of value and exploration (PUCT).
     #[inline]
     fn select<'n>(
         &self,
-        position: &Position,
         children: impl Iterator<Item = &'n Node>,
         total: u32,
+        exploration: f32,
     ) -> Option<&'n Node> {
-        let exploration = if self.playouts.is_some() {
-            PLAYOUT_EXPLORATION
-        } else {
-            let base = self.task.tuning.exploration_base() as f32 / 10_000.0;
-            let per_square = self.task.tuning.exploration_per_square() as f32 / 10_000.0;
-            base + per_square * f32::from(81 - position.open_squares())
-        };
+        // The network's first value counts as a visit more than a random game's does.
+        let trust = f32::from(self.playouts.is_none());
         let scale = exploration * (total as f32).sqrt();
         let mut best = None;
         let mut best_urgency = -1.0;
         for child in children {
-            let urgency = child.value() + scale * child.prior() / child.visits() as f32;
+            let urgency = child.value() + scale * child.prior() / (child.visits() as f32 + trust);
             let better = (urgency > best_urgency) & (child.proof_rank() == 0);
             best = std::hint::select_unpredictable(better, Some(child), best);
             best_urgency = std::hint::select_unpredictable(better, urgency, best_urgency);
@@ -185,8 +193,9 @@ impl<'a> Explorer<'a> {
         }
         let end = visits.saturating_add(batch);
         let doubles = end.ilog2() > visits.ilog2();
+        let exploration = self.exploration(&position, 100);
         while visits < end && !self.meter.is_spent() {
-            let Some(child) = self.select(&position, children.iter(), visits) else { break };
+            let Some(child) = self.select(children.iter(), visits, exploration) else { break };
             visits += self.descend(child, &position, &accumulator, end - visits, ply + 1)?;
             if matches!(child.proof(), Some(Proof::Win(_))) {
                 break;

@@ -14,7 +14,7 @@ use self::{
     descent::{Explorer, Paths},
     tree::Tree,
 };
-use super::{Report, Task, alphabeta::AlphaBeta, correction::Corrections, per_thread::PerThread};
+use super::{Report, Task, alphabeta::AlphaBeta};
 use crate::platform::Stopwatch;
 
 /// The longest silence between two progress reports.
@@ -25,7 +25,7 @@ pub(crate) struct Mcts {
     tree: Tree,
     /// Whether new nodes are scored by random games instead of the evaluator.
     playouts: bool,
-    corrections: PerThread<Corrections>,
+    /// It also keeps the corrections, and so takes over with what the tree has learned.
     finisher: AlphaBeta,
 }
 
@@ -35,14 +35,12 @@ impl Mcts {
         Ok(Self {
             tree: Tree::new(bytes - finishers_bytes)?,
             playouts,
-            corrections: PerThread::new(),
             finisher: AlphaBeta::new(finishers_bytes)?,
         })
     }
 
     pub fn clear(&mut self) {
         self.tree.clear();
-        self.corrections.clear();
         self.finisher.clear();
     }
 
@@ -53,7 +51,7 @@ impl Mcts {
             return self.finisher.search(task, progress);
         }
         self.tree.move_root(&task.position);
-        self.corrections.resize(task.team.size());
+        self.finisher.corrections.resize(task.team.size());
         let mut reporter = Reporter {
             paths: Paths::default(),
             reported_depth: 0,
@@ -77,7 +75,8 @@ impl Mcts {
     }
 
     fn explorer<'a>(&'a self, task: &'a Task, thread: usize) -> Explorer<'a> {
-        Explorer::new(task, &self.tree, self.corrections.of(thread), self.playouts, thread)
+        let corrections = self.finisher.corrections.of(thread);
+        Explorer::new(task, &self.tree, corrections, self.playouts, thread)
     }
 
     /// The main thread's work: it grows the tree too, and also reports and decides when to end.
