@@ -46,6 +46,8 @@ for (const start of [native, site]) {
       await tab.page.selectOption("#rules", "classic");
       await tab.page.waitForSelector(".board.width-3");
       await tab.play("b2", "a2");
+      // The position before has all its moves proven too.
+      await tab.shows("#status", "O played");
       await tab.shows("#effort", "every move is proven");
       assert.equal(await tab.square("c2").textContent(), "draw");
       assert.equal(await tab.square("a1").textContent(), "win");
