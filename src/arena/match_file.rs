@@ -5,9 +5,9 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    SettingError, names,
-    plan::Plan,
+    SettingError,
     record::{Record, RecordError},
+    running::matches::{names, plan::Plan},
 };
 use crate::{
     files::{FileError, FileName, TextFile},

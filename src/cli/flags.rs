@@ -7,7 +7,7 @@ use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser
 
 use super::{fastchess, signals::Signals, terminal};
 use crate::{
-    arena::{runner::Runner, spec::Spec},
+    arena::running::{player::config::PlayerConfig, runner::Runner},
     engine::{Engine, Search},
     files::OpenMode,
     game::Rules,
@@ -173,12 +173,12 @@ pub(super) struct RunnerFlags {
 
 impl RunnerFlags {
     /// A runner for `players`, with a warning if the machine is too small for it.
-    pub fn runner<'a>(&self, players: &[Spec], signals: &'a Signals) -> Runner<'a> {
+    pub fn runner<'a>(&self, players: &[PlayerConfig], signals: &'a Signals) -> Runner<'a> {
         let cores = terminal::cores();
         let count = usize::from(self.concurrency.unsigned_abs());
         let concurrency =
             if self.concurrency > 0 { count } else { cores.saturating_sub(count).max(1) };
-        let threads = players.iter().filter_map(|spec| spec.option("Threads")?.parse().ok());
+        let threads = players.iter().filter_map(|config| config.option("Threads")?.parse().ok());
         let busy = concurrency.saturating_mul(threads.fold(1, usize::max));
         if busy > cores {
             log::warn!("{busy} threads will share {cores} cores, so timed games may be unfair");

@@ -16,10 +16,10 @@ use super::{
     usage,
 };
 use crate::{
-    arena::{
+    arena::running::{
         league::{League, LeagueTable, Terms},
         openings::RandomOpenings,
-        spec::Spec,
+        player::config::PlayerConfig,
     },
     game::Rules,
     render,
@@ -124,11 +124,12 @@ impl Add {
             words.split(' ').map(String::from).collect()
         };
         entries.extend(self.levels.iter().map(level));
-        let read = |words: &Vec<String>| Spec::read(&self.players.each, words).map_err(usage);
-        let specs: Vec<Spec> = entries.iter().map(read).collect::<Result<_>>()?;
+        let read =
+            |words: &Vec<String>| PlayerConfig::read(&self.players.each, words).map_err(usage);
+        let configs: Vec<PlayerConfig> = entries.iter().map(read).collect::<Result<_>>()?;
 
         let known = League::read(&self.folder).ok().map(|league| league.terms().clone());
-        let mut league = League::claim(&self.folder, Some(self.terms(known, &specs)?))?;
+        let mut league = League::claim(&self.folder, Some(self.terms(known, &configs)?))?;
         let signals = Signals::catch()?;
         for words in entries {
             let added = league.add(&words, &self.runner.runner(&[], &signals));
@@ -144,7 +145,7 @@ impl Add {
     }
 
     /// The terms of a new league, or else the `known` ones if the flags agree with them.
-    fn terms(&self, known: Option<Terms>, specs: &[Spec]) -> Result<Terms> {
+    fn terms(&self, known: Option<Terms>, configs: &[PlayerConfig]) -> Result<Terms> {
         let each = &self.players.each;
         if let Some(terms) = known {
             let agrees = self.rules.is_none_or(|rules| rules == terms.rules)
@@ -158,7 +159,7 @@ impl Add {
             );
             return Ok(terms);
         }
-        let rules = plan::rules_for(specs, self.rules);
+        let rules = plan::rules_for(configs, self.rules);
         let plies = self.plies.unwrap_or(if rules == Rules::Classic { 2 } else { 6 });
         let longest = RandomOpenings::max_plies(rules);
         if plies > longest {

@@ -20,11 +20,13 @@ use super::{
 };
 use crate::{
     arena::{
-        archive::Outputs,
-        contest::{Match, Played},
         record::Record,
-        standings::Standings,
-        tally::Tally,
+        reporting::standings::Standings,
+        running::matches::{
+            archive::Outputs,
+            contest::{Match, Played},
+            scoreboard::Scoreboard,
+        },
     },
     render,
     shard::Shard,
@@ -88,21 +90,25 @@ impl Args {
         let contest = Match { plan, openings, shard: self.shard, outputs: self.outputs()? };
 
         let mut commentary = Commentary { args: &self, bar: None, failure: None };
-        let played = contest.play(&runner, &mut |tally, record| commentary.follow(tally, record));
+        let played =
+            contest.play(&runner, &mut |scoreboard, record| commentary.follow(scoreboard, record));
         drop(commentary.bar);
-        let Played { tally, failure } = match played {
+        let Played { scoreboard, failure } = match played {
             Err(_) if signals.is_stopped() => return Ok(signals.check()?),
             played => played?,
         };
 
         if signals.is_stopped() {
             let advice = if self.out.is_some() { " Add --resume to go on." } else { "" };
-            terminal::note(format_args!("Interrupted after {} games.{advice}", tally.games_seen));
+            terminal::note(format_args!(
+                "Interrupted after {} games.{advice}",
+                scoreboard.games_seen
+            ));
         }
-        let has_figures = tally.games() > 0 || failure.is_none();
+        let has_figures = scoreboard.games() > 0 || failure.is_none();
         let summary =
-            if has_figures { stats::print(&Standings::of(&tally), self.json) } else { Ok(()) };
-        let page = page.write(|| render::page::of_match(&tally, self.plan.notation()));
+            if has_figures { stats::print(&Standings::of(&scoreboard), self.json) } else { Ok(()) };
+        let page = page.write(|| render::page::of_match(&scoreboard, self.plan.notation()));
         failure.map_or(page, |error| Err(error.into()))?;
         signals.check()?;
         commentary.failure.map_or(summary, |error| Err(error.into()))
@@ -119,7 +125,7 @@ impl Args {
             event: self.event.clone(),
             site: self.site.clone(),
             resume: self.resume,
-            keeps_chronicle: self.html.is_some(),
+            keeps_details: self.html.is_some(),
         })
     }
 }
@@ -133,30 +139,31 @@ struct Commentary<'a> {
 }
 
 impl Commentary<'_> {
-    fn follow(&mut self, tally: &Tally, record: Option<&Record>) -> ControlFlow<()> {
-        self.failure = self.report(tally, record).err();
+    fn follow(&mut self, scoreboard: &Scoreboard, record: Option<&Record>) -> ControlFlow<()> {
+        self.failure = self.report(scoreboard, record).err();
         if self.failure.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }
 
-    fn report(&mut self, tally: &Tally, record: Option<&Record>) -> io::Result<()> {
-        let bar = self
-            .bar
-            .get_or_insert_with(|| Progress::new(tally.games_planned(), tally.games_seen, "games"));
+    fn report(&mut self, scoreboard: &Scoreboard, record: Option<&Record>) -> io::Result<()> {
+        let bar = self.bar.get_or_insert_with(|| {
+            Progress::new(scoreboard.games_planned(), scoreboard.games_seen, "games")
+        });
         let Some(record) = record else { return Ok(()) };
         if let Some(forfeit) = render::standings::forfeit(record) {
             bar.note(forfeit);
         }
         if self.args.json || io::stdout().is_terminal() {
-            bar.advance(1, || render::standings::brief(tally));
+            bar.advance(1, || render::standings::brief(scoreboard));
         } else {
-            writeln!(io::stdout(), "{}", render::standings::game_line(tally, record))?;
+            writeln!(io::stdout(), "{}", render::standings::game_line(scoreboard, record))?;
         }
-        let interval = self.args.ratinginterval.saturating_mul(tally.plan.legs(0).len() as u64);
-        let is_due =
-            tally.games_seen.is_multiple_of(interval) && tally.games_seen < tally.games_planned();
+        let interval =
+            self.args.ratinginterval.saturating_mul(scoreboard.plan.legs(0).len() as u64);
+        let is_due = scoreboard.games_seen.is_multiple_of(interval)
+            && scoreboard.games_seen < scoreboard.games_planned();
         if is_due && !self.args.json {
             bar.suspend(|| {
-                writeln!(io::stdout(), "{}\n", render::standings::text(&Standings::of(tally)))
+                writeln!(io::stdout(), "{}\n", render::standings::text(&Standings::of(scoreboard)))
             })?;
         }
         Ok(())

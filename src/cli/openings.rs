@@ -14,7 +14,7 @@ use super::{
     usage,
 };
 use crate::{
-    arena::openings::{RandomOpenings, Selection},
+    arena::running::openings::{RandomOpenings, Selection},
     files::{FileName, Journal, OpenMode, Refusal},
     game::Rules,
     notation,

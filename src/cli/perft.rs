@@ -9,7 +9,7 @@ use std::{
 use anyhow::{Context, Result};
 
 use super::{flags, input::Input, terminal};
-use crate::{engine::Engine, json::PerftJson, platform::Team};
+use crate::{engine::Engine, json::PerftJson, platform::ThreadPool};
 
 /// Count the move paths of a given length
 #[derive(clap::Args)]
@@ -30,11 +30,11 @@ pub(super) struct Args {
 
 impl Args {
     pub fn run(self) -> Result<()> {
-        let team = Team::new(self.threads)?;
+        let pool = ThreadPool::new(self.threads)?;
         self.input.for_each(|named| {
             let position = named.game.position();
             let division =
-                position.divide(self.depth, &team, &AtomicBool::new(false)).context("stopped")?;
+                position.divide(self.depth, &pool, &AtomicBool::new(false)).context("stopped")?;
             if self.json {
                 terminal::print_json(&PerftJson::new(position, self.depth, division))?;
             } else {

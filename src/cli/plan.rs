@@ -14,10 +14,12 @@ use super::{
 };
 use crate::{
     arena::{
-        openings::{Choice, Openings, RandomOpenings},
-        plan::{Plan, Tournament},
-        spec::{Spec, key_value},
-        stats::Sprt,
+        rating::Sprt,
+        running::{
+            matches::plan::{Plan, Tournament},
+            openings::{Choice, Openings, RandomOpenings},
+            player::config::{PlayerConfig, key_value},
+        },
     },
     game::Rules,
     notation::{Dialect, Notation},
@@ -46,9 +48,9 @@ impl PlayerFlags {
     }
 
     /// The one player of a command that takes no more.
-    pub fn only(&self, matches: &ArgMatches) -> Result<Spec> {
+    pub fn only(&self, matches: &ArgMatches) -> Result<PlayerConfig> {
         match &Self::groups(matches)[..] {
-            [own] => Spec::read(&self.each, own).map_err(usage),
+            [own] => PlayerConfig::read(&self.each, own).map_err(usage),
             _ => Err(usage("give one --engine")),
         }
     }
@@ -120,8 +122,8 @@ pub(super) fn sprt(words: &[String]) -> Result<Option<Sprt>> {
 }
 
 /// The rules that were asked for, with a warning if the default may not be what was meant.
-pub(super) fn rules_for(players: &[Spec], rules: Option<Rules>) -> Rules {
-    if rules.is_none() && players.iter().any(Spec::is_codingame) {
+pub(super) fn rules_for(players: &[PlayerConfig], rules: Option<Rules>) -> Rules {
+    if rules.is_none() && players.iter().any(PlayerConfig::is_codingame) {
         log::warn!("playing under standard rules; for those of CodinGame, pass --rules codingame");
     }
     rules.unwrap_or_default()
@@ -165,7 +167,7 @@ impl PlanFlags {
         }
     }
 
-    fn players(&self, matches: &ArgMatches) -> Result<Vec<Spec>> {
+    fn players(&self, matches: &ArgMatches) -> Result<Vec<PlayerConfig>> {
         let limits = self.limits.given();
         let shorthands = [
             limits.time.map(|time| format!("st={}", time.as_secs_f64())),
@@ -183,7 +185,7 @@ impl PlanFlags {
                 shared.push("st=0.01".into());
             }
         }
-        groups.iter().map(|own| Spec::read(&shared, own).map_err(usage)).collect()
+        groups.iter().map(|own| PlayerConfig::read(&shared, own).map_err(usage)).collect()
     }
 }
 

@@ -16,7 +16,7 @@ use super::{
     terminal::{self, Progress},
 };
 use crate::{
-    arena::diagnosis::{DiagnosisJson, PlayersGames, Reviewers},
+    arena::reporting::diagnosis::{DiagnosisJson, PlayersGames, Reviewers},
     engine::Engine,
     json::ReviewJson,
     notation::NamedGame,

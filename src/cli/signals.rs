@@ -10,7 +10,7 @@ use std::{
 
 use signal_hook::{consts::signal, flag};
 
-use crate::arena::runner::Interrupts;
+use crate::arena::running::runner::Interrupts;
 
 /// The command was cut short by this signal, and exits with 128 more than its number.
 #[derive(Debug, thiserror::Error)]

@@ -10,7 +10,11 @@ use super::{
     plan, terminal, usage,
 };
 use crate::{
-    arena::{merge::merge, pool::Pool, standings::Standings, stats::Results, tally::Tally},
+    arena::{
+        rating::Results,
+        reporting::{merge::merge, pool::Pool, standings::Standings},
+        running::matches::scoreboard::Scoreboard,
+    },
     render,
 };
 
@@ -47,15 +51,15 @@ pub(super) fn print(standings: &Standings, json: bool) -> Result<()> {
 }
 
 /// Says so if the figures are not those of the whole schedule, as when a shard has been lost.
-fn note_what_is_left_out(tally: &Tally) {
-    let seen = tally.games_seen;
-    let planned = tally.games_planned();
-    if tally.games() < seen {
+fn note_what_is_left_out(scoreboard: &Scoreboard) {
+    let seen = scoreboard.games_seen;
+    let planned = scoreboard.games_planned();
+    if scoreboard.games() < seen {
         terminal::note(format_args!(
             "{} games after the verdict are not counted.",
-            seen - tally.games()
+            seen - scoreboard.games()
         ));
-    } else if seen < planned && tally.verdict.is_none() {
+    } else if seen < planned && scoreboard.verdict.is_none() {
         terminal::note(format_args!("These are {seen} of the match's {planned} games."));
     }
 }
@@ -70,11 +74,11 @@ impl Args {
         if self.pool {
             return self.rate_pool(page);
         }
-        let tally = merge(first, others, sprt, page.is_wanted())?;
-        tally.plan.validate().map_err(usage)?;
-        note_what_is_left_out(&tally);
-        let page = page.write(|| render::page::of_match(&tally, self.notation.get()));
-        print(&Standings::of(&tally), self.json).and(page)
+        let scoreboard = merge(first, others, sprt, page.is_wanted())?;
+        scoreboard.plan.validate().map_err(usage)?;
+        note_what_is_left_out(&scoreboard);
+        let page = page.write(|| render::page::of_match(&scoreboard, self.notation.get()));
+        print(&Standings::of(&scoreboard), self.json).and(page)
     }
 
     fn rate_pool(&self, page: Output) -> Result<()> {

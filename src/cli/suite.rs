@@ -10,7 +10,7 @@ use super::{
     signals::Signals,
     terminal::{self, Progress},
 };
-use crate::arena::suite::Suite;
+use crate::arena::running::suite::Suite;
 
 /// Score a bot on the positions that `review --suite` wrote
 #[derive(clap::Args)]
@@ -35,15 +35,15 @@ pub(super) struct Args {
 
 impl Args {
     pub fn run(self, matches: &clap::ArgMatches) -> Result<()> {
-        let spec = self.player.only(matches)?;
+        let config = self.player.only(matches)?;
         let suite = Suite::read(&self.file)?;
         ensure!(!suite.0.is_empty(), "{}: there are no positions in it", self.file.display());
         let signals = Signals::catch()?;
-        let runner = self.runner.runner(std::slice::from_ref(&spec), &signals);
+        let runner = self.runner.runner(std::slice::from_ref(&config), &signals);
 
         let mut bar = Progress::new(suite.0.len() as u64, 0, "positions");
         let mut misses = String::new();
-        let score = suite.score(spec, &runner, &mut |puzzle, answer| {
+        let score = suite.score(config, &runner, &mut |puzzle, answer| {
             bar.advance(1, String::new);
             let position = puzzle.game.position();
             let write = |moves: &[_]| self.notation.get().join(moves, position.rules());

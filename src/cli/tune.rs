@@ -13,7 +13,7 @@ use super::{
     usage,
 };
 use crate::{
-    arena::tune::{Parameter, Settings, Tune},
+    arena::running::tune::{Parameter, Settings, Tune},
     game::Rules,
     render,
 };
@@ -125,7 +125,7 @@ impl Args {
             openings,
             out: self.out.clone(),
             mode: flags::open_mode(self.resume),
-            keeps_chronicle: self.html.is_some(),
+            keeps_details: self.html.is_some(),
         })
     }
 }

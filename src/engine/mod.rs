@@ -11,7 +11,7 @@ use self::{error::Cause, run::Searcher};
 use crate::{
     eval::{Evaluator, EvaluatorError, Network},
     game::Rules,
-    platform::{self, Team},
+    platform::{self, ThreadPool},
     search::{Tuning, level},
 };
 
@@ -65,7 +65,7 @@ pub struct Engine {
     overhead: Duration,
     seed: Option<u64>,
     pub(crate) tuning: Tuning,
-    pub(crate) team: Team,
+    pub(crate) pool: ThreadPool,
     /// `None` for the embedded one.
     network: Option<Network>,
     evaluator: Option<Arc<Evaluator>>,
@@ -92,7 +92,7 @@ impl Engine {
             overhead: Self::DEFAULT_OVERHEAD,
             seed: None,
             tuning: Tuning::DEFAULT,
-            team: Team::default(),
+            pool: ThreadPool::default(),
             network: None,
             evaluator: None,
             searcher: None,
@@ -118,7 +118,7 @@ impl Engine {
     /// without the `threads` feature it is the only one.
     pub fn set_threads(&mut self, threads: usize) -> Result<(), EngineError> {
         in_range("the number of threads", threads, Self::MAX_THREADS)?;
-        self.team = Team::new(threads).map_err(|error| Cause::Threads(threads, error))?;
+        self.pool = ThreadPool::new(threads).map_err(|error| Cause::Threads(threads, error))?;
         Ok(())
     }
 
@@ -199,7 +199,7 @@ impl fmt::Debug for Engine {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Engine")
             .field("search", &self.search)
-            .field("threads", &self.team.size())
+            .field("threads", &self.pool.size())
             .field("hash", &self.hash)
             .finish_non_exhaustive()
     }

@@ -136,7 +136,7 @@ impl Engine {
             seed: self.seed(),
             budget,
             evaluator: &*self.evaluator()?,
-            team: &self.team,
+            pool: &self.pool,
             tuning: &self.tuning,
         };
         let report = match &mut self.searcher {
@@ -203,7 +203,7 @@ impl Engine {
             seed: 0,
             budget: &self.budget(position, limits, stop)?,
             evaluator,
-            team: &self.team,
+            pool: &self.pool,
             tuning: &self.tuning,
         };
         let Some(Searcher::Solver(solver)) = &mut self.searcher else {

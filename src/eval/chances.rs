@@ -90,9 +90,9 @@ impl Logistic {
 
 /// The chances that go with a score, at each stage of the game from its end to its start.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct DrawModel(pub [Logistic; Self::STAGES]);
+pub(crate) struct WdlModel(pub [Logistic; Self::STAGES]);
 
-impl DrawModel {
+impl WdlModel {
     pub const STAGES: usize = 10;
     /// The open squares from one stage to the next.
     pub const SPACING: u8 = 9;

@@ -8,7 +8,7 @@ use std::{
 use bytemuck::Zeroable;
 
 use super::{
-    DrawModel, FormatError, MAX_EVAL, Network, SCALE, Wdl,
+    FormatError, MAX_EVAL, Network, SCALE, Wdl, WdlModel,
     head::Head,
     kernel::{Accumulator, Change, Kernel, Lanes},
     layout::{HIDDEN_ONE, LATER_SHIFT, Layout},
@@ -25,7 +25,7 @@ pub(crate) struct Evaluator {
     rows: Block<Lanes>,
     /// By rule set. Classic is searched to the end, and has a head of zeroes.
     heads: Box<[Head; 3]>,
-    draws: [DrawModel; 3],
+    draws: [WdlModel; 3],
     patterns: &'static Patterns,
     kernel: Kernel,
 }

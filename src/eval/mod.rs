@@ -13,7 +13,7 @@ pub(crate) mod pattern;
 mod rows;
 
 pub use chances::Wdl;
-pub(crate) use chances::{DrawModel, Logistic, SCALE, centipawns, expected_points, odds, sigmoid};
+pub(crate) use chances::{Logistic, SCALE, WdlModel, centipawns, expected_points, odds, sigmoid};
 pub use envelope::FormatError;
 pub(crate) use evaluator::{Evaluator, EvaluatorError, kernel_name};
 pub(crate) use kernel::Accumulator;

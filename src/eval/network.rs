@@ -3,7 +3,7 @@
 use std::{fmt, sync::Arc};
 
 use super::{
-    DrawModel, Logistic,
+    Logistic, WdlModel,
     envelope::{Body, Envelope, FormatError},
     layout::{Layout, Shape, Tensor},
 };
@@ -26,7 +26,7 @@ pub struct Network {
     /// Laid out as [`Layout`] says, and within its limits.
     pub(crate) parameters: Arc<[i16]>,
     /// One for each head.
-    pub(crate) draws: [DrawModel; 2],
+    pub(crate) draws: [WdlModel; 2],
 }
 
 impl Network {
@@ -65,7 +65,7 @@ impl Network {
         self.draws.iter().flat_map(|model| model.0).flat_map(Logistic::to_array)
     }
 
-    pub(crate) fn quantise(shape: Shape, floats: &[f32], draws: [DrawModel; 2]) -> Self {
+    pub(crate) fn quantise(shape: Shape, floats: &[f32], draws: [WdlModel; 2]) -> Self {
         let integers = |tensor: Tensor| {
             let values = tensor.of(floats).iter();
             values.map(move |v| (v.clamp(-tensor.limit, tensor.limit) * tensor.one).round() as i16)
@@ -82,15 +82,15 @@ impl Network {
 }
 
 /// Reads one head's chances. In version 1 they are the same all through the game.
-fn read_chances(body: &mut Body) -> Result<DrawModel, FormatError> {
+fn read_chances(body: &mut Body) -> Result<WdlModel, FormatError> {
     if body.version == 1 {
         let numbers = body.take_many(2, f32::from_le_bytes)?;
         let stage = Logistic { margin: numbers[0], slope: numbers[1], optimism: 0.0 };
-        return Ok(DrawModel([stage; DrawModel::STAGES]));
+        return Ok(WdlModel([stage; WdlModel::STAGES]));
     }
-    let numbers = body.take_many(3 * DrawModel::STAGES, f32::from_le_bytes)?;
+    let numbers = body.take_many(3 * WdlModel::STAGES, f32::from_le_bytes)?;
     let stages = numbers.as_chunks().0;
-    Ok(DrawModel(std::array::from_fn(|stage| Logistic::from_array(stages[stage]))))
+    Ok(WdlModel(std::array::from_fn(|stage| Logistic::from_array(stages[stage]))))
 }
 
 impl fmt::Debug for Network {

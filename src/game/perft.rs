@@ -6,7 +6,7 @@ use std::{
 };
 
 use super::{Board, Position, Square, grid};
-use crate::platform::Team;
+use crate::platform::ThreadPool;
 
 /// A count this shallow is over too soon to need stopping.
 const QUICK_DEPTH: u32 = 5;
@@ -40,9 +40,14 @@ impl Position {
     }
 
     /// The paths that begin with each legal move, in the order of the squares. `None` if stopped.
-    pub(crate) fn divide(&self, depth: u32, team: &Team, stop: &AtomicBool) -> Option<Division> {
+    pub(crate) fn divide(
+        &self,
+        depth: u32,
+        pool: &ThreadPool,
+        stop: &AtomicBool,
+    ) -> Option<Division> {
         let moves = if depth == 0 { Vec::new() } else { self.sorted_moves() };
-        let counts = team.map(&moves, |&square| {
+        let counts = pool.map(&moves, |&square| {
             Some((square, self.after(square).perft_unless(stop, depth - 1)?))
         });
         let moves: Vec<(Square, u64)> = counts.into_iter().collect::<Option<_>>()?;

@@ -5,15 +5,15 @@ use std::{fs, ops::ControlFlow, path::Path, sync::atomic::Ordering::Relaxed};
 use super::{Event, Files, LearnError, Settings, Stage};
 use crate::{
     arena::{
-        archive::Outputs,
-        contest::Match,
         match_file::MatchFile,
-        openings::{Openings, RandomOpenings, Selection},
-        plan::Plan,
-        runner::Runner,
-        spec::Spec,
-        standings::Standings,
-        stats::{Sprt, Verdict},
+        rating::{Sprt, Verdict},
+        reporting::standings::Standings,
+        running::{
+            matches::{archive::Outputs, contest::Match, plan::Plan},
+            openings::{Openings, RandomOpenings, Selection},
+            player::config::PlayerConfig,
+            runner::Runner,
+        },
     },
     engine::Engine,
     files::FileName,
@@ -71,24 +71,30 @@ pub(super) fn play(
     }
 
     let outputs = Outputs { records: Some(files.test.clone()), resume: true, ..Outputs::default() };
-    let played =
-        Match { plan, openings, shard: Shard::WHOLE, outputs }.play(runner, &mut |tally, _| {
-            progress(Event { stage: Stage::Testing, done: tally.games_seen, total: 2 * rounds });
+    let played = Match { plan, openings, shard: Shard::WHOLE, outputs }.play(
+        runner,
+        &mut |scoreboard, _| {
+            progress(Event {
+                stage: Stage::Testing,
+                done: scoreboard.games_seen,
+                total: 2 * rounds,
+            });
             ControlFlow::Continue(())
-        })?;
+        },
+    )?;
     played.failure.map_or(Ok(()), Err)?;
-    Ok((!runner.interrupts.stop.load(Relaxed)).then(|| Standings::of_first(&played.tally)))
+    Ok((!runner.interrupts.stop.load(Relaxed)).then(|| Standings::of_first(&played.scoreboard)))
 }
 
-fn player(name: &str, network: &Path, settings: Settings) -> Result<Spec, LearnError> {
+fn player(name: &str, network: &Path, settings: Settings) -> Result<PlayerConfig, LearnError> {
     let path = fs::canonicalize(network).map_err(|error| FileName::of(network).error(error))?;
     let options = [("EvalFile", path.display().to_string()), ("Hash", SelfPlay::HASH.to_string())];
-    Ok(Spec {
+    Ok(PlayerConfig {
         name: name.into(),
         builtin: Some("alphabeta".into()),
         nodes: Some(settings.nodes),
         options: options.map(|(name, value)| (name.into(), value)).into(),
-        ..Spec::default()
+        ..PlayerConfig::default()
     })
 }
 
@@ -105,7 +111,7 @@ fn openings(
     let (plies, score) = if rules == Rules::Standard { (12, 185) } else { (6, 0) };
     let mut engine = Engine::new();
     engine.set_hash(SelfPlay::HASH)?;
-    engine.set_network(Some(&files.incumbent))?;
+    engine.use_network(&crate::files::whole::read_network(&files.incumbent)?)?;
     let mut candidates = RandomOpenings::new(rules, plies, settings.seed);
     let selection = Selection {
         score,

@@ -18,7 +18,7 @@ pub(crate) use self::history::{Generation, History, Settings};
 use crate::{
     arena::{
         MatchError,
-        runner::{Interrupts, Runner},
+        running::runner::{Interrupts, Runner},
     },
     engine::EngineError,
     eval::Network,

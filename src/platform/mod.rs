@@ -22,6 +22,6 @@ pub(crate) use installed::installed_megabytes;
 pub(crate) use memory::mapped::Block;
 pub(crate) use memory::prefetch;
 #[cfg(not(feature = "threads"))]
-pub(crate) use one_thread::Team;
+pub(crate) use one_thread::ThreadPool;
 #[cfg(feature = "threads")]
-pub(crate) use threads::{STACK_BYTES, Team};
+pub(crate) use threads::{STACK_BYTES, ThreadPool};

@@ -3,9 +3,9 @@
 use std::io;
 
 #[derive(Default)]
-pub(crate) struct Team(());
+pub(crate) struct ThreadPool(());
 
-impl Team {
+impl ThreadPool {
     pub fn new(threads: usize) -> io::Result<Self> {
         if threads > 1 {
             return Err(io::Error::other("this build lacks the `threads` feature"));

@@ -8,18 +8,18 @@ use std::{
     },
 };
 
-use rayon::{ThreadPool, ThreadPoolBuilder};
+use rayon::ThreadPoolBuilder;
 
 /// The stack of any thread that searches.
 pub(crate) const STACK_BYTES: usize = 8 << 20;
 
 /// The calling thread, and a rayon pool of helpers if more than one thread is wanted.
 #[derive(Default)]
-pub(crate) struct Team {
-    helpers: Option<ThreadPool>,
+pub(crate) struct ThreadPool {
+    helpers: Option<rayon::ThreadPool>,
 }
 
-impl Team {
+impl ThreadPool {
     pub fn new(threads: usize) -> io::Result<Self> {
         if threads == 1 {
             return Ok(Self::default());
@@ -29,7 +29,7 @@ impl Team {
     }
 
     pub fn size(&self) -> usize {
-        1 + self.helpers.as_ref().map_or(0, ThreadPool::current_num_threads)
+        1 + self.helpers.as_ref().map_or(0, rayon::ThreadPool::current_num_threads)
     }
 
     /// Applies `work` to each of `items`, on whichever thread is free, and keeps their order.

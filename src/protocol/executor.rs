@@ -111,7 +111,7 @@ impl Executor {
             }
             Command::Go(go) => responses = self.go(&go, stop),
             Command::Perft(depth) => {
-                let counts = self.position()?.divide(depth, &self.settings.engine.team, stop);
+                let counts = self.position()?.divide(depth, &self.settings.engine.pool, stop);
                 responses.push(Response::Text(counts.ok_or(CommandError::Stopped)?.to_string()));
             }
             Command::Query(query) => responses.push(Response::Answer(query.answer(&self.position))),

@@ -2,8 +2,8 @@
 
 use super::{review, standings::figure, table::TextTable};
 use crate::{
-    arena::{
-        chronicle::TimeUse,
+    arena::reporting::{
+        details::TimeUse,
         diagnosis::{CostlyPosition, Diagnosis, Figures, Topic},
     },
     game::Phase,

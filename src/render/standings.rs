@@ -2,11 +2,10 @@
 
 use crate::{
     arena::{
-        league::LeagueTable,
+        rating::{EloScale, Estimate, Results, Sprt, Verdict},
         record::Record,
-        standings::{Field, Standing, Standings},
-        stats::{EloScale, Estimate, Results, Sprt, Verdict},
-        tally::Tally,
+        reporting::standings::{Field, Standing, Standings},
+        running::{league::LeagueTable, matches::scoreboard::Scoreboard},
     },
     game::Outcome,
     notation::{pgn, printable},
@@ -30,20 +29,20 @@ pub(super) fn elo(estimate: &Estimate, decimals: usize) -> String {
 }
 
 /// One line, for a match in progress.
-pub(crate) fn brief(tally: &Tally) -> String {
-    let [lost, drawn, won] = tally.running_score;
-    let standings = Standings::of_first(tally);
+pub(crate) fn brief(scoreboard: &Scoreboard) -> String {
+    let [lost, drawn, won] = scoreboard.running_score;
+    let standings = Standings::of_first(scoreboard);
     let llr = standings.llr.map_or(String::new(), |llr| format!(", LLR {llr:.2}"));
     format!("+{won} -{lost} ={drawn}, Elo {}{llr}", elo(&standings.estimate, 0))
 }
 
 /// A game that has just ended, and the match so far.
-pub(crate) fn game_line(tally: &Tally, record: &Record) -> String {
+pub(crate) fn game_line(scoreboard: &Scoreboard, record: &Record) -> String {
     let result =
         if record.result == Outcome::Draw { "draw" } else { pgn::result(Some(record.result)) };
     let Record { x, o, .. } = record;
-    let first = &tally.plan.players[0].name;
-    format!("Game {}: {x} - {o} {result}; {first} {}", tally.games_seen, brief(tally))
+    let first = &scoreboard.plan.players[0].name;
+    format!("Game {}: {x} - {o} {result}; {first} {}", scoreboard.games_seen, brief(scoreboard))
 }
 
 /// Who forfeited a game and why, if anyone did.

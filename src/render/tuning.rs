@@ -1,7 +1,7 @@
 //! A tuning run's values, as text.
 
 use super::table::TextTable;
-use crate::arena::tune::Tuned;
+use crate::arena::running::tune::Tuned;
 
 /// `a=1 b=2`
 pub(crate) fn brief(tuned: &Tuned) -> String {

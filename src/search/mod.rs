@@ -24,7 +24,7 @@ pub(crate) use tuning::Tuning;
 use crate::{
     eval::Evaluator,
     game::{Position, Square},
-    platform::Team,
+    platform::ThreadPool,
 };
 
 /// One search to be done, as every searcher sees it.
@@ -37,7 +37,7 @@ pub(crate) struct Task<'a> {
     pub seed: u64,
     pub budget: &'a Budget<'a>,
     pub evaluator: &'a Evaluator,
-    pub team: &'a Team,
+    pub pool: &'a ThreadPool,
     pub tuning: &'a Tuning,
 }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::targets::Target;
 use crate::{
-    eval::{DrawModel, Logistic},
+    eval::{Logistic, WdlModel},
     search::Score,
 };
 
@@ -28,10 +28,10 @@ impl Observations {
     }
 
     /// How well `model` fits, leaving out what does not depend on its `stage`.
-    fn merit(&self, model: &DrawModel, stage: usize) -> f64 {
-        let centre = stage as u8 * DrawModel::SPACING;
-        let nearby = (centre.saturating_sub(DrawModel::SPACING), i32::MIN)
-            ..(centre + DrawModel::SPACING, i32::MIN);
+    fn merit(&self, model: &WdlModel, stage: usize) -> f64 {
+        let centre = stage as u8 * WdlModel::SPACING;
+        let nearby = (centre.saturating_sub(WdlModel::SPACING), i32::MIN)
+            ..(centre + WdlModel::SPACING, i32::MIN);
         let mut merit = 0.0;
         for (&(open_squares, score), counts) in self.0.range(nearby) {
             for (&count, chance) in counts.iter().zip(model.at(open_squares).chances(score)) {
@@ -47,11 +47,11 @@ impl Observations {
     }
 
     /// The most likely model, by a pattern search from `model`, which stays if there is no data.
-    pub fn fit(&self, mut model: DrawModel) -> DrawModel {
+    pub fn fit(&self, mut model: WdlModel) -> WdlModel {
         let mut step = if self.0.is_empty() { 0.0 } else { 0.5 };
         while step > 0.005 {
             let mut has_moved = false;
-            for stage in 0..DrawModel::STAGES {
+            for stage in 0..WdlModel::STAGES {
                 has_moved |= self.improve(&mut model, stage, step);
             }
             if !has_moved {
@@ -62,7 +62,7 @@ impl Observations {
     }
 
     /// Moves one stage by `step` in the first direction that fits better, if any does.
-    fn improve(&self, model: &mut DrawModel, stage: usize, step: f32) -> bool {
+    fn improve(&self, model: &mut WdlModel, stage: usize, step: f32) -> bool {
         const AXES: [[f32; 3]; 4] = [[1., 0., 0.], [0., 1., 0.], [1., 1., 0.], [0., 0., 1.]];
         let before = self.merit(model, stage);
         let origin = model.0[stage];
@@ -88,7 +88,7 @@ mod tests {
 
     #[test]
     fn a_known_model_is_recovered() {
-        let truth = DrawModel(std::array::from_fn(|stage| Logistic {
+        let truth = WdlModel(std::array::from_fn(|stage| Logistic {
             margin: 3.0 - 0.2 * stage as f32,
             slope: 1.0 + 0.1 * stage as f32,
             optimism: 0.9 - 0.1 * stage as f32,
@@ -102,7 +102,7 @@ mod tests {
                     .insert((open_squares, score), chances.map(|chance| (chance * 1e4) as u64));
             }
         }
-        let fitted = observations.fit(DrawModel::UNTRAINED);
+        let fitted = observations.fit(WdlModel::UNTRAINED);
         for (got, want) in fitted.0.iter().zip(truth.0) {
             assert!((got.margin - want.margin).abs() < 0.03, "{fitted:?}");
             assert!((got.slope - want.slope).abs() < 0.03, "{fitted:?}");

@@ -15,7 +15,7 @@ use super::{
 };
 use crate::{
     eval::{
-        DrawModel, Network,
+        Network, WdlModel,
         layout::{Layout, Shape},
         pattern::PATTERNS,
     },
@@ -55,7 +55,7 @@ pub(super) struct Trainer {
     pub data: Dataset,
     pub optimiser: Optimiser,
     schedule: Schedule,
-    draws: [DrawModel; 2],
+    draws: [WdlModel; 2],
     encoder: Encoder,
     rows: Rows,
     images: Images,
@@ -81,7 +81,7 @@ impl Trainer {
             data,
             optimiser: Optimiser::new(layout, parameters),
             schedule,
-            draws: network.map_or([DrawModel::UNTRAINED; 2], |network| network.draws),
+            draws: network.map_or([WdlModel::UNTRAINED; 2], |network| network.draws),
             encoder: Encoder::new(shape),
             rows: Rows::default(),
             images: Images::new(),

@@ -6,14 +6,14 @@ use super::{
 };
 use crate::{
     arena::{
-        chronicle::Chronicle,
-        diagnosis::{CostlyPosition, Diagnosis},
-        league::LeagueTable,
-        pool::Pool,
-        standings::{Field, Standings},
-        stats::Results,
-        tally::Tally,
-        tune::Tuned,
+        rating::Results,
+        reporting::{
+            details::ReportDetails,
+            diagnosis::{CostlyPosition, Diagnosis},
+            pool::Pool,
+            standings::{Field, Standings},
+        },
+        running::{league::LeagueTable, matches::scoreboard::Scoreboard, tune::Tuned},
     },
     game::{Mark, Rules},
     notation::{Notation, printable},
@@ -30,10 +30,10 @@ use crate::{
 /// The most points of a curve.
 const CURVE_POINTS: usize = 300;
 
-pub(crate) fn of_match(tally: &Tally, notation: Notation) -> String {
-    let all = Standings::of(tally);
-    let names: Vec<String> = tally.plan.names().iter().map(|name| printable(name)).collect();
-    let summary = format!("{} games under {} rules.", all.games, tally.plan.rules);
+pub(crate) fn of_match(scoreboard: &Scoreboard, notation: Notation) -> String {
+    let all = Standings::of(scoreboard);
+    let names: Vec<String> = scoreboard.plan.names().iter().map(|name| printable(name)).collect();
+    let summary = format!("{} games under {} rules.", all.games, scoreboard.plan.rules);
     let mut page = match &names[..] {
         [first, second] => Page::new(format!("{first} against {second}"), &summary),
         _ => Page::new("Tournament".into(), &summary),
@@ -45,8 +45,8 @@ pub(crate) fn of_match(tally: &Tally, notation: Notation) -> String {
     } else if let Some(field) = &all.field {
         add_standings(&mut page, field);
     }
-    add_curves(&mut page, tally, &names[0]);
-    add_games(&mut page, tally.chronicle.as_ref(), tally.plan.rules, notation);
+    add_curves(&mut page, scoreboard, &names[0]);
+    add_games(&mut page, scoreboard.details.as_ref(), scoreboard.plan.rules, notation);
     page.finish()
 }
 
@@ -56,7 +56,7 @@ pub(crate) fn of_pool(pool: &Pool, notation: Notation) -> String {
         &format!("{} games under {} rules.", pool.games, pool.rules),
     );
     add_standings(&mut page, &pool.field());
-    add_games(&mut page, pool.chronicle.as_ref(), pool.rules, notation);
+    add_games(&mut page, pool.details.as_ref(), pool.rules, notation);
     page.finish()
 }
 
@@ -65,7 +65,7 @@ pub(crate) fn of_league(table: &LeagueTable, pool: &Pool, notation: Notation) ->
         Page::new("League".into(), &format!("{} games under {} rules.", pool.games, pool.rules));
     add_standings(&mut page, &table.field);
     page.sentences("Against Ninefold's levels", &standings::placings(table));
-    add_games(&mut page, pool.chronicle.as_ref(), pool.rules, notation);
+    add_games(&mut page, pool.details.as_ref(), pool.rules, notation);
     page.finish()
 }
 
@@ -86,7 +86,7 @@ pub(crate) fn of_tuning(tuned: &Tuned, rules: Rules, notation: Notation) -> Stri
             ..Chart::default()
         });
     }
-    add_games(&mut page, tuned.chronicle.as_ref(), rules, notation);
+    add_games(&mut page, tuned.details.as_ref(), rules, notation);
     page.finish()
 }
 
@@ -172,35 +172,36 @@ fn add_standings(page: &mut Page, field: &Field) {
 }
 
 /// How the first player's Elo and the evidence grew.
-fn add_curves(page: &mut Page, tally: &Tally, first: &str) {
-    let stride = tally.course.len().div_ceil(CURVE_POINTS).max(1);
+fn add_curves(page: &mut Page, scoreboard: &Scoreboard, first: &str) {
+    let stride = scoreboard.course.len().div_ceil(CURVE_POINTS).max(1);
     let mut elo = Chart {
         title: format!("Elo of {first}, with its 95% interval"),
         unit: "games",
         ..Chart::default()
     };
     let mut llr = Chart { title: "Evidence (LLR)".into(), unit: "games", ..Chart::default() };
-    for (total, evidence) in tally.course.iter().rev().step_by(stride).rev() {
+    for (total, evidence) in scoreboard.course.iter().rev().step_by(stride).rev() {
         let games = total.games.iter().sum::<u64>() as f64;
         let estimate = total.counts().estimate();
         // The first few games would stretch the scale until nothing else could be read.
-        let is_settled = 10 * total.games.iter().sum::<u64>() >= tally.games() / 2;
+        let is_settled = 10 * total.games.iter().sum::<u64>() >= scoreboard.games() / 2;
         if let (Some(value), Some(error), true) = (estimate.elo, estimate.elo_error, is_settled) {
             elo.points.push([games, value]);
             elo.band.push([games, value - error, value + error]);
         }
-        llr.points
-            .extend(tally.plan.sprt.and_then(|sprt| Some([games, sprt.llr(evidence.counts())?])));
+        llr.points.extend(
+            scoreboard.plan.sprt.and_then(|sprt| Some([games, sprt.llr(evidence.counts())?])),
+        );
     }
     elo.levels = vec![(0.0, "level")];
     page.chart(elo);
-    if let Some((lower, upper)) = tally.plan.sprt.map(|sprt| sprt.bounds()) {
+    if let Some((lower, upper)) = scoreboard.plan.sprt.map(|sprt| sprt.bounds()) {
         page.chart(Chart { levels: vec![(lower, "H0"), (upper, "H1")], ..llr });
     }
 }
 
-fn add_games(page: &mut Page, chronicle: Option<&Chronicle>, rules: Rules, notation: Notation) {
-    let Some(Chronicle { games, total, times }) = chronicle else { return };
+fn add_games(page: &mut Page, details: Option<&ReportDetails>, rules: Rules, notation: Notation) {
+    let Some(ReportDetails { games, total, times }) = details else { return };
     if times.values().any(|time| time.longest > 0) {
         page.table(
             "Use of time",

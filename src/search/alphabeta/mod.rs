@@ -66,9 +66,9 @@ impl AlphaBeta {
     /// Searches, and calls `progress` after each depth.
     pub fn search(&mut self, task: &Task, progress: &mut dyn FnMut(&Report)) -> Report {
         self.entries.begin_search();
-        self.experience.resize(task.team.size());
-        self.corrections.resize(task.team.size());
-        task.team.run(
+        self.experience.resize(task.pool.size());
+        self.corrections.resize(task.pool.size());
+        task.pool.run(
             |number| drop(self.run_thread(task, number, &mut |_| {})),
             || {
                 let report = self.run_thread(task, 0, progress);

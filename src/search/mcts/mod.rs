@@ -51,7 +51,7 @@ impl Mcts {
             return self.finisher.search(task, progress);
         }
         self.tree.move_root(&task.position);
-        self.finisher.corrections.resize(task.team.size());
+        self.finisher.corrections.resize(task.pool.size());
         let mut reporter = Reporter {
             paths: Paths::default(),
             reported_depth: 0,
@@ -67,7 +67,7 @@ impl Mcts {
                 let mut helper = self.explorer(task, thread);
                 while helper.grow().is_some() {}
             };
-            task.team.run(help, || self.lead(task, main, &mut reporter));
+            task.pool.run(help, || self.lead(task, main, &mut reporter));
             if task.budget.is_spent() {
                 return summary::report(task, &self.tree, reporter.paths.mean_depth());
             }

@@ -47,7 +47,7 @@ impl Solver {
     /// Proves the value of the task's position, and then of each of the task's moves.
     pub fn solve(&mut self, task: &Task, progress: &mut dyn FnMut(&Solution)) -> Solution {
         let position = task.position;
-        self.forecasters.resize(task.team.size());
+        self.forecasters.resize(task.pool.size());
         let Self { table, forecasters } = self;
         let mut attempt =
             Attempt { task, table, forecasters, found: Solution::default(), progress };
@@ -93,7 +93,7 @@ impl Attempt<'_> {
             self.note_work();
             (self.progress)(&self.found);
         };
-        task.team.run(
+        task.pool.run(
             |thread| Prover::new(question, forecasters.of(thread), &mut || {}).answer(),
             || Prover::new(question, forecasters.of(0), &mut report).answer(),
         );

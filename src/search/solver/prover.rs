@@ -89,7 +89,7 @@ impl<'a> Prover<'a> {
             forecaster,
             meter: question.task.budget.meter(),
             next_restart: 0,
-            has_company: question.task.team.size() > 1,
+            has_company: question.task.pool.size() > 1,
             report,
             next_report: REPORT_INTERVAL,
         }

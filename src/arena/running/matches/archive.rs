@@ -1,0 +1,127 @@
+//! Writing a match to disk as it goes, and picking it up again.
+
+use std::path::PathBuf;
+
+use super::{pgn_file::PgnFile, scoreboard::Scoreboard};
+use crate::{
+    arena::{
+        match_file::{Header, MatchFile},
+        record::Record,
+        record_writer::{RecordWriter, end_of_whole_lines},
+    },
+    files::{FileError, Journal, OpenMode, TextFile},
+    game::Game,
+};
+
+/// Where a match's games go.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Outputs {
+    pub records: Option<PathBuf>,
+    pub pgn: Option<PathBuf>,
+    /// The PGN's tags of these names.
+    pub event: Option<String>,
+    pub site: Option<String>,
+    pub resume: bool,
+    /// The scoreboard keeps what a report needs.
+    pub keeps_details: bool,
+}
+
+/// The match file and the PGN file, either of which may be left out.
+pub(super) struct Archive {
+    records: Option<RecordWriter>,
+    pgn: Option<PgnFile>,
+    is_new: bool,
+}
+
+impl Archive {
+    /// Starts the files, or takes them up and counts the games that they hold. The players'
+    /// names need not be distinct yet; those that the match goes by are in the scoreboard.
+    pub fn open(header: Header, outputs: &Outputs) -> Result<(Self, Scoreboard), FileError> {
+        let mode = if outputs.resume { OpenMode::Resume } else { OpenMode::New };
+        let open = |path: &Option<PathBuf>| {
+            path.as_deref().map(|path| Journal::open(path, mode)).transpose()
+        };
+        let mut records = open(&outputs.records)?;
+        let pgn = open(&outputs.pgn).inspect_err(|_| {
+            records.take_if(|_| !outputs.resume).into_iter().for_each(Journal::discard);
+        })?;
+
+        let mut earlier = None;
+        let mut whole = 0;
+        if let Some(journal) = &mut records {
+            whole = end_of_whole_lines(journal, Header::START)?;
+            let file = TextFile::new(journal.name.clone(), journal.reader()?);
+            earlier = (whole > 0).then(|| MatchFile::new(file)).transpose()?;
+        }
+        let header = settle_names(header, earlier.as_ref())?;
+        let mut pgn =
+            pgn.map(|journal| PgnFile::new(journal, &header.plan, outputs)).transpose()?;
+        let mut scoreboard =
+            Scoreboard::new(header.plan.clone(), header.shard, outputs.keeps_details);
+        if let Some(file) = earlier {
+            count_earlier_games(file, &mut scoreboard, pgn.as_mut())?;
+        }
+
+        // Only now is the file known to be this match's, and safe to cut.
+        let records = records.map(|file| RecordWriter::new(file, whole, &header)).transpose()?;
+        Ok((Self { records, pgn, is_new: !outputs.resume }, scoreboard))
+    }
+
+    /// Removes the files that this run made, for a match that failed before its first game. They
+    /// would stand in the way of the corrected command.
+    pub fn abandon(self) {
+        if self.is_new {
+            let journals = [self.records.map(|file| file.journal), self.pgn.map(|pgn| pgn.journal)];
+            journals.into_iter().flatten().for_each(Journal::discard);
+        }
+    }
+
+    pub fn write(&mut self, record: &Record, game: &Game) -> Result<(), FileError> {
+        self.records.as_mut().map_or(Ok(()), |records| records.write(record))?;
+        self.pgn.as_mut().map_or(Ok(()), |pgn| pgn.write(record, game))
+    }
+
+    pub fn sync(&mut self) -> Result<(), FileError> {
+        self.records.as_mut().map_or(Ok(()), |records| records.journal.sync())
+    }
+}
+
+/// Adds the games of `file` to `scoreboard`, and to `pgn` if that lacks them.
+fn count_earlier_games(
+    mut file: MatchFile,
+    scoreboard: &mut Scoreboard,
+    mut pgn: Option<&mut PgnFile>,
+) -> Result<(), FileError> {
+    while let Some(record) = file.next().transpose()? {
+        let game = record.game(scoreboard.plan.rules).map_err(|error| file.blame(error))?;
+        let is_new = scoreboard.add(&record).map_err(|error| file.blame(error))?;
+        if is_new && let Some(pgn) = &mut pgn {
+            pgn.write(&record, &game)?;
+        }
+    }
+    Ok(())
+}
+
+/// Gives the players distinct names, and checks that an `earlier` file is of the same match.
+fn settle_names(mut header: Header, earlier: Option<&MatchFile>) -> Result<Header, FileError> {
+    let numbered = header.plan.with_numbered_names();
+    header.plan = header.plan.with_distinct_names();
+    let Some(MatchFile { header: found, name, .. }) = earlier else { return Ok(header) };
+    if found.plan.names() == numbered.names() {
+        header.plan = numbered;
+    }
+    if found.plan != header.plan {
+        let differences = header.plan.differences(&found.plan);
+        return Err(name.error(format!("it was played with other settings: {differences}")));
+    }
+    if found.shard != header.shard {
+        return Err(name.error(format!("it holds shard {}, not {}", found.shard, header.shard)));
+    }
+    for player in header.changed_programs(found) {
+        let why = format!(
+            "the program of {player} has changed since it began, so its figures mix two programs"
+        );
+        log::warn!("{}", name.error(why));
+    }
+    Ok(header)
+}

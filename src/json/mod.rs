@@ -1,0 +1,228 @@
+//! The JSON of positions, searches, proofs and reviews. Programs rely on every field.
+
+mod review;
+
+use serde::{Serialize, Serializer};
+
+pub(crate) use self::review::ReviewJson;
+use crate::{
+    game::{Division, Outcome, Position, Square},
+    search::{Line, Report, Score, Solution, Value},
+};
+
+/// Whether `line` is the start of some JSON, and no more.
+pub(crate) fn is_torn(line: &str) -> bool {
+    serde_json::from_str::<serde_json::Value>(line).is_err_and(|error| error.is_eof())
+}
+
+/// A value as one line of JSON, with its line end.
+pub(crate) fn line(value: &impl Serialize) -> String {
+    serde_json::to_string(value).expect("our types hold only text and numbers") + "\n"
+}
+
+pub(crate) fn names(squares: &[Square]) -> Vec<String> {
+    squares.iter().map(Square::to_string).collect()
+}
+
+/// An object with a field for each of some squares, in their order.
+pub(crate) struct BySquare<T>(Vec<(Square, T)>);
+
+impl<T: Serialize> Serialize for BySquare<T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.iter().map(|(square, value)| (square.to_string(), value)))
+    }
+}
+
+/// The fields that say which position, or which game, an object is about.
+#[derive(Serialize)]
+struct Subject {
+    fen: String,
+    rules: &'static str,
+    /// `none`, `x`, `o` or `draw`.
+    result: &'static str,
+}
+
+impl Subject {
+    fn new(start: &Position, end: &Position) -> Self {
+        let result = end.outcome().map_or("none", Outcome::name);
+        Self { fen: start.to_string(), rules: start.rules().name(), result }
+    }
+}
+
+#[derive(Serialize)]
+pub(crate) struct PositionJson {
+    #[serde(flatten)]
+    subject: Subject,
+    side: char,
+    legal_moves: Vec<String>,
+}
+
+impl PositionJson {
+    pub fn new(position: &Position) -> Self {
+        Self {
+            subject: Subject::new(position, position),
+            side: position.side_to_move().letter(),
+            legal_moves: names(&position.sorted_moves()),
+        }
+    }
+}
+
+#[derive(Serialize)]
+pub(crate) struct ReportJson {
+    #[serde(flatten)]
+    subject: Subject,
+    bestmove: Option<String>,
+    depth: u32,
+    nodes: u64,
+    time_ms: u64,
+    lines: Vec<LineJson>,
+}
+
+impl ReportJson {
+    pub fn new(position: &Position, report: &Report) -> Self {
+        Self {
+            subject: Subject::new(position, position),
+            bestmove: report.best_move().map(|square| square.to_string()),
+            depth: report.depth(),
+            nodes: report.nodes(),
+            time_ms: report.time().as_millis() as u64,
+            lines: report.lines().iter().map(LineJson::new).collect(),
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct LineJson {
+    r#move: String,
+    score_cp: i32,
+    wdl: [u16; 3],
+    proven: Option<&'static str>,
+    pv: Vec<String>,
+}
+
+impl LineJson {
+    fn new(line: &Line) -> Self {
+        Self {
+            r#move: line.first_move().to_string(),
+            score_cp: line.score().centipawns(),
+            wdl: [line.wdl().win, line.wdl().draw, line.wdl().loss],
+            proven: match line.score() {
+                Score::Centipawns(_) => None,
+                Score::Win(_) => Some("win"),
+                Score::Draw => Some("draw"),
+                Score::Loss(_) => Some("loss"),
+            },
+            pv: names(line.pv()),
+        }
+    }
+}
+
+#[derive(Serialize)]
+pub(crate) struct SolutionJson {
+    fen: String,
+    rules: &'static str,
+    value: &'static str,
+    bestmove: Option<String>,
+    pv: Vec<String>,
+    moves: BySquare<&'static str>,
+    nodes: u64,
+    time_ms: u64,
+}
+
+impl SolutionJson {
+    pub fn new(position: &Position, solution: &Solution) -> Self {
+        let moves = solution.moves().iter().map(|&(square, value)| (square, Value::name(value)));
+        Self {
+            fen: position.to_string(),
+            rules: position.rules().name(),
+            value: Value::name(solution.value()),
+            bestmove: solution.line().first().map(Square::to_string),
+            pv: names(solution.line()),
+            moves: BySquare(moves.collect()),
+            nodes: solution.nodes(),
+            time_ms: solution.time().as_millis() as u64,
+        }
+    }
+}
+
+#[derive(Serialize)]
+pub(crate) struct PerftJson {
+    fen: String,
+    depth: u32,
+    nodes: u64,
+    moves: BySquare<u64>,
+}
+
+impl PerftJson {
+    pub fn new(position: &Position, depth: u32, division: Division) -> Self {
+        Self {
+            fen: position.to_string(),
+            depth,
+            nodes: division.total,
+            moves: BySquare(division.moves),
+        }
+    }
+}
+
+#[derive(Serialize)]
+pub(crate) struct BenchJson {
+    pub nodes: u64,
+    pub nps: u64,
+    pub time_ms: u64,
+    pub kernel: &'static str,
+}
+
+/// Stores a value as its `Display` text.
+pub(crate) mod as_text {
+    use std::{fmt::Display, str::FromStr};
+
+    use serde::{Deserialize, Deserializer, Serializer, de::Error};
+
+    pub fn serialize<S: Serializer>(value: &impl Display, to: S) -> Result<S::Ok, S::Error> {
+        to.collect_str(value)
+    }
+
+    pub fn deserialize<'de, T: FromStr<Err: Display>, D: Deserializer<'de>>(
+        from: D,
+    ) -> Result<T, D::Error> {
+        String::deserialize(from)?.parse().map_err(D::Error::custom)
+    }
+}
+
+/// Stores a value as its `Display` text, or as null.
+pub(crate) mod as_optional_text {
+    use std::{fmt::Display, str::FromStr};
+
+    use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
+
+    pub fn serialize<S: Serializer>(
+        value: &Option<impl Display>,
+        to: S,
+    ) -> Result<S::Ok, S::Error> {
+        value.as_ref().map(ToString::to_string).serialize(to)
+    }
+
+    pub fn deserialize<'de, T: FromStr<Err: Display>, D: Deserializer<'de>>(
+        from: D,
+    ) -> Result<Option<T>, D::Error> {
+        let text = Option::<String>::deserialize(from)?;
+        text.map(|text| text.parse().map_err(D::Error::custom)).transpose()
+    }
+}
+
+/// Stores an outcome as `x`, `o` or `draw`.
+pub(crate) mod as_outcome {
+    use serde::{Deserialize, Deserializer, Serializer, de::Error};
+
+    use crate::game::Outcome;
+
+    pub fn serialize<S: Serializer>(outcome: &Outcome, to: S) -> Result<S::Ok, S::Error> {
+        to.serialize_str(outcome.name())
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Outcome, D::Error> {
+        let name = String::deserialize(from)?;
+        let outcome = Outcome::ALL.into_iter().find(|outcome| outcome.name() == name);
+        outcome.ok_or_else(|| D::Error::custom("a result is x, o or draw"))
+    }
+}
