@@ -19,48 +19,43 @@
 //!
 //! All of this needs no feature, and so `default-features = false` leaves a small library that also
 //! builds for WebAssembly. `threads` lets an engine use more than one, and `hugepages` makes its
-//! large arrays faster. The other features make up the `ninefold` command.
+//! large arrays faster. `page` adds what the browser's board needs, and `cli`, which is the default,
+//! the `ninefold` command.
 
-// The layers above the core have no public items, and it is the command line that calls them.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
-
-#[cfg(feature = "arena")]
+#[cfg(feature = "cli")]
 mod arena;
-#[cfg(feature = "board")]
-mod board;
 #[cfg(feature = "cli")]
 mod cli;
 mod engine;
 mod eval;
-#[cfg(feature = "files")]
+#[cfg(feature = "cli")]
 mod files;
 mod game;
-#[cfg(feature = "board")]
+#[cfg(feature = "page")]
 #[doc(hidden)]
 pub mod host;
-#[cfg(any(feature = "files", feature = "board"))]
+#[cfg(feature = "page")]
 mod json;
-#[cfg(all(feature = "arena", feature = "train"))]
+#[cfg(feature = "cli")]
 mod learn;
-#[cfg(any(feature = "files", feature = "protocol"))]
+#[cfg(feature = "cli")]
 mod lines;
 mod notation;
+#[cfg(feature = "page")]
+mod page;
 mod platform;
-#[cfg(feature = "protocol")]
+#[cfg(feature = "cli")]
 mod protocol;
-#[cfg(feature = "board")]
+#[cfg(feature = "page")]
 mod render;
 mod review;
 mod search;
 mod series;
-#[cfg(feature = "files")]
+#[cfg(feature = "cli")]
 mod shard;
-#[cfg(feature = "train")]
+#[cfg(feature = "cli")]
 mod train;
 
-#[cfg(feature = "cli")]
-#[doc(hidden)]
-pub use cli::main as run_command_line;
 pub use engine::{Engine, EngineError, EngineErrorKind, Search};
 #[doc(hidden)]
 pub use eval::benchmark::evaluation_benchmark;

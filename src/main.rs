@@ -1,5 +1,5 @@
 //! The `ninefold` command.
 
 fn main() -> std::process::ExitCode {
-    ninefold::run_command_line()
+    ninefold::host::run_command_line(std::env::args_os().collect()).into()
 }

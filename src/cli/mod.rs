@@ -32,7 +32,6 @@ mod tune;
 use std::{
     ffi::OsString,
     io::{self, Write},
-    process::ExitCode,
 };
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
@@ -77,13 +76,9 @@ enum Command {
 #[error("some of the input could not be used")]
 struct Reported;
 
-/// Runs the `ninefold` command. It is public for the binary's sake, and no part of the library.
-pub fn main() -> ExitCode {
-    exit_status(std::env::args_os().collect()).into()
-}
-
-/// Runs the command that `words` spell, the program's name first. A process can do so only once.
-pub fn exit_status(words: Vec<OsString>) -> u8 {
+/// Runs the command that `words` spell, the program's name first, and gives its exit status.
+/// A process can do so only once.
+pub fn run_command_line(words: Vec<OsString>) -> u8 {
     env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("warn"))
         .format(|out, record| match record.level() {
             log::Level::Warn => writeln!(out, "warning: {}", record.args()),

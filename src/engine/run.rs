@@ -31,7 +31,7 @@ impl Engine {
     }
 
     /// Makes the next proof take the nodes that it would take in a new engine.
-    #[cfg(feature = "train")]
+    #[cfg(feature = "cli")]
     pub(crate) fn forget_proofs(&mut self) {
         if let Some(Searcher::Solver(solver)) = &mut self.searcher {
             solver.clear();

@@ -4,7 +4,7 @@ use super::foreign;
 use crate::game::{Mark, Position, Rules};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "board", derive(serde::Deserialize), serde(rename_all = "lowercase"))]
+#[cfg_attr(feature = "page", derive(serde::Deserialize), serde(rename_all = "lowercase"))]
 pub(crate) enum Form {
     Fen,
     Utttai,

@@ -5,7 +5,7 @@ use crate::game::{Board, Mark, Position, Rules, Square};
 
 /// What pairs of digits mean. A square's name is understood under each.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(feature = "board", derive(serde::Deserialize), serde(rename_all = "kebab-case"))]
+#[cfg_attr(feature = "page", derive(serde::Deserialize), serde(rename_all = "kebab-case"))]
 pub(crate) enum Notation {
     /// Nothing, except in classic, where they are `x,y` from the top left.
     #[default]

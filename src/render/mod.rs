@@ -1,18 +1,18 @@
 //! Boards and findings, drawn for people. Nothing here prints, or decides anything.
 
-#[cfg(feature = "arena")]
+#[cfg(feature = "cli")]
 pub(crate) mod diagnosis;
-#[cfg(all(feature = "arena", feature = "train"))]
+#[cfg(feature = "cli")]
 pub(crate) mod learning;
-#[cfg(feature = "arena")]
+#[cfg(feature = "cli")]
 pub(crate) mod page;
 pub(crate) mod review;
-#[cfg(feature = "arena")]
+#[cfg(feature = "cli")]
 pub(crate) mod standings;
 pub(crate) mod svg;
-#[cfg(feature = "arena")]
+#[cfg(feature = "cli")]
 mod table;
 pub(crate) mod text;
-#[cfg(feature = "arena")]
+#[cfg(feature = "cli")]
 pub(crate) mod tuning;
 pub(crate) mod view;

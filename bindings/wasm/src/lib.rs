@@ -3,7 +3,7 @@
 
 use std::{cell::RefCell, sync::atomic::AtomicBool, time::Duration};
 
-use ninefold::{Engine, Limits, host::BoardSession};
+use ninefold::{Engine, Limits, host::PageSession};
 
 #[link(wasm_import_module = "host")]
 unsafe extern "C" {
@@ -15,17 +15,17 @@ unsafe extern "C" {
 
 thread_local! {
     static REQUEST: RefCell<Vec<u8>> = RefCell::default();
-    static SESSION: RefCell<BoardSession> = RefCell::new(session());
+    static SESSION: RefCell<PageSession> = RefCell::new(session());
 }
 
 /// A table that is quick to make, and that a phone can spare.
 const HASH_MEGABYTES: usize = 16;
 
-fn session() -> BoardSession {
+fn session() -> PageSession {
     let mut engine = engine();
     // With too little memory for this, the first search says so.
     let _ = engine.set_hash(HASH_MEGABYTES);
-    BoardSession::new(engine)
+    PageSession::new(engine)
 }
 
 fn engine() -> Engine {

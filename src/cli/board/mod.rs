@@ -11,7 +11,7 @@ use std::{
 use anyhow::{Context, Result};
 
 use super::{flags::EngineFlags, input::Typed, terminal};
-use crate::{board, game::Game};
+use crate::{game::Game, page};
 
 /// A browser keeps a game for each port, so the same one is used whenever it is free.
 const USUAL_PORT: u16 = 9009;
@@ -40,7 +40,7 @@ impl Args {
         let _ready = self.engine.engine(1)?;
         let listener = self.listen()?;
         let port = listener.local_addr()?.port();
-        let place = if is_given { board::address_of(&game) } else { String::new() };
+        let place = if is_given { page::address_of(&game) } else { String::new() };
         let address = format!("http://127.0.0.1:{port}/{place}");
         writeln!(io::stdout(), "{address}")?;
         terminal::note("The board is at that address until you press Ctrl-C.");

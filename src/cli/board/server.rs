@@ -24,7 +24,7 @@ use axum::{
 use tokio::sync::{Semaphore, mpsc};
 
 use super::files;
-use crate::{board::Session, engine::Engine, platform::STACK_BYTES};
+use crate::{engine::Engine, page::Session, platform::STACK_BYTES};
 
 /// A tab has two.
 const MAX_SOCKETS: usize = 32;

@@ -38,7 +38,7 @@ impl Solver {
         Ok(Self { table: Table::new(bytes)?, forecasters: PerThread::new() })
     }
 
-    #[cfg(feature = "train")]
+    #[cfg(feature = "cli")]
     pub fn clear(&mut self) {
         self.table.clear();
         self.forecasters.clear();
