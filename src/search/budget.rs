@@ -54,7 +54,7 @@ impl<'a> Budget<'a> {
         self.start.elapsed()
     }
 
-    /// The nodes that all meters have handed in.
+    /// The nodes that all counters have handed in.
     pub fn nodes(&self) -> u64 {
         self.nodes.load(Relaxed)
     }
@@ -79,15 +79,16 @@ impl<'a> Budget<'a> {
             || self.hard.is_some_and(|hard| self.elapsed() >= hard)
     }
 
-    pub fn meter(&self) -> Meter<'_> {
-        let mut meter = Meter { budget: self, count: 0, handed_in: 0, next_check: 0, spent: false };
-        meter.check();
-        meter
+    pub fn counter(&self) -> NodeCounter<'_> {
+        let mut counter =
+            NodeCounter { budget: self, count: 0, handed_in: 0, next_check: 0, spent: false };
+        counter.check();
+        counter
     }
 }
 
 /// One thread's node counter, which looks at the shared budget now and then.
-pub(crate) struct Meter<'a> {
+pub(crate) struct NodeCounter<'a> {
     budget: &'a Budget<'a>,
     count: u64,
     handed_in: u64,
@@ -95,7 +96,7 @@ pub(crate) struct Meter<'a> {
     spent: bool,
 }
 
-impl Meter<'_> {
+impl NodeCounter<'_> {
     /// Counts one node.
     #[inline]
     pub fn tick(&mut self) {
@@ -127,7 +128,7 @@ impl Meter<'_> {
     }
 }
 
-impl Drop for Meter<'_> {
+impl Drop for NodeCounter<'_> {
     fn drop(&mut self) {
         self.check();
     }

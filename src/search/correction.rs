@@ -1,4 +1,4 @@
-//! How wrong the evaluation has lately been, in positions that have something in common.
+//! Correction history: how wrong the evaluation has lately been, in positions that share a feature.
 
 use bytemuck::Zeroable;
 
@@ -11,7 +11,7 @@ const LIMIT: i32 = 1 << 14;
 
 /// Running errors: by the big board, by the board that must be played, and by the one last played.
 #[derive(Zeroable)]
-pub(super) struct Corrections([[i16; SLOTS]; 3]);
+pub(super) struct CorrectionHistory([[i16; SLOTS]; 3]);
 
 #[inline(always)]
 fn slots(position: &Position) -> [usize; 3] {
@@ -23,7 +23,7 @@ fn slots(position: &Position) -> [usize; 3] {
     ]
 }
 
-impl Corrections {
+impl CorrectionHistory {
     /// The evaluation of `position`, put right by what has been learned.
     #[inline(always)]
     pub fn apply(&self, tuning: &Tuning, position: &Position, eval: i32) -> i32 {

@@ -42,7 +42,8 @@ impl Limits {
         Self { depth: Some(depth), ..self }
     }
 
-    /// Makes about this many moves.
+    /// Visits about this many nodes, over all threads. A node is one move tried inside the search.
+    /// Every move at the root is tried, however small the limit.
     #[must_use]
     pub fn nodes(self, nodes: u64) -> Self {
         Self { nodes: Some(nodes), ..self }

@@ -1,4 +1,5 @@
-//! Every tunable number of the searches. Scores are in centipawns and depths in plies.
+//! The searches' constants that matches can tune. Scores are in centipawns and depths in plies.
+//! The sizes of tables, and other limits that no match chose, stand beside the code that uses them.
 //!
 //! In a normal build each is a constant. With the `tunable` feature each engine has its own values,
 //! which are UGI options.
@@ -64,9 +65,9 @@ impl Tuning {
 tunables! {
     /// The ply by which a clock should be nearly spent.
     horizon_ply = 42, 20..=81 by 4;
-    /// Before this ply a move gets less than its share of the clock, by the square of its ply,
+    /// Before this ply a move gets less than its share of the clock, by the square of its ply.
     full_share_ply = 20, 1..=40 by 3;
-    /// but no less than this percentage.
+    /// The least percentage of its share of the clock that an early move gets.
     least_share = 10, 1..=100 by 5;
     /// The fewest moves that a clock is shared between.
     min_moves_left = 5, 2..=20 by 1;
@@ -77,147 +78,147 @@ tunables! {
     /// The percentage of its usual time after which alpha-beta begins no new depth, less the best
     /// move's percentage of the nodes.
     alphabeta_effort = 142, 100..=300 by 10;
-    /// The same for MCTS, by the best move's percentage of the visits.
+    /// The percentage of its usual time after which MCTS stops, less the best move's percentage of
+    /// the visits.
     mcts_effort = 170, 100..=300 by 10;
 
     /// Half the width of the first aspiration window.
     aspiration = 35, 5..=300 by 8;
-    /// Beyond this, a window opens all the way.
+    /// The half-width beyond which an aspiration window opens all the way.
     max_aspiration = 1000, 100..=4000 by 200;
-    /// Below this depth, searching a node costs less than waiting for the table.
+    /// The least depth at which the transposition table is used. Below it, a search is quicker.
     table_depth = 2, 1..=6 by 1;
-    /// Below this one, it costs less than waiting for the part of the table that is not cached.
+    /// The least depth at which the table's large part is used, which is not in the cache.
     deep_table_depth = 6, 1..=12 by 1;
-    /// Up to this depth, a node may fail high on its evaluation before the table is even read.
+    /// The greatest depth at which reverse futility pruning is tried before the table is probed.
     unprobed_depth = 8, 0..=16 by 1;
-    /// A node fails high unsearched if it is above beta by this for each ply,
+    /// Reverse futility pruning: the margin for each ply of depth.
     cutoff_slope = 10, 0..=200 by 3;
-    /// plus this many sixteenths for the square of its depth,
+    /// Reverse futility pruning: the margin for the square of the depth, in sixteenths.
     cutoff_curve = 13, 0..=100 by 4;
-    /// less this if it may play in any board.
+    /// Reverse futility pruning: what comes off the margin if the mover may play in any board.
     free_move_bonus = 30, 0..=300 by 12;
-    /// Later quiet moves are skipped if a node is below alpha by this,
+    /// Futility pruning of later quiet moves: the margin at no depth.
     futility_base = -28, -300..=300 by 10;
-    /// plus this for each ply.
+    /// Futility pruning: the margin for each ply of depth.
     futility_slope = 26, 0..=200 by 5;
     /// Margins and reductions have their nominal size with this many squares open.
     midgame_squares = 50, 20..=81 by 4;
-    /// Both margins grow by this many 128ths for each 32 squares that close,
+    /// The 128ths by which both futility margins grow for each 32 squares that close.
     margin_per_square = 195, 0..=500 by 25;
-    /// and by this many for each 256 centipawns of either side's lead,
+    /// The 128ths by which both futility margins grow for each 256 centipawns of a lead.
     margin_per_lead = 18, 0..=200 by 12;
-    /// counted from this lead,
+    /// The lead, for either side, at which the futility margins have their nominal size.
     nominal_lead = 100, 0..=400 by 30;
-    /// and up to this one.
+    /// The lead beyond which the futility margins grow no more.
     max_lead = 600, 100..=2000 by 80;
-    /// Quiescence tries no capture in a position that is this far below alpha.
+    /// Delta pruning: quiescence tries no capture in a position that is this far below alpha.
     quiescence_margin = 173, 0..=800 by 30;
 
-    /// Late moves are reduced by this many hundredths of a ply,
+    /// Late move reductions, which are all in hundredths of a ply: the constant part.
     reduction_base = -12, -200..=400 by 15;
-    /// plus this times ln(depth) times ln(number),
+    /// Late move reductions: the factor of ln(depth) times ln(the move's number).
     reduction_slope = 69, 0..=300 by 8;
-    /// plus this for each 128 centipawns that their node is below alpha,
+    /// Late move reductions: the part for each 128 centipawns that the node is below alpha.
     reduction_per_shortfall = 50, 0..=200 by 12;
-    /// counted up to this many,
+    /// Late move reductions: the largest distance from alpha that counts.
     max_shortfall = 200, 0..=800 by 40;
-    /// plus this for each 32 open squares,
+    /// Late move reductions: the part for each 32 open squares.
     reduction_per_square = 106, 0..=300 by 20;
-    /// less this for each 16,384 of their rank in move ordering,
+    /// Late move reductions: what comes off for each 16,384 of the move's rank in move ordering.
     reduction_per_rank = 134, 0..=400 by 20;
-    /// less this on the principal variation,
+    /// Late move reductions: what comes off on the principal variation.
     pv_relief = 71, 0..=300 by 20;
-    /// and less this if they win a board.
+    /// Late move reductions: what comes off for a move that wins a board.
     capture_relief = 98, 0..=300 by 20;
-    /// From this depth, the table's move may get another ply,
+    /// Singular extensions: the least depth at which the table's move may be extended.
     singular_depth = 4, 3..=16 by 1;
-    /// if its entry is at most this much shallower,
+    /// Singular extensions: how much shallower than the node its table entry may be.
     singular_staleness = 3, 0..=8 by 1;
-    /// and it beats the next so many moves
+    /// Singular extensions: how many other moves the table's move is tested against.
     singular_rivals = 2, 1..=8 by 1;
-    /// by this much,
+    /// Singular extensions: how far it must beat those moves to gain a ply.
     singular_margin = 16, 1..=200 by 5;
-    /// or two plies if by this much more.
+    /// Singular extensions: how much further it must beat them to gain two plies.
     double_margin = 75, 1..=400 by 10;
 
     /// In move ordering, what winning a board is worth.
     capture_bonus = 2800, 0..=20_000 by 800;
     /// In move ordering, the cost of letting the opponent play anywhere.
     free_move_penalty = 16_500, 0..=40_000 by 2000;
-    /// In move ordering, what a cutoff earns for each ply of its depth,
+    /// In move ordering, the history that a cutoff earns for each ply of its depth.
     history_bonus = 280, 1..=1000 by 35;
-    /// up to this much.
+    /// In move ordering, the most history that one cutoff earns.
     max_history_bonus = 1200, 100..=4000 by 200;
 
-    /// The most that experience may add to an evaluation: by the big board,
+    /// Correction history: the most that the big board may add to an evaluation.
     big_board_correction = 229, 0..=600 by 30;
-    /// by the board that must be played,
+    /// Correction history: the most that the board that must be played may add.
     next_board_correction = 220, 0..=600 by 30;
-    /// and by the one last played.
+    /// Correction history: the most that the board last played may add.
     last_board_correction = 71, 0..=600 by 25;
-    /// How fast that experience is gathered, in sixteenths.
+    /// Correction history: how fast it follows the errors, in sixteenths.
     correction_rate = 45, 0..=200 by 5;
 
-    /// The solver expects the nodes of a proof to double this many hundredths of a time for each
-    /// open square,
+    /// Solver: the hundredths of a doubling that each open square adds to a proof's expected nodes.
     square_cost = 15, 0..=100 by 3;
-    /// for each doubling of the replies,
+    /// Solver: the hundredths of a doubling that each doubling of the replies adds to them.
     reply_cost = 50, 0..=200 by 12;
-    /// and, if it defends, for each line of boards that is left to the attacker.
+    /// Solver: the hundredths of a doubling that each of the attacker's lines adds to a defence.
     line_cost = 40, 0..=400 by 12;
-    /// They halve this many hundredths of a time for each 200 centipawns in its favour.
+    /// Solver: the hundredths of a doubling that each 200 centipawns of a lead take off a proof.
     lead_relief = 36, 0..=200 by 10;
-    /// A move counts as this many hundredths of a doubling dearer for each log-odds against it.
+    /// Solver: the hundredths of a doubling that a move costs for each log-odds against it.
     doubt_cost = 200, 0..=600 by 40;
-    /// The thousandths of its error that each feature learns about the work,
+    /// Solver: the thousandths of its error that each feature learns about a proof's work.
     work_rate = 8, 0..=50 by 2;
-    /// and about the answer.
+    /// Solver: the thousandths of its error that each feature learns about a proof's answer.
     odds_rate = 4, 0..=50 by 2;
-    /// Both grow by this percentage with each doubling of a proof's nodes.
+    /// Solver: the percentage by which both rates of learning grow as a proof's nodes double.
     large_proof_weight = 60, 0..=200 by 15;
-    /// With fewer open squares than this, the solver ranks moves without the network.
+    /// Solver: with fewer open squares than this, it ranks moves without the network.
     evaluated_squares = 14, 0..=40 by 2;
-    /// With fewer than this, it does not rank them at all
+    /// Solver: with fewer open squares than this, it does not rank a hopeless position's moves.
     ranked_squares = 22, 0..=60 by 3;
-    /// if the log-odds of finding a good one are below this many hundredths.
+    /// Solver: the log-odds of a good move, in hundredths, below which a position is hopeless.
     least_hope = -150, -600..=0 by 40;
-    /// It looks ahead before a proof that should take two to the power of this many nodes,
+    /// Solver: it looks ahead before a proof that should take two to the power of this many nodes.
     lookahead_work = 11, 6..=60 by 1;
-    /// at the moves that cost up to this many hundredths of a doubling more than the cheapest,
+    /// Solver: it looks ahead at moves within this many hundredths of a doubling of the cheapest.
     lookahead_margin = 200, 1..=800 by 50;
-    /// and further on at those that cost up to this many more.
+    /// Solver: a sketch follows moves within this many hundredths of a doubling of the cheapest.
     sketch_margin = 100, 0..=300 by 30;
-    /// A sketch goes down to half as many doublings as the proof's, plus this many hundredths,
+    /// Solver: a sketch ends at half the doublings of its proof, plus this many hundredths.
     sketch_edge = 150, 0..=600 by 50;
-    /// plus this many for each ply.
+    /// Solver: the hundredths of a doubling by which the end of a sketch rises with each ply.
     sketch_rise = 115, 80..=300 by 15;
-    /// What `doubt_cost` is after a sketch, whose odds are surer.
+    /// Solver: what `doubt_cost` is after a sketch, whose odds are surer.
     sketch_doubt_cost = 350, 0..=800 by 50;
 
     /// MCTS hands a position to alpha-beta once no more than this many squares are open.
     handover_squares = 48, 0..=60 by 3;
-    /// How strongly MCTS favours moves that it has visited little, in ten-thousandths: this,
+    /// MCTS: PUCT's exploration constant on the empty board, in ten-thousandths.
     exploration_base = 350, 1..=5000 by 80;
-    /// plus this for each square that has closed, as the values of moves draw apart.
+    /// MCTS: what each closed square adds to the exploration constant, as values draw apart.
     exploration_per_square = 90, 0..=500 by 15;
-    /// The root explores only this percentage as much.
+    /// MCTS: the percentage of the usual exploration that the root has.
     root_exploration = 20, 5..=200 by 8;
-    /// A prior follows this many sixteenths of a move's score,
+    /// MCTS: the sixteenths of a move's score that its prior follows.
     prior_sharpness = 14, 1..=15 by 1;
-    /// less this if the opponent may then play anywhere.
+    /// MCTS: what comes off the score behind a prior if the opponent may then play anywhere.
     free_move_prior_cost = 100, 0..=250 by 20;
-    /// It is divided by one plus this many hundredths for each reply,
+    /// MCTS: a prior is divided by one plus this many hundredths for each reply.
     reply_prior_cost = 42, 0..=200 by 10;
-    /// and this many thousandths are added, so that a move that looks bad is still tried.
+    /// MCTS: the thousandths added to each prior, so that a move that looks bad is still tried.
     least_prior = 16, 0..=200 by 4;
-    /// The percentage of a node's value that is its best child's; the rest is the mean by visits.
+    /// MCTS: the percentage of a node's value that is its best child's. The rest is the mean.
     minimax_weight = 78, 0..=100 by 6;
-    /// The percentage that a node's own evaluation keeps when it first gets children.
+    /// MCTS: the percentage that a node's own evaluation keeps when it first gets children.
     evaluation_weight = 49, 0..=100 by 8;
-    /// When a move is chosen, one with n visits counts this many hundredths / sqrt(n) less.
+    /// MCTS: a move's lower confidence bound is this many hundredths / sqrt(visits) below its value.
     doubt = 86, 0..=400 by 20;
-    /// The largest error of an evaluation that MCTS learns from in full,
+    /// MCTS: the largest error of an evaluation that the correction history learns from in full.
     max_mcts_error = 510, 0..=2000 by 70;
-    /// and the weight of its errors beside those of alpha-beta, in sixteenths.
+    /// MCTS: the weight of its errors in the correction history, in sixteenths of alpha-beta's.
     mcts_error_weight = 18, 0..=100 by 5;
 }

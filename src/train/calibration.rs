@@ -27,23 +27,23 @@ impl Observations {
         }
     }
 
-    /// How well `model` fits, leaving out what does not depend on its `stage`.
-    fn merit(&self, model: &WdlModel, stage: usize) -> f64 {
+    /// How well `model` fits, less a penalty for roughness and leaving out what does not depend on its `stage`.
+    fn log_likelihood(&self, model: &WdlModel, stage: usize) -> f64 {
         let centre = stage as u8 * WdlModel::SPACING;
         let nearby = (centre.saturating_sub(WdlModel::SPACING), i32::MIN)
             ..(centre + WdlModel::SPACING, i32::MIN);
-        let mut merit = 0.0;
+        let mut log_likelihood = 0.0;
         for (&(open_squares, score), counts) in self.0.range(nearby) {
             for (&count, chance) in counts.iter().zip(model.at(open_squares).chances(score)) {
-                merit += count as f64 * f64::from(libm::logf(chance.max(1e-4)));
+                log_likelihood += count as f64 * f64::from(libm::logf(chance.max(1e-4)));
             }
         }
         for pair in model.0.windows(2) {
             for (low, high) in pair[0].to_array().into_iter().zip(pair[1].to_array()) {
-                merit -= SMOOTHNESS * f64::from((high - low).powi(2));
+                log_likelihood -= SMOOTHNESS * f64::from((high - low).powi(2));
             }
         }
-        merit
+        log_likelihood
     }
 
     /// The most likely model, by a pattern search from `model`, which stays if there is no data.
@@ -64,7 +64,7 @@ impl Observations {
     /// Moves one stage by `step` in the first direction that fits better, if any does.
     fn improve(&self, model: &mut WdlModel, stage: usize, step: f32) -> bool {
         const AXES: [[f32; 3]; 4] = [[1., 0., 0.], [0., 1., 0.], [1., 1., 0.], [0., 0., 1.]];
-        let before = self.merit(model, stage);
+        let before = self.log_likelihood(model, stage);
         let origin = model.0[stage];
         let moves = AXES.into_iter().flat_map(|axis| [step, -step].map(|by| axis.map(|x| x * by)));
         for [margin, slope, optimism] in moves {
@@ -73,7 +73,7 @@ impl Observations {
                 slope: (origin.slope + slope).clamp(0.1, 20.0),
                 optimism: (origin.optimism + optimism).clamp(0.0, 20.0),
             };
-            if self.merit(model, stage) > before + 1e-3 {
+            if self.log_likelihood(model, stage) > before + 1e-3 {
                 return true;
             }
         }

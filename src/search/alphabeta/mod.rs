@@ -2,13 +2,13 @@
 //!
 //! To follow one search, read `root.rs` and then `node.rs`.
 
-mod entry;
-mod evaluations;
+mod eval_cache;
 mod node;
 mod ordering;
 mod pruning;
 mod root;
 mod singular;
+mod transposition;
 mod value;
 
 use std::io;
@@ -16,34 +16,36 @@ use std::io;
 use arrayvec::ArrayVec;
 use bytemuck::Zeroable;
 
-use self::{entry::Entries, evaluations::Evaluations, ordering::History};
-use super::{Report, Task, budget::Meter, correction::Corrections, per_thread::PerThread};
+use self::{eval_cache::EvalCache, ordering::History, transposition::TranspositionTable};
+use super::{
+    Report, Task, budget::NodeCounter, correction::CorrectionHistory, per_thread::PerThread,
+};
 use crate::game::{MAX_MOVES, Square};
 
 type Moves = ArrayVec<Square, MAX_MOVES>;
 
 /// What alpha-beta keeps from one move to the next.
 pub(crate) struct AlphaBeta {
-    entries: Entries,
-    experience: PerThread<Experience>,
-    pub(super) corrections: PerThread<Corrections>,
+    table: TranspositionTable,
+    thread_data: PerThread<ThreadData>,
+    pub(super) corrections: PerThread<CorrectionHistory>,
 }
 
-/// What one thread has learned, beside its corrections.
+/// What one thread keeps between searches, beside its correction history, which MCTS shares.
 #[derive(Zeroable)]
-struct Experience {
+struct ThreadData {
     history: History,
-    evaluations: Evaluations,
+    eval_cache: EvalCache,
 }
 
 /// One thread's search.
 struct Thread<'a> {
     task: &'a Task<'a>,
-    meter: Meter<'a>,
-    entries: &'a Entries,
+    counter: NodeCounter<'a>,
+    table: &'a TranspositionTable,
     history: &'a mut History,
-    corrections: &'a mut Corrections,
-    evaluations: &'a mut Evaluations,
+    corrections: &'a mut CorrectionHistory,
+    eval_cache: &'a mut EvalCache,
     /// The best line from each ply of the current principal variation.
     lines: [Moves; MAX_MOVES + 2],
 }
@@ -51,22 +53,22 @@ struct Thread<'a> {
 impl AlphaBeta {
     pub fn new(bytes: usize) -> io::Result<Self> {
         Ok(Self {
-            entries: Entries::new(bytes)?,
-            experience: PerThread::new(),
+            table: TranspositionTable::new(bytes)?,
+            thread_data: PerThread::new(),
             corrections: PerThread::new(),
         })
     }
 
     pub fn clear(&mut self) {
-        self.entries.clear();
-        self.experience.clear();
+        self.table.clear();
+        self.thread_data.clear();
         self.corrections.clear();
     }
 
     /// Searches, and calls `progress` after each depth.
     pub fn search(&mut self, task: &Task, progress: &mut dyn FnMut(&Report)) -> Report {
-        self.entries.begin_search();
-        self.experience.resize(task.pool.size());
+        self.table.begin_search();
+        self.thread_data.resize(task.pool.size());
         self.corrections.resize(task.pool.size());
         task.pool.run(
             |number| drop(self.run_thread(task, number, &mut |_| {})),
@@ -79,17 +81,17 @@ impl AlphaBeta {
     }
 
     fn run_thread(&self, task: &Task, number: usize, progress: &mut dyn FnMut(&Report)) -> Report {
-        let Experience { history, evaluations } = &mut **self.experience.of(number);
+        let ThreadData { history, eval_cache } = &mut **self.thread_data.of(number);
         let corrections = &mut **self.corrections.of(number);
         let mut thread = Thread {
             task,
-            meter: task.budget.meter(),
-            entries: &self.entries,
+            counter: task.budget.counter(),
+            table: &self.table,
             history,
             corrections,
-            evaluations,
+            eval_cache,
             lines: std::array::from_fn(|_| Moves::new()),
         };
-        thread.deepen(number, progress)
+        thread.iterative_deepening(number, progress)
     }
 }

@@ -9,10 +9,10 @@
 
 use super::{
     Moves, Thread,
-    entry::{Bound, Entry},
-    evaluations::UNKNOWN,
+    eval_cache::UNKNOWN,
     ordering::MovePicker,
     pruning::{self, LateMove},
+    transposition::{Bound, Entry},
     value::{self, INFINITE, Window},
 };
 use crate::{
@@ -32,7 +32,7 @@ pub(super) struct Node<'a> {
 }
 
 /// What a node knows before it tries its moves.
-struct Outlook {
+struct NodeInfo {
     /// The evaluation, or the table's value where that is the better guess.
     estimate: i32,
     table_move: Option<Square>,
@@ -82,7 +82,7 @@ impl Thread<'_> {
     ) -> i32 {
         let tuning = self.task.tuning;
         let ply = parent.ply + 1;
-        self.meter.tick();
+        self.counter.tick();
         if PV {
             self.lines[ply] = position.winning_move().into_iter().collect();
         }
@@ -100,26 +100,27 @@ impl Thread<'_> {
 
         // 2. Evaluate, which takes about as long as the table does to arrive from memory.
         if depth >= tuning.table_depth() {
-            self.entries.prefetch(tuning, position.key(), depth);
+            self.table.prefetch(tuning, position.key(), depth);
         }
         if depth > 0 {
-            self.evaluations.prefetch(position, position.key());
+            self.eval_cache.prefetch(position, position.key());
         }
         let eval = self.evaluate(parent, position);
 
-        // 3. At the horizon, only an exchange of boards is played out.
+        // 3. Quiescence: at the horizon, only an exchange of boards is played out.
         if depth <= 0 {
             let is_close = eval < window.beta && eval + tuning.quiescence_margin() > window.alpha;
             let is_quiet = !is_close || !position.can_capture();
             return if is_quiet { eval } else { self.quiesce(parent, position, eval, window) };
         }
 
-        // 4. Near the horizon, an evaluation far above beta is enough.
+        // 4. Reverse futility pruning: near the horizon, an evaluation far above beta is enough.
         let depth = depth.min(position.open_squares().into());
         if !PV
             && depth <= tuning.unprobed_depth()
             && pruning::is_allowed(position, depth, window.beta)
-            && let Some(value) = pruning::cutoff(tuning, position, eval, window.beta, depth)
+            && let Some(value) =
+                pruning::reverse_futility(tuning, position, eval, window.beta, depth)
         {
             return value;
         }
@@ -130,7 +131,7 @@ impl Thread<'_> {
     #[inline(always)]
     fn evaluate(&mut self, parent: &Node, position: &Position) -> i32 {
         let square = position.last_move().expect("a position with a parent has a last move");
-        let eval = self.evaluations.slot(parent.key, square);
+        let eval = self.eval_cache.slot(parent.key, square);
         if *eval == UNKNOWN {
             *eval = self.task.evaluator.evaluate_child(parent.accumulator, position) as i16;
         }
@@ -151,48 +152,49 @@ impl Thread<'_> {
         let accumulator = &self.task.evaluator.advance(parent.accumulator, position);
         let node = Node { position, accumulator, key, ply: parent.ply + 1 };
 
-        // 5. The table may know the answer.
+        // 5. Probe the table, which may know the answer.
         let is_tabled = PV || depth >= tuning.table_depth();
         let is_deep = PV || depth >= tuning.deep_table_depth();
-        let entry = if is_tabled { self.entries.get(key, node.ply, is_deep) } else { None };
+        let entry = if is_tabled { self.table.probe(key, node.ply, is_deep) } else { None };
         match entry {
             Some(entry) if !PV && entry.settles(depth, window.beta) => return entry.value,
             Some(entry) if PV && entry.is_proof() => {
                 depth = depth.max(PROOF_DEPTH).min(position.open_squares().into());
             }
             Some(entry) if PV && entry.is_exact_at(depth) => {
-                self.lines[node.ply] = self.entries.line(*position, |entry| entry.is_exact_at(0));
+                self.lines[node.ply] = self.table.line(*position, |entry| entry.is_exact_at(0));
                 return entry.value;
             }
             _ => {}
         }
 
-        // 6. So may the estimate, now that the table has improved it.
+        // 6. Reverse futility pruning again, now that the table has improved the estimate.
         let estimate = entry.map_or(eval, |entry| entry.refine(eval));
         let may_prune = !PV && pruning::is_allowed(position, depth, window.beta);
         if may_prune
-            && let Some(value) = pruning::cutoff(tuning, position, estimate, window.beta, depth)
+            && let Some(value) =
+                pruning::reverse_futility(tuning, position, estimate, window.beta, depth)
         {
             return value;
         }
 
         // 7. Try the moves.
-        let outlook = Outlook {
+        let info = NodeInfo {
             estimate,
             table_move: entry.and_then(|entry| entry.best),
             extension: entry.map_or(0, |entry| self.extension::<PV>(&node, entry, depth, window)),
             is_futile: may_prune
                 && pruning::is_futile(tuning, position, estimate, window.alpha, depth),
         };
-        let Some(found) = self.try_moves::<PV>(&node, &outlook, depth, window) else {
+        let Some(found) = self.try_moves::<PV>(&node, &info, depth, window) else {
             // The budget has run out, and every caller sees that before it uses a value.
             return 0;
         };
 
-        // 8. Remember the result, and how wrong the evaluation was.
+        // 8. Update the correction history, and store the result.
         self.corrections.record(tuning, position, found.refine(eval) - eval, depth);
         if is_tabled || found.is_proof() {
-            self.entries.insert(tuning, key, node.ply, found);
+            self.table.store(tuning, key, node.ply, found);
         }
         found.value
     }
@@ -202,29 +204,29 @@ impl Thread<'_> {
     fn try_moves<const PV: bool>(
         &mut self,
         node: &Node,
-        outlook: &Outlook,
+        info: &NodeInfo,
         depth: i32,
         mut window: Window,
     ) -> Option<Entry> {
         let tuning = self.task.tuning;
         let position = node.position;
         let mut found =
-            Entry { value: -INFINITE, bound: Bound::Upper, depth, best: outlook.table_move };
-        let mut picker = MovePicker::new(position, outlook.table_move);
+            Entry { value: -INFINITE, bound: Bound::Upper, depth, best: info.table_move };
+        let mut picker = MovePicker::new(position, info.table_move);
         let mut tried = Moves::new();
         while let Some((square, rank)) = picker.next(tuning, position, self.history) {
             let is_first = tried.is_empty();
             let is_capture = position.is_capture(square);
-            if outlook.is_futile && !is_first && !is_capture {
-                found.value = found.value.max(outlook.estimate);
+            if info.is_futile && !is_first && !is_capture {
+                found.value = found.value.max(info.estimate);
                 continue;
             }
-            let shortfall = window.alpha - outlook.estimate;
+            let shortfall = window.alpha - info.estimate;
             let late = LateMove { tried: tried.len(), rank, is_capture, shortfall };
-            let extended = depth + if is_first { outlook.extension } else { 0 };
+            let extended = depth + if is_first { info.extension } else { 0 };
             let value =
                 self.try_move::<PV>(node, square, (!is_first).then_some(late), extended, window);
-            if self.meter.is_spent() {
+            if self.counter.is_spent() {
                 return None;
             }
 

@@ -11,10 +11,10 @@ pub(super) fn is_allowed(position: &Position, depth: i32, beta: i32) -> bool {
     depth < position.open_squares().into() && !value::is_decisive(beta)
 }
 
-/// The value to return if a search to `depth` is unlikely to bring `estimate` below `beta`
-/// (reverse futility). It lies between the two, since the estimate has not been tested.
+/// The value to return if a search to `depth` is unlikely to bring `estimate` below `beta`.
+/// It lies between the two, since the estimate has not been tested.
 #[inline]
-pub(super) fn cutoff(
+pub(super) fn reverse_futility(
     tuning: &Tuning,
     position: &Position,
     estimate: i32,
@@ -61,7 +61,7 @@ pub(super) struct LateMove {
 }
 
 impl LateMove {
-    /// The plies to take off its search from `position`, which has `depth` to go.
+    /// Late move reduction: the plies to take off its search from `position`, which has `depth` to go.
     #[inline]
     pub fn reduction<const PV: bool>(
         &self,

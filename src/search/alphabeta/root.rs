@@ -15,7 +15,7 @@ use crate::{
 
 /// A move at the root, and the latest that is known about it.
 #[derive(Clone)]
-struct Candidate {
+struct RootMove {
     square: Square,
     value: i32,
     /// Whether `value` is exact and comes from a search to the end of the game.
@@ -25,7 +25,7 @@ struct Candidate {
     nodes: u64,
 }
 
-impl Candidate {
+impl RootMove {
     fn score(&self) -> Score {
         value::to_score(self.value, self.exhaustive)
     }
@@ -33,77 +33,84 @@ impl Candidate {
 
 impl Thread<'_> {
     /// Searches one ply deeper at a time, until the budget is spent or the lines are proven.
-    pub(super) fn deepen(&mut self, thread: usize, progress: &mut dyn FnMut(&Report)) -> Report {
+    pub(super) fn iterative_deepening(
+        &mut self,
+        thread: usize,
+        progress: &mut dyn FnMut(&Report),
+    ) -> Report {
         let task = self.task;
         let accumulator = &task.evaluator.accumulate(&task.position);
         let root = Node { position: &task.position, accumulator, key: task.position.key(), ply: 0 };
-        let mut candidates = self.first_depth(&root);
-        let report = |depth: i32, candidates: &[Candidate]| {
-            let lines = candidates[..task.lines].iter().map(|c| (c.score(), c.line.to_vec()));
+        let mut root_moves = self.first_depth(&root);
+        let report = |depth: i32, root_moves: &[RootMove]| {
+            let lines = root_moves[..task.lines]
+                .iter()
+                .map(|root_move| (root_move.score(), root_move.line.to_vec()));
             task.report(depth as u32, lines)
         };
 
         let mut depth = 1;
         loop {
-            self.meter.check();
-            progress(&report(depth, &candidates));
-            let proven = candidates[..task.lines].iter().all(|c| c.score().is_proven());
-            let is_enough = task.budget.is_enough(depth as u32, self.effort(&candidates));
+            self.counter.check();
+            progress(&report(depth, &root_moves));
+            let proven =
+                root_moves[..task.lines].iter().all(|root_move| root_move.score().is_proven());
+            let is_enough = task.budget.is_enough(depth as u32, self.effort(&root_moves));
             if proven || thread == 0 && is_enough {
                 break;
             }
             // Half of the helpers skip every other depth, so that the threads do different work.
             let next = depth + if thread % 2 == 1 { 2 } else { 1 };
-            let before = (task.lines > 1).then(|| candidates.clone());
-            let complete =
-                (0..task.lines).all(|line| self.find_best(&root, &mut candidates[line..], next));
-            candidates[..task.lines].sort_by_key(|candidate| Reverse(candidate.value));
+            let before = (task.lines > 1).then(|| root_moves.clone());
+            let complete = (0..task.lines)
+                .all(|line| self.aspiration_search(&root, &mut root_moves[line..], next));
+            root_moves[..task.lines].sort_by_key(|root_move| Reverse(root_move.value));
             if !complete {
-                settle_unfinished(&mut candidates, before);
+                settle_unfinished(&mut root_moves, before);
                 break;
             }
             depth = next;
         }
-        report(depth, &candidates)
+        report(depth, &root_moves)
     }
 
     /// Depth 1, which no limit cuts short: every move with its value, best first. A win that an
     /// earlier search proved is taken from the table, so that it is never let go.
-    fn first_depth(&mut self, root: &Node) -> Vec<Candidate> {
+    fn first_depth(&mut self, root: &Node) -> Vec<RootMove> {
         let moves = self.task.moves;
         let rate = |&square| {
             let mut value = self.try_move::<true>(root, square, None, 1, Window::OPEN);
             self.extend_line(0, square);
-            if let Some((win, line)) = self.entries.proven_win(root.position, square) {
+            if let Some((win, line)) = self.table.proven_win(root.position, square) {
                 value = win;
                 self.lines[0] = line;
             }
             let exhaustive = root.position.open_squares() == 1;
-            Candidate { square, value, exhaustive, line: self.lines[0].clone(), nodes: 0 }
+            RootMove { square, value, exhaustive, line: self.lines[0].clone(), nodes: 0 }
         };
-        let mut candidates: Vec<Candidate> = moves.iter().map(rate).collect();
-        candidates.sort_by_key(|candidate| Reverse(candidate.value));
-        candidates
+        let mut root_moves: Vec<RootMove> = moves.iter().map(rate).collect();
+        root_moves.sort_by_key(|root_move| Reverse(root_move.value));
+        root_moves
     }
 
     /// How much of the usual time to spend: less, the more the best move has drawn the work.
-    fn effort(&self, candidates: &[Candidate]) -> f64 {
-        if candidates.len() == 1 {
+    fn effort(&self, root_moves: &[RootMove]) -> f64 {
+        if root_moves.len() == 1 {
             return 0.0;
         }
-        let share = candidates[0].nodes as f64 / self.meter.count() as f64;
+        let share = root_moves[0].nodes as f64 / self.counter.count() as f64;
         f64::from(self.task.tuning.alphabeta_effort()) / 100.0 - share
     }
 
-    /// Brings the best of `candidates` to the front. False if the budget ran out first.
-    fn find_best(&mut self, root: &Node, candidates: &mut [Candidate], depth: i32) -> bool {
+    /// Brings the best of `root_moves` to the front. False if the budget ran out first.
+    fn aspiration_search(&mut self, root: &Node, root_moves: &mut [RootMove], depth: i32) -> bool {
         let tuning = self.task.tuning;
         let mut margin = tuning.aspiration();
-        let guess = candidates[0].value;
+        let guess = root_moves[0].value;
         let mut window =
             Window { alpha: widen(tuning, guess, -margin), beta: widen(tuning, guess, margin) };
         loop {
-            let Some(value) = self.search_root(root, candidates, depth, window) else {
+            let Some(value) = self.search_root(root, root_moves, depth, window) else {
                 return false;
             };
             margin *= 2;
@@ -117,35 +124,35 @@ impl Thread<'_> {
         }
     }
 
-    /// One pass over `candidates`. A move is promoted only by a search of it that was completed.
+    /// One pass over `root_moves`. A move is promoted only by a search of it that was completed.
     fn search_root(
         &mut self,
         root: &Node,
-        candidates: &mut [Candidate],
+        root_moves: &mut [RootMove],
         depth: i32,
         mut window: Window,
     ) -> Option<i32> {
         let mut best_value = -INFINITE;
-        for tried in 0..candidates.len() {
-            let candidate = &mut candidates[tried];
-            let before = self.meter.count();
-            let is_capture = root.position.is_capture(candidate.square);
+        for tried in 0..root_moves.len() {
+            let root_move = &mut root_moves[tried];
+            let before = self.counter.count();
+            let is_capture = root.position.is_capture(root_move.square);
             let late = (tried > 0).then_some(LateMove { tried, rank: 0, is_capture, shortfall: 0 });
-            let value = self.try_move::<true>(root, candidate.square, late, depth, window);
-            candidate.nodes += self.meter.count() - before;
-            if self.meter.is_spent() {
+            let value = self.try_move::<true>(root, root_move.square, late, depth, window);
+            root_move.nodes += self.counter.count() - before;
+            if self.counter.is_spent() {
                 return None;
             }
             best_value = best_value.max(value);
             // Above beta a value is only a lower bound, and "at least this slow a loss" proves none.
             let is_false_loss = value >= window.beta && value <= -value::PROVEN;
             if value > window.alpha && !is_false_loss {
-                self.extend_line(0, candidate.square);
-                candidate.line.clone_from(&self.lines[0]);
-                candidate.value = value;
-                candidate.exhaustive =
+                self.extend_line(0, root_move.square);
+                root_move.line.clone_from(&self.lines[0]);
+                root_move.value = value;
+                root_move.exhaustive =
                     value < window.beta && depth >= root.position.open_squares().into();
-                candidates[..=tried].rotate_right(1);
+                root_moves[..=tried].rotate_right(1);
             }
             window.alpha = window.alpha.max(value);
             if window.alpha >= window.beta {
@@ -157,17 +164,19 @@ impl Thread<'_> {
 }
 
 /// Keeps what can be trusted of a depth that was cut short. `before` is how several lines stood.
-fn settle_unfinished(candidates: &mut Vec<Candidate>, before: Option<Vec<Candidate>>) {
-    let proofs = |all: &[Candidate]| all.iter().filter(|c| value::is_decisive(c.value)).count();
+fn settle_unfinished(root_moves: &mut Vec<RootMove>, before: Option<Vec<RootMove>>) {
+    let proofs = |all: &[RootMove]| {
+        all.iter().filter(|root_move| value::is_decisive(root_move.value)).count()
+    };
     // Lines from two depths do not compare, so only a new proof is worth mixing them.
-    if let Some(before) = before.filter(|before| proofs(before) == proofs(candidates)) {
-        *candidates = before;
+    if let Some(before) = before.filter(|before| proofs(before) == proofs(root_moves)) {
+        *root_moves = before;
         return;
     }
     // That the first move draws or loses does not yet say that the position does.
-    candidates[0].exhaustive = false;
-    if candidates[0].value <= -value::PROVEN {
-        candidates.sort_by_key(|candidate| Reverse(candidate.value));
+    root_moves[0].exhaustive = false;
+    if root_moves[0].value <= -value::PROVEN {
+        root_moves.sort_by_key(|root_move| Reverse(root_move.value));
     }
 }
 

@@ -1,6 +1,8 @@
 //! Singular extensions: the table's move is searched deeper the more it stands out from the rest.
 
-use super::{Thread, entry::Entry, node::Node, ordering::MovePicker, pruning, value::Window};
+use super::{
+    Thread, node::Node, ordering::MovePicker, pruning, transposition::Entry, value::Window,
+};
 use crate::game::Square;
 
 impl Thread<'_> {
@@ -20,26 +22,28 @@ impl Thread<'_> {
             && pruning::is_allowed(node.position, depth, entry.value);
         let Some(best) = entry.best.filter(|_| is_candidate) else { return 0 };
 
-        let bar = entry.value - tuning.singular_margin();
-        if self.rivals_stay_below(node, best, bar, depth) {
-            let lower_bar = bar - tuning.double_margin();
-            return 1 + i32::from(!PV && self.rivals_stay_below(node, best, lower_bar, depth));
+        let singular_beta = entry.value - tuning.singular_margin();
+        if self.is_singular(node, best, singular_beta, depth) {
+            let double_beta = singular_beta - tuning.double_margin();
+            return 1 + i32::from(!PV && self.is_singular(node, best, double_beta, depth));
         }
         // Another move is about as good, so a cutoff does not hang on this one.
         let is_likely_cutoff = !PV && entry.value >= window.beta;
         -i32::from(is_likely_cutoff && pruning::is_allowed(node.position, depth, window.beta))
     }
 
-    /// Whether the likeliest moves after `best` stay below `bar`, at less than half the `depth`.
+    /// Whether the likeliest moves after `best` stay below `singular_beta`, at less than half the `depth`.
     #[inline(never)]
-    fn rivals_stay_below(&mut self, node: &Node, best: Square, bar: i32, depth: i32) -> bool {
+    fn is_singular(&mut self, node: &Node, best: Square, singular_beta: i32, depth: i32) -> bool {
         let tuning = self.task.tuning;
-        let window = Window::just_above(bar - 1);
+        let window = Window::just_above(singular_beta - 1);
         let depth = ((depth - 3) / 2).max(1);
         let mut picker = MovePicker::new(node.position, Some(best));
         for _ in 0..=tuning.singular_rivals() {
             let Some((square, _)) = picker.next(tuning, node.position, self.history) else { break };
-            if square != best && self.try_move::<false>(node, square, None, depth, window) >= bar {
+            if square != best
+                && self.try_move::<false>(node, square, None, depth, window) >= singular_beta
+            {
                 return false;
             }
         }

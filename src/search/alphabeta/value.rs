@@ -28,9 +28,14 @@ pub(super) const fn of_obvious(result: Obvious, ply: usize) -> i32 {
     }
 }
 
-/// Brings a proof `plies` nearer. The table counts from the node, and the search from the root.
-pub(super) const fn nearer(value: i32, plies: i32) -> i32 {
-    if is_decisive(value) { value + value.signum() * plies } else { value }
+/// The value as the table keeps it: a proof counts its plies from its node, and not from the root.
+pub(super) const fn to_table(value: i32, ply: usize) -> i32 {
+    if is_decisive(value) { value + value.signum() * ply as i32 } else { value }
+}
+
+/// The inverse of [`to_table`].
+pub(super) const fn from_table(value: i32, ply: usize) -> i32 {
+    if is_decisive(value) { value - value.signum() * ply as i32 } else { value }
 }
 
 /// A root value as it is reported. Zero is a proven draw only after an `exhaustive` search.

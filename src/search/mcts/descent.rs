@@ -18,7 +18,7 @@ use super::{
 use crate::{
     eval::{Accumulator, centipawns, odds},
     game::{MAX_MOVES, Obvious, Position},
-    search::{Task, Tuning, budget::Meter, correction::Corrections},
+    search::{Task, Tuning, budget::NodeCounter, correction::CorrectionHistory},
 };
 
 /// The most visits that one descent from the root hands down.
@@ -48,23 +48,23 @@ impl AddAssign for Paths {
     }
 }
 
-pub(super) struct Explorer<'a> {
+pub(super) struct Worker<'a> {
     task: &'a Task<'a>,
     tree: &'a Tree,
-    meter: Meter<'a>,
+    counter: NodeCounter<'a>,
     reservation: Reservation,
     accumulator: Accumulator,
-    corrections: MutexGuard<'a, Box<Corrections>>,
+    corrections: MutexGuard<'a, Box<CorrectionHistory>>,
     /// The source of random games, if they are what scores new nodes.
     playouts: Option<Rng>,
     paths: Paths,
 }
 
-impl<'a> Explorer<'a> {
+impl<'a> Worker<'a> {
     pub fn new(
         task: &'a Task<'a>,
         tree: &'a Tree,
-        corrections: MutexGuard<'a, Box<Corrections>>,
+        corrections: MutexGuard<'a, Box<CorrectionHistory>>,
         playouts: bool,
         thread: usize,
     ) -> Self {
@@ -72,7 +72,7 @@ impl<'a> Explorer<'a> {
         Self {
             task,
             tree,
-            meter: task.budget.meter(),
+            counter: task.budget.counter(),
             reservation: Reservation::default(),
             accumulator: task.evaluator.accumulate(&task.position),
             corrections,
@@ -96,8 +96,8 @@ impl<'a> Explorer<'a> {
     /// Makes one batch of visits. `None` if the budget is spent, the lines are proven or the
     /// tree needs to make room.
     pub fn grow(&mut self) -> Option<Paths> {
-        self.meter.check();
-        if self.meter.is_spent() || self.tree.is_full() {
+        self.counter.check();
+        if self.counter.is_spent() || self.tree.is_full() {
             return None;
         }
         let position = &self.task.position;
@@ -194,7 +194,7 @@ impl<'a> Explorer<'a> {
         let end = visits.saturating_add(batch);
         let doubles = end.ilog2() > visits.ilog2();
         let exploration = self.exploration(&position, 100);
-        while visits < end && !self.meter.is_spent() {
+        while visits < end && !self.counter.is_spent() {
             let Some(child) = self.select(children.iter(), visits, exploration) else { break };
             visits += self.descend(child, &position, &accumulator, end - visits, ply + 1)?;
             if matches!(child.proof(), Some(Proof::Win(_))) {
@@ -227,11 +227,11 @@ impl<'a> Explorer<'a> {
         position: &Position,
         accumulator: &Accumulator,
     ) -> Result<&'a [Node], Full> {
-        let Self { task, tree, meter, reservation, corrections, playouts, .. } = self;
+        let Self { task, tree, counter, reservation, corrections, playouts, .. } = self;
         tree.attach(node, position.move_count(), reservation, |children| {
             let mut weights = ArrayVec::<f32, MAX_MOVES>::new();
             for (child, square) in children.iter().zip(position.legal_moves()) {
-                meter.tick();
+                counter.tick();
                 let mut next = *position;
                 next.make(square);
                 let proof = proof_of_move_to(&next);

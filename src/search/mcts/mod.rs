@@ -11,7 +11,7 @@ mod tree;
 use std::{io, time::Duration};
 
 use self::{
-    descent::{Explorer, Paths},
+    descent::{Paths, Worker},
     tree::Tree,
 };
 use super::{Report, Task, alphabeta::AlphaBeta};
@@ -61,10 +61,10 @@ impl Mcts {
         // Each turn of the loop lasts until the tree has to make room.
         loop {
             self.tree.make_room();
-            let mut main = self.explorer(task, 0);
+            let mut main = self.worker(task, 0);
             main.open_root();
             let help = |thread| {
-                let mut helper = self.explorer(task, thread);
+                let mut helper = self.worker(task, thread);
                 while helper.grow().is_some() {}
             };
             task.pool.run(help, || self.lead(task, main, &mut reporter));
@@ -74,14 +74,14 @@ impl Mcts {
         }
     }
 
-    fn explorer<'a>(&'a self, task: &'a Task, thread: usize) -> Explorer<'a> {
+    fn worker<'a>(&'a self, task: &'a Task, thread: usize) -> Worker<'a> {
         let corrections = self.finisher.corrections.of(thread);
-        Explorer::new(task, &self.tree, corrections, self.playouts, thread)
+        Worker::new(task, &self.tree, corrections, self.playouts, thread)
     }
 
     /// The main thread's work: it grows the tree too, and also reports and decides when to end.
-    fn lead(&self, task: &Task, mut explorer: Explorer, reporter: &mut Reporter) {
-        while let Some(batch) = explorer.grow() {
+    fn lead(&self, task: &Task, mut worker: Worker, reporter: &mut Reporter) {
+        while let Some(batch) = worker.grow() {
             let depth = reporter.add(batch, task, &self.tree);
             if task.budget.is_enough(depth, summary::effort(task, &self.tree)) {
                 break;

@@ -14,8 +14,8 @@ use crate::{
 
 type Nodes<'a> = ArrayVec<&'a Node, MAX_MOVES>;
 
-/// How much a move deserves to be played: its value, less a doubt that shrinks with visits.
-fn merit(task: &Task, node: &Node) -> f32 {
+/// How much a move deserves to be played: its value, less a margin that shrinks with visits.
+fn lower_confidence_bound(task: &Task, node: &Node) -> f32 {
     match node.proof() {
         Some(Proof::Draw) => 0.5,
         Some(proof @ Proof::Win(_)) => f32::from(proof.rank()),
@@ -36,7 +36,7 @@ fn allowed<'a>(task: &Task, children: &'a [Node]) -> impl Iterator<Item = &'a No
 pub(super) fn ranked<'a>(task: &Task, children: &'a [Node]) -> Nodes<'a> {
     // Other threads change the nodes, and a sort needs keys that hold still.
     let mut keyed: ArrayVec<(f32, &Node), MAX_MOVES> =
-        allowed(task, children).map(|c| (merit(task, c), c)).collect();
+        allowed(task, children).map(|c| (lower_confidence_bound(task, c), c)).collect();
     keyed.sort_by(|a, b| b.0.total_cmp(&a.0));
     keyed.into_iter().map(|(_, node)| node).collect()
 }
@@ -88,7 +88,9 @@ fn line<'a>(task: &Task, tree: &'a Tree, mut node: &'a Node) -> Vec<Square> {
         line.push(node.square());
         position = position.after(node.square());
         let replies = tree.children(node, &position).iter();
-        match replies.max_by(|a, b| merit(task, a).total_cmp(&merit(task, b))) {
+        match replies.max_by(|a, b| {
+            lower_confidence_bound(task, a).total_cmp(&lower_confidence_bound(task, b))
+        }) {
             Some(reply) => node = reply,
             None => return line.into_iter().chain(position.winning_move()).collect(),
         }

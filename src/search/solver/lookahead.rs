@@ -70,7 +70,7 @@ impl Prover<'_> {
         if let Some(answer) = self.stored_answer(start) {
             return certain(answer);
         }
-        if start.outlook.work < edge || self.meter.is_spent() {
+        if start.outlook.work < edge || self.counter.is_spent() {
             return start.outlook;
         }
 

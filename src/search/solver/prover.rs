@@ -14,7 +14,7 @@ use super::{
 use crate::{
     eval::Accumulator,
     game::{Board, MAX_MOVES, grid},
-    search::{Table, Task, budget::Meter, queue::Queue},
+    search::{Table, Task, budget::NodeCounter, queue::Queue},
 };
 
 /// The low bits of a word in the table. The rest hold the nodes that the answer took.
@@ -57,7 +57,7 @@ pub(super) struct Prover<'a> {
     pub question: &'a Question<'a>,
     table: &'a Table,
     forecaster: MutexGuard<'a, Box<Forecaster>>,
-    pub meter: Meter<'a>,
+    pub counter: NodeCounter<'a>,
     /// The count of nodes at which this try ends.
     next_restart: u64,
     has_company: bool,
@@ -87,7 +87,7 @@ impl<'a> Prover<'a> {
             question,
             table: question.table,
             forecaster,
-            meter: question.task.budget.meter(),
+            counter: question.task.budget.counter(),
             next_restart: 0,
             has_company: question.task.pool.size() > 1,
             report,
@@ -105,7 +105,7 @@ impl<'a> Prover<'a> {
         let mut nodes = FIRST_TRY;
         let mut found = recall(table, root);
         while found.is_none() && !self.is_over() {
-            self.next_restart = self.meter.count() + nodes;
+            self.next_restart = self.counter.count() + nodes;
             nodes += nodes / 2;
             found = self.prove(root, &accumulator, 0.0);
         }
@@ -116,7 +116,7 @@ impl<'a> Prover<'a> {
 
     #[inline]
     fn is_over(&self) -> bool {
-        self.meter.is_spent() || self.question.answer.get().is_some()
+        self.counter.is_spent() || self.question.answer.get().is_some()
     }
 
     #[inline]
@@ -131,7 +131,7 @@ impl<'a> Prover<'a> {
     /// Whether the attacker wins from `node`, or `None` if this try is to end. The mover has the
     /// log-odds `hope` of getting the answer that it wants.
     fn prove(&mut self, node: &Node, accumulator: &Accumulator, hope: f32) -> Option<bool> {
-        let before = self.meter.count();
+        let before = self.counter.count();
         if before >= self.next_restart || self.is_over() {
             return None;
         }
@@ -143,7 +143,7 @@ impl<'a> Prover<'a> {
             self.store(node, BUSY);
         }
         let wins = self.has_good_move(node, accumulator, hope)? == node.is_attackers_turn();
-        self.store(node, (self.meter.count() - before) << 2 | if wins { YES } else { NO });
+        self.store(node, (self.counter.count() - before) << 2 | if wins { YES } else { NO });
         Some(wins)
     }
 
@@ -207,7 +207,7 @@ impl<'a> Prover<'a> {
         let outlook = Outlook { work: 0.0, odds: hope };
         for board in Board::each_of(node.position.playable_boards()) {
             for cell in grid::cells(node.position.empty_cells(board)) {
-                self.meter.tick();
+                self.counter.tick();
                 // The move is made in place, for the reason that `Position::make` gives.
                 children.push(Child { node: *node, key: 0, eval: None, outlook });
                 let child = children.last_mut().expect("one has just been pushed");
@@ -251,13 +251,13 @@ impl<'a> Prover<'a> {
         if let Some(wins) = self.stored_answer(child) {
             return Some(wins);
         }
-        let before = self.meter.count();
+        let before = self.counter.count();
         let wins = match self.is_worth_evaluating(node) {
             true => self.prove(node, &evaluator.advance(parent, &node.position), hope)?,
             false => self.prove(node, parent, hope)?,
         };
         if let Some(eval) = child.eval {
-            self.forecaster.record(tuning, node, eval, wins, self.meter.count() - before);
+            self.forecaster.record(tuning, node, eval, wins, self.counter.count() - before);
         }
         Some(wins)
     }

@@ -1,6 +1,6 @@
-//! The network's latest evaluations, since each depth of a search meets most positions of the last.
+//! The evaluation cache. Each depth of a search meets most positions of the last.
 //!
-//! They are kept by the position before them. Its moves in one board then share a cache line,
+//! Evaluations are kept by the position before them. Its moves in one board then share a cache line,
 //! which can be fetched before the first is tried.
 
 use bytemuck::Zeroable;
@@ -23,7 +23,7 @@ struct Siblings {
 }
 
 #[derive(Zeroable)]
-pub(super) struct Evaluations([Siblings; SLOTS]);
+pub(super) struct EvalCache([Siblings; SLOTS]);
 
 /// The key and the slot for the moves in `board` of the position with the key `parent`.
 #[inline(always)]
@@ -33,7 +33,7 @@ fn locate(parent: u64, board: Board) -> (u64, usize) {
     (key, (key >> shift) as usize)
 }
 
-impl Evaluations {
+impl EvalCache {
     /// Starts to fetch what is known of the moves in `position`, which has `key`.
     #[inline(always)]
     pub fn prefetch(&self, position: &Position, key: u64) {

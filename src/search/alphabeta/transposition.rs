@@ -1,4 +1,4 @@
-//! What alpha-beta remembers about a position, packed into one word of the shared table.
+//! The transposition table: what alpha-beta remembers about a position, packed into one word.
 
 use std::io;
 
@@ -76,8 +76,8 @@ impl Entry {
 /// The memory for recent entries: little enough to stay in a core's own cache.
 const RECENT_BYTES: usize = 256 << 10;
 
-/// The transposition table. Most nodes are too shallow to be worth a wait for main memory.
-pub(super) struct Entries {
+/// It has two parts, as most nodes are too shallow to be worth a wait for main memory.
+pub(super) struct TranspositionTable {
     /// A small table, for entries of every depth.
     recent: Table,
     /// The rest of the memory, for deep entries and proofs.
@@ -86,7 +86,7 @@ pub(super) struct Entries {
     age: u8,
 }
 
-impl Entries {
+impl TranspositionTable {
     pub fn new(bytes: usize) -> io::Result<Self> {
         let rest = bytes - RECENT_BYTES;
         Ok(Self { recent: Table::new(RECENT_BYTES)?, deep: Table::new(rest)?, age: 0 })
@@ -112,21 +112,21 @@ impl Entries {
 
     /// The entry for `key`, from the large table too if the search `is_deep`.
     #[inline(always)]
-    pub fn get(&self, key: u64, ply: usize, is_deep: bool) -> Option<Entry> {
+    pub fn probe(&self, key: u64, ply: usize, is_deep: bool) -> Option<Entry> {
         let deep = if is_deep { self.deep.get(key) } else { None };
         let word = deep.or(self.recent.get(key))?;
         Some(Entry {
             depth: i32::from(word as u8),
             best: Square::from_slot((word >> 16) as u8),
             bound: Bound::from_bits((word >> 24) as u8),
-            value: value::nearer(i32::from((word >> 32) as i16), -(ply as i32)),
+            value: value::from_table(i32::from((word >> 32) as i16), ply),
         })
     }
 
     /// The value of the root move `square`, if it is known to win, and what is left of its line.
     pub fn proven_win(&self, root: &Position, square: Square) -> Option<(i32, Moves)> {
         let position = root.after(square);
-        let entry = self.get(position.key(), 1, true).filter(|e| e.is_proof() && e.value < 0)?;
+        let entry = self.probe(position.key(), 1, true).filter(|e| e.is_proof() && e.value < 0)?;
         let mut line = self.line(position, Entry::is_proof);
         line.insert(0, square);
         Some((-entry.value, line))
@@ -135,7 +135,7 @@ impl Entries {
     /// The best moves from `position` on, for as long as each entry `is_trusted`.
     pub fn line(&self, mut position: Position, is_trusted: impl Fn(&Entry) -> bool) -> Moves {
         let best =
-            |position: &Position| self.get(position.key(), 0, true).filter(&is_trusted)?.best;
+            |position: &Position| self.probe(position.key(), 0, true).filter(&is_trusted)?.best;
         let mut line = Moves::new();
         while let Some(next) = position.winning_move().or_else(|| best(&position))
             && position.is_legal(next)
@@ -147,12 +147,12 @@ impl Entries {
     }
 
     #[inline]
-    pub fn insert(&self, tuning: &Tuning, key: u64, ply: usize, entry: Entry) {
+    pub fn store(&self, tuning: &Tuning, key: u64, ply: usize, entry: Entry) {
         let word = entry.depth as u64
             | u64::from(self.age) << 8
             | entry.best.map_or(0xff, |square| square.slot() as u64) << 16
             | (entry.bound as u64) << 24
-            | u64::from(value::nearer(entry.value, ply as i32) as u16) << 32;
+            | u64::from(value::to_table(entry.value, ply) as u16) << 32;
         let staleness = |old: u64| i32::from(self.age.wrapping_sub((old >> 8) as u8));
         let worth = |old: u64| i32::from(old as u8) - 4 * staleness(old);
         self.recent.insert(key, word, worth);
