@@ -1,4 +1,4 @@
-//! A hash table of 64-bit words that threads share without locks.
+//! A hash table of 48-bit words that threads share without locks, and that is emptied in no time.
 
 use std::{
     io,
@@ -8,6 +8,9 @@ use std::{
 use bytemuck::Zeroable;
 
 use crate::platform::{Block, prefetch};
+
+/// Every word is below this. The bits above it hold the epoch in which a slot was written.
+pub(super) const WORD_LIMIT: u64 = 1 << 48;
 
 /// A word and its key. The key is stored xor the word, so a slot that two threads wrote at once
 /// matches neither key, and all 64 bits are checked, so a proof can rest on a match.
@@ -25,15 +28,21 @@ struct Bucket([Slot; 4]);
 /// Maps position keys to words, forgetting the least valuable when it is full. Zero is no word.
 pub(crate) struct Table {
     buckets: Block<Bucket>,
+    /// Counts the calls of [`Self::clear`], in units of [`WORD_LIMIT`]. Older slots are empty.
+    epoch: u64,
 }
 
 impl Table {
     pub fn new(bytes: usize) -> io::Result<Self> {
-        Ok(Self { buckets: Block::zeroed(bytes / size_of::<Bucket>())? })
+        Ok(Self { buckets: Block::zeroed(bytes / size_of::<Bucket>())?, epoch: 0 })
     }
 
+    /// Makes it behave as a new table does. Only when the epochs run out is any memory written.
     pub fn clear(&mut self) {
-        bytemuck::fill_zeroes(&mut self.buckets);
+        self.epoch = self.epoch.wrapping_add(WORD_LIMIT);
+        if self.epoch == 0 {
+            bytemuck::fill_zeroes(&mut self.buckets);
+        }
     }
 
     #[inline]
@@ -48,25 +57,61 @@ impl Table {
 
     #[inline]
     pub fn get(&self, key: u64) -> Option<u64> {
+        let dated_key = key ^ self.epoch;
         // Without branches: which slot matches cannot be predicted.
         let word = self.bucket(key).0.iter().fold(0, |found, slot| {
             let word = slot.word.load(Relaxed);
-            std::hint::select_unpredictable(slot.check.load(Relaxed) ^ word == key, word, found)
+            std::hint::select_unpredictable(
+                slot.check.load(Relaxed) ^ word == dated_key,
+                word,
+                found,
+            )
         });
-        (word != 0).then_some(word)
+        (word != 0).then_some(word % WORD_LIMIT)
     }
 
     /// Stores `word` over the key's own slot, or else over the one of least `worth`.
     #[inline]
     pub fn insert(&self, key: u64, word: u64, worth: impl Fn(u64) -> i32) {
+        debug_assert!(word < WORD_LIMIT);
         let slots = &self.bucket(key).0;
         let ranked = slots.iter().zip(0..).map(|(slot, index)| {
-            let old = slot.word.load(Relaxed);
+            let old = slot.word.load(Relaxed) ^ self.epoch;
             let own = slot.check.load(Relaxed) ^ old == key;
+            let old = std::hint::select_unpredictable(old < WORD_LIMIT, old, 0);
             std::hint::select_unpredictable(own, i32::MIN, worth(old) << 2) | index
         });
         let slot = &slots[ranked.fold(i32::MAX, i32::min) as usize & 3];
         slot.check.store(key ^ word, Relaxed);
-        slot.word.store(word, Relaxed);
+        slot.word.store(word | self.epoch, Relaxed);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// What a small table answers while it is filled several times over, always with the same keys.
+    fn answers(table: &Table, seed: u64) -> Vec<Option<u64>> {
+        let mut rng = fastrand::Rng::with_seed(seed);
+        let probe_and_store = |_| {
+            let key = fastrand::Rng::with_seed(rng.u64(..100)).u64(..);
+            let found = table.get(key);
+            table.insert(key, rng.u64(1..WORD_LIMIT), |word| (word % 7) as i32);
+            found
+        };
+        (0..500).map(probe_and_store).collect()
+    }
+
+    #[test]
+    fn a_cleared_table_answers_as_a_new_one_in_every_epoch() {
+        let expected = answers(&Table::new(512).unwrap(), 1);
+        assert!(expected.iter().flatten().count() > 50);
+        let mut table = Table::new(512).unwrap();
+        for clears in [1, 2, 65_532, 1, 65_536] {
+            answers(&table, 2);
+            (0..clears).for_each(|_| table.clear());
+            assert_eq!(answers(&table, 1), expected, "{clears}");
+        }
     }
 }

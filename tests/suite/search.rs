@@ -147,6 +147,26 @@ fn one_thread_repeats_itself_and_forgets_other_rules() {
 }
 
 #[test]
+fn a_new_game_searches_as_a_new_engine_does() {
+    let positions = ["e5 d6", "e7 e2 d4 c1 h1 f3 h8 f5 g4 c2 h5 e5", &table("solved")[0][0]]
+        .map(|text| text.parse::<Position>().unwrap());
+    for search in SEARCHES {
+        let small_engine = || {
+            let mut engine = engine(search, 1);
+            engine.set_hash(1).unwrap();
+            engine
+        };
+        let mut used = small_engine();
+        for position in positions.iter().chain(&positions) {
+            used.new_game();
+            let [old, new] = [&mut used, &mut small_engine()]
+                .map(|engine| engine.search(position, &nodes(100_000)).unwrap());
+            assert_eq!((old.lines(), old.nodes()), (new.lines(), new.nodes()));
+        }
+    }
+}
+
+#[test]
 fn lines_cover_every_allowed_move_once_and_in_order() {
     let position: Position = "e5".parse().unwrap();
     for search in SEARCHES {

@@ -14,7 +14,7 @@ use super::{
 use crate::{
     eval::Accumulator,
     game::{Board, MAX_MOVES, grid},
-    search::{Table, Task, budget::NodeCounter, queue::Queue},
+    search::{Table, Task, budget::NodeCounter, queue::Queue, table::WORD_LIMIT},
 };
 
 /// The low bits of a word in the table. The rest hold the nodes that the answer took.
@@ -143,7 +143,8 @@ impl<'a> Prover<'a> {
             self.store(node, BUSY);
         }
         let wins = self.has_good_move(node, accumulator, hope)? == node.is_attackers_turn();
-        self.store(node, (self.counter.count() - before) << 2 | if wins { YES } else { NO });
+        let work = (self.counter.count() - before).min(WORD_LIMIT / 4 - 1);
+        self.store(node, work << 2 | if wins { YES } else { NO });
         Some(wins)
     }
 
