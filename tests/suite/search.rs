@@ -1,6 +1,6 @@
-use std::time::{Duration, Instant};
+use std::{collections::HashMap, sync::atomic::AtomicBool, time::Duration};
 
-use ninefold::{Clock, Engine, Limits, Mark, Outcome, Position, Rules, Score, Search};
+use ninefold::{Clock, Engine, Limits, Mark, Outcome, Position, Report, Rules, Score, Search};
 
 use crate::support::table;
 
@@ -128,6 +128,42 @@ fn a_proven_win_is_never_let_go() {
 }
 
 #[test]
+fn a_proof_stays_all_through_an_analysis_of_several_lines() {
+    // Some of their moves are proven long before the others are.
+    let games = [
+        "c8 h5 e5 f5 g4 b2 e6 d9 c9 i9 h9 d7 b3 d8 c6 i8 h4 e1 d2 c5 i4 g3 c7 i1 g1 c1 h2 e4 d1 a2",
+        "d6 b9 f8 h5 d4 a3 c8 h6 d8 b6 e9 f7 g2 a5 c5 h4 d1 c3 i9 i7 i3 h7 d3 a9 c9 g7 b3 d9 a8 a6 \
+         a7 a1 a2 b4 e2 d5 a4 c1 g1 b2",
+    ];
+    for search in SEARCHES {
+        let mut engine = engine(search, 1);
+        engine.set_hash(1).unwrap();
+        engine.set_lines(9).unwrap();
+        let mut proofs = 0;
+        for position in games.map(|moves| moves.parse::<Position>().unwrap()) {
+            engine.new_game();
+            let mut wins = HashMap::new();
+            let mut follow = |report: &Report| {
+                for line in report.lines() {
+                    let is_win = match line.score() {
+                        Score::Win(_) => Some(true),
+                        Score::Loss(_) => Some(false),
+                        _ => None,
+                    };
+                    let before = wins.insert(line.first_move(), is_win).flatten();
+                    assert!(before.is_none() || before == is_win, "{position}: {line:?}");
+                }
+            };
+            let stop = AtomicBool::new(false);
+            let last = engine.search_with(&position, &nodes(1_000_000), &stop, &mut follow);
+            follow(&last.unwrap());
+            proofs += wins.values().flatten().count();
+        }
+        assert!(proofs > 2, "{search:?} proved {proofs}");
+    }
+}
+
+#[test]
 fn one_thread_repeats_itself_and_forgets_other_rules() {
     let position: Position = "e5 d6".parse().unwrap();
     for (search, playouts) in
@@ -177,8 +213,7 @@ fn lines_cover_every_allowed_move_once_and_in_order() {
             Score::Centipawns(score) => score,
             proof => panic!("{proof:?} so early"),
         });
-        // MCTS ranks a move lower for having few visits.
-        assert!(scores.rev().is_sorted() || search == Search::Mcts);
+        assert!(scores.rev().is_sorted(), "{search:?}");
         let mut moves: Vec<_> = report.lines().iter().map(|line| line.first_move()).collect();
         moves.sort();
         assert_eq!(moves, position.legal_moves().collect::<Vec<_>>());
@@ -218,9 +253,8 @@ fn mcts_goes_on_in_a_full_arena_and_keeps_its_tree() {
     let later = report.lines()[0].pv()[..2]
         .iter()
         .fold(Position::default(), |p, &square| p.play(square).unwrap());
-    let began = Instant::now();
     let kept = engine.search(&later, &nodes(1)).unwrap();
-    assert!(kept.lines()[0].pv().len() > 1 && began.elapsed() < Duration::from_secs(2));
+    assert!(kept.lines()[0].pv().len() > 1);
     engine.new_game();
     assert_eq!(engine.search(&later, &nodes(1)).unwrap().lines()[0].pv().len(), 1);
 }

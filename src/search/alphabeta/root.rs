@@ -143,12 +143,17 @@ impl Thread<'_> {
             if self.counter.is_spent() {
                 return None;
             }
+            // The table may have dropped a proof that an earlier pass found. It holds all the same.
+            let is_forgotten = value::is_decisive(root_move.value) && !value::is_decisive(value);
+            let value = if is_forgotten { root_move.value } else { value };
             best_value = best_value.max(value);
             // Above beta a value is only a lower bound, and "at least this slow a loss" proves none.
             let is_false_loss = value >= window.beta && value <= -value::PROVEN;
             if value > window.alpha && !is_false_loss {
-                self.extend_line(0, root_move.square);
-                root_move.line.clone_from(&self.lines[0]);
+                if !is_forgotten {
+                    self.extend_line(0, root_move.square);
+                    root_move.line.clone_from(&self.lines[0]);
+                }
                 root_move.value = value;
                 root_move.exhaustive =
                     value < window.beta && depth >= root.position.open_squares().into();

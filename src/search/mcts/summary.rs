@@ -1,5 +1,7 @@
 //! Reading the tree: which moves lead, and what to report.
 
+use std::cmp::Reverse;
+
 use arrayvec::ArrayVec;
 
 use super::{
@@ -62,13 +64,15 @@ pub(super) fn effort(task: &Task, tree: &Tree) -> f64 {
 pub(super) fn report(task: &Task, tree: &Tree, depth: u32) -> Report {
     let best = ranked(task, tree.children(tree.root(), &task.position));
     let is_open = best.iter().any(|node| node.proof().is_none());
-    let lines = best.into_iter().take(task.lines).enumerate().map(|(rank, node)| {
-        // The first line speaks for the position, which is no draw while another move may win.
-        let is_premature = rank == 0 && is_open && node.proof() == Some(Proof::Draw);
-        let score = if is_premature { Score::Centipawns(0) } else { score(node) };
-        (score, line(task, tree, node))
-    });
-    task.report(depth, lines)
+    let chosen = best.into_iter().take(task.lines);
+    let mut lines: Vec<_> = chosen.map(|node| (score(node), line(task, tree, node))).collect();
+    // Several lines each get a share of the visits, so their own scores can rank them.
+    lines.sort_by_key(|(score, _)| Reverse(score.centipawns()));
+    // The first line speaks for the position, which is no draw while another move may win.
+    if is_open && let Some((score @ Score::Draw, _)) = lines.first_mut() {
+        *score = Score::Centipawns(0);
+    }
+    task.report(depth, lines.into_iter())
 }
 
 fn score(node: &Node) -> Score {
