@@ -1,34 +1,11 @@
-//! Turning a command line that was written for fastchess into one of ours.
+//! The spellings that `match` and `stats` share with fastchess: one dash, and `file=` for a path.
 
-use std::ffi::OsString;
+use std::{ffi::OsString, iter::Peekable};
 
-/// Flags for what this game or this runner does not have, such as adjudication.
-const IGNORED: [&str; 24] = [
-    "autosaveinterval",
-    "check-mate-pvs",
-    "config",
-    "crc32",
-    "debug",
-    "draw",
-    "epdout",
-    "force-concurrency",
-    "maxmoves",
-    "output",
-    "ping-ms",
-    "resign",
-    "scoreinterval",
-    "show-latency",
-    "startup-ms",
-    "strict",
-    "tb",
-    "tbadjudicate",
-    "tbignore50",
-    "tbpieces",
-    "ucinewgame-ms",
-    "use-affinity",
-    "variant",
-    "wait",
-];
+/// The flags of adjudication and of affinity. A game here is short, and is always played out.
+const IGNORED: [&str; 4] = ["draw", "resign", "maxmoves", "use-affinity"];
+/// The flags whose path fastchess takes as `file=PATH`, among words that choose a style.
+const WITH_FILE: [&str; 2] = ["pgnout", "log"];
 
 /// The name of a flag that has one dash or two.
 fn flag_name(word: &OsString) -> Option<&str> {
@@ -39,17 +16,23 @@ fn flag_name(word: &OsString) -> Option<&str> {
     (is_long && name.bytes().all(is_name)).then_some(name)
 }
 
-/// Gives each flag the two dashes that clap needs, and drops the ignored ones with their values.
+/// The command line as clap takes it.
 pub(super) fn translate(words: Vec<OsString>) -> Vec<OsString> {
     let mut translated = Vec::new();
     let mut words = words.into_iter().peekable();
     while let Some(word) = words.next() {
         match flag_name(&word) {
             Some(name) if IGNORED.contains(&name) => {
+                values(&mut words);
                 super::terminal::note(format_args!(
                     "note: -{name} has no meaning here, and is ignored"
                 ));
-                while words.next_if(|word| !word.as_encoded_bytes().starts_with(b"-")).is_some() {}
+            }
+            Some(name) if WITH_FILE.contains(&name) => {
+                let values = values(&mut words);
+                let file = values.iter().find_map(|word| word.to_str()?.strip_prefix("file="));
+                translated.push(format!("--{name}").into());
+                translated.extend(file.map(|file| vec![file.into()]).unwrap_or(values));
             }
             Some(name) => translated.push(format!("--{name}").into()),
             None => translated.push(word),
@@ -58,13 +41,13 @@ pub(super) fn translate(words: Vec<OsString>) -> Vec<OsString> {
     translated
 }
 
-/// The path among the words of `-pgnout` or `-log`. The others choose what only chess has.
+/// Takes the words up to the next flag.
+fn values(words: &mut Peekable<impl Iterator<Item = OsString>>) -> Vec<OsString> {
+    std::iter::from_fn(|| words.next_if(|word| !word.as_encoded_bytes().starts_with(b"-")))
+        .collect()
+}
+
+/// The path that `--out`, `--pgnout` or `--log` was given.
 pub(super) fn path(words: &[String]) -> Option<&str> {
-    let named = words.iter().find_map(|word| word.strip_prefix("file="));
-    let is_setting = |word: &&String| {
-        words.len() > 1 && word.contains('=')
-            || word.starts_with("notation=")
-            || word.starts_with("level=")
-    };
-    named.or_else(|| words.iter().find(|word| !is_setting(word)).map(String::as_str))
+    words.first().map(String::as_str)
 }

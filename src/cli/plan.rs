@@ -73,10 +73,10 @@ pub(super) struct PlanFlags {
     /// Openings to play, each with both colours [default: 10, or 100000 with --sprt]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     rounds: Option<u32>,
-    /// Games in a round: 2, or 1 to play each opening once
+    /// Games between two players, instead of --rounds; but 1 or 2 is the games in each round
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     games: Option<u32>,
-    /// standard, codingame or classic [default: standard]
+    /// standard, codingame or classic [default: codingame for a CodinGame bot, else standard]
     #[arg(long)]
     rules: Option<Rules>,
     #[command(flatten)]
@@ -121,12 +121,10 @@ pub(super) fn sprt(words: &[String]) -> Result<Option<Sprt>> {
     (!words.is_empty()).then(|| Sprt::read(words).map_err(usage)).transpose()
 }
 
-/// The rules that were asked for, with a warning if the default may not be what was meant.
+/// The rules that were asked for, or else those that the players were written for.
 pub(super) fn rules_for(players: &[PlayerConfig], rules: Option<Rules>) -> Rules {
-    if rules.is_none() && players.iter().any(PlayerConfig::is_codingame) {
-        log::warn!("playing under standard rules; for those of CodinGame, pass --rules codingame");
-    }
-    rules.unwrap_or_default()
+    let has_codingame_bot = players.iter().any(PlayerConfig::is_codingame);
+    rules.unwrap_or(if has_codingame_bot { Rules::Codingame } else { Rules::default() })
 }
 
 impl PlanFlags {
@@ -156,14 +154,20 @@ impl PlanFlags {
     }
 
     fn rounds_and_games(&self, is_test: bool) -> Result<(u32, u32)> {
-        let games = self.repeat.last().copied().or(self.games).unwrap_or(2);
+        let repeat = self.repeat.last().copied();
         match (self.rounds, self.games) {
-            // As in fastchess, a larger number of games is taken for the number of rounds.
-            (None | Some(1 | 2), Some(many @ 3..)) => {
-                Ok((many, self.repeat.last().copied().or(self.rounds).unwrap_or(2)))
+            (None | Some(1), Some(all @ 3..)) => {
+                // An odd number cannot be played in pairs.
+                let games = if all.is_multiple_of(2) { repeat.unwrap_or(2) } else { 1 };
+                Ok((all / games, games))
             }
-            (_, Some(3..)) => Err(usage("a round has 1 or 2 games; give the length with --rounds")),
-            (rounds, _) => Ok((rounds.unwrap_or(if is_test { 100_000 } else { 10 }), games)),
+            (_, Some(3..)) => {
+                Err(usage("give the match's length as --games or --rounds, not both"))
+            }
+            (rounds, games) => {
+                let rounds = rounds.unwrap_or(if is_test { 100_000 } else { 10 });
+                Ok((rounds, repeat.or(games).unwrap_or(2)))
+            }
         }
     }
 

@@ -267,3 +267,60 @@ fn a_full_disk_leaves_the_finished_games_readable() {
     assert_eq!(folder.run("stats g --json").json()["games"], games(&folder, "g").len());
     assert!(games(&folder, "g").len() > 5);
 }
+
+#[test]
+fn a_match_has_as_many_games_as_were_asked_for() {
+    for (flags, count) in [
+        ("--games 100", 100),
+        ("--games 7", 7),
+        ("-games 10 -repeat", 10),
+        ("-games 2 -rounds 3", 6),
+    ] {
+        assert_eq!(
+            run(&format!("match {RANDOM} {flags} --json")).json()["games"],
+            count,
+            "{flags}"
+        );
+    }
+    run(&format!("match {RANDOM} --games 100 --rounds 2")).fails(2, "not both");
+}
+
+#[test]
+fn a_flag_of_fastchess_that_would_change_the_match_is_refused() {
+    for flags in ["-config file=x", "-epdout file=x", "-variant fischerandom", "-tb x", "-wait 5"] {
+        run(&format!("match {flags}")).fails(2, "unexpected argument");
+    }
+}
+
+#[test]
+fn a_path_may_look_like_a_setting() {
+    let folder = Folder::new();
+    let players = format!("--engine 'cmd={BINARY}' nodes=1 --engine builtin=random --rounds 1");
+    for paths in [["level=3.jsonl", "notation=a.pgn", "level=3.txt"], ["file=a", "./file=b", "x=y"]]
+    {
+        let [out, pgn, log] = paths;
+        folder.run(&format!("match {players} --out {out} --pgnout {pgn} --log {log}")).ok();
+        assert!(paths.iter().all(|path| !folder.bytes(path).is_empty()), "{paths:?}");
+    }
+}
+
+/// A move may be late by any amount here. What is held to the clock is the sum that each was told.
+#[test]
+fn a_whole_game_is_played_on_a_running_clock() {
+    let folder = Folder::new();
+    let players = format!("--engine 'cmd={BINARY}' name=timed --engine builtin=mcts");
+    let clock = "--each tc=0.5+0.01 timemargin=60000 option.Hash=1";
+    folder.run(&format!("match {players} {clock} --games 1 --rounds 1 --out g --log log")).ok();
+    let game = &games(&folder, "g")[0];
+    assert!(game["reason"] == "normal" && game["x"] == "timed", "{game}");
+    let spent = game["times_ms"].as_array().unwrap().iter().skip(4).step_by(2);
+    let spent: Vec<i64> = spent.map(|time| time.as_i64().unwrap()).collect();
+    let log = folder.read("log");
+    let told = log.split("go p1time ").skip(1).map(|rest| rest.split(' ').next().unwrap());
+    let told: Vec<i64> = told.map(|time| time.parse().unwrap()).collect();
+    assert!(told[0] == 500 && told.len() == spent.len() && told.len() > 5, "{log}");
+    for (clock, spent) in told.windows(2).zip(spent) {
+        // Both are cut to whole milliseconds.
+        assert!(((clock[0] - spent).max(0) + 10 - clock[1]).abs() <= 1, "{told:?}");
+    }
+}
