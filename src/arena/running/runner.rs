@@ -235,3 +235,50 @@ impl Dealer<'_> {
         time_mattered && played.pauses != self.pauses.load(Relaxed)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::ByMark;
+
+    /// Two games of a bot that cannot start. It is asked for a third once the first has come back.
+    struct Forfeits<'a> {
+        dealt: usize,
+        scored: usize,
+        /// Set at that moment, as by a signal that reached the bot first.
+        signal: &'a AtomicBool,
+    }
+
+    impl Fixtures for Forfeits<'_> {
+        fn next(&mut self) -> Option<Fixture> {
+            self.dealt += 1;
+            self.signal.store(self.dealt > 2, Relaxed);
+            let bot =
+                Arc::new(PlayerConfig { cmd: Some("./missing".into()), ..Default::default() });
+            let players = ByMark::from_fn(|_| bot.clone());
+            (self.dealt <= 2).then(|| Fixture {
+                round: 0,
+                players,
+                opening: Game::default(),
+                seed: 0,
+            })
+        }
+
+        fn finished(&mut self, _: Record, _: Game) -> Result<ControlFlow<()>, MatchError> {
+            self.scored += 1;
+            Ok(ControlFlow::Continue(()))
+        }
+    }
+
+    #[test]
+    fn a_forfeit_is_scored_unless_the_run_is_stopped_just_after_it() {
+        let [stop, was_paused, unheard] = &[false; 3].map(AtomicBool::new);
+        let runner =
+            Runner { concurrency: 1, log: None, interrupts: Interrupts { stop, was_paused } };
+        for (signal, scored) in [(unheard, 2), (stop, 0)] {
+            let mut schedule = Forfeits { dealt: 0, scored: 0, signal };
+            runner.run(Rules::Standard, &mut schedule).unwrap();
+            assert_eq!(schedule.scored, scored);
+        }
+    }
+}
