@@ -1,5 +1,6 @@
 //! Files: reading those that people bring, and keeping our own safe.
 
+pub(crate) mod copy;
 mod error;
 mod games;
 mod journal;

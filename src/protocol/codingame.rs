@@ -55,6 +55,15 @@ pub(crate) fn is_move(line: &str) -> bool {
     pair(line).is_some()
 }
 
+/// Whether a move is spaced as the site demands: `row col`, or `row col message`.
+pub(crate) fn is_tidy_move(line: &str) -> bool {
+    let mut parts = line.splitn(3, ' ');
+    let is_number = |part: Option<&str>| part.is_some_and(|part| part.parse::<i32>().is_ok());
+    is_number(parts.next())
+        && is_number(parts.next())
+        && parts.next().is_none_or(|message| !message.trim().is_empty())
+}
+
 /// Reads `row col`, and ignores any text after it.
 pub(crate) fn read_move(line: &str, rules: Rules) -> Option<Square> {
     let (row, col) = pair(line)?;

@@ -9,6 +9,7 @@ codingame() {
         case $fault in
             cg-ignore) [ "$move" = "0 0" ] && move="2 2" || move="0 0" ;;
             cg-late) sleep 60 ;;
+            cg-spaces) printf "$2\n" $move; continue ;;
         esac
         printf 'thinking\n%s and some text\r\n' "$move"
     done
@@ -16,7 +17,7 @@ codingame() {
 }
 
 case $fault in
-    cg*) codingame ;;
+    cg*) codingame "$@" ;;
     stillborn) echo "no such library" >&2; exit 7 ;;
     noisy) printf 'Welcome \377\n' ;;
     stubborn) sleep 600 & echo $! >> pids; echo $$ >> pids ;;

@@ -5,6 +5,7 @@ mod arena;
 mod commands;
 mod diagnosis;
 mod formats;
+mod freezing;
 mod league;
 mod learning;
 mod memory;

@@ -121,8 +121,12 @@ fn a_signal_that_reaches_a_bot_first_is_no_crash() {
     let folder = Folder::new();
     let child = folder.spawn(&command("args=waits st=50"));
     wait_until(|| folder.read("thinking").ends_with('\n'));
-    let both = format!("kill {}; sleep 0.05; kill {}", folder.read("thinking").trim(), child.id());
-    assert!(std::process::Command::new("sh").args(["-c", &both]).status().unwrap().success());
+    // The runner is held still until both signals are sent, however long that takes.
+    signal(&child, "STOP");
+    let kill = format!("kill {}", folder.read("thinking").trim());
+    assert!(std::process::Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+    signal(&child, "TERM");
+    signal(&child, "CONT");
     finish(child).fails(143, "Interrupted after 0 games");
 }
 
@@ -164,4 +168,38 @@ fn a_program_is_found_in_its_folder_and_a_change_to_it_is_noticed() {
     assert!(!folder.run(&resume).ok().stderr.contains("has changed"));
     folder.write("old/bot", script + "\n");
     assert!(folder.run(&resume).ok().stderr.contains("the program of bot has changed"));
+}
+
+#[test]
+fn a_move_that_codingame_would_refuse_for_its_spaces_gets_one_warning() {
+    for (form, warnings) in [
+        ("%s %s ", 1),
+        (" %s %s", 1),
+        ("%s  %s", 1),
+        ("%s\t%s", 1),
+        ("%s %s", 0),
+        ("%s %s a b ", 0),
+    ] {
+        let output = play(&format!(r#"'args=cg-spaces "{form}"' proto=codingame st=20"#)).1.ok();
+        assert!(output.stdout.contains("Forfeits  none"), "{form}");
+        assert_eq!(output.stderr.matches("with a stray space").count(), warnings, "{form}");
+    }
+}
+
+#[test]
+fn a_codingame_bot_brings_its_rules_unless_others_are_named() {
+    let bot =
+        format!("--engine 'cmd={}' proto=codingame timemargin=20000", path("tests/bots/bot.sh"));
+    let folder = Folder::new();
+    let game = format!("match {bot} args=cg --engine builtin=random --rounds 1");
+    for (command, file, rules) in [
+        (format!("{game} --out a"), "a", "codingame"),
+        (format!("{game} --out b --rules standard"), "b", "standard"),
+        (format!("tune {bot} 'args=cg {{n}}' --param n=5,1,9 --games 2 --out c"), "c", "codingame"),
+        (format!("league add d {bot} args=cg"), "d/league.json", "codingame"),
+    ] {
+        folder.run(&command).ok();
+        let text = folder.read(file).replace(' ', "");
+        assert!(text.contains(&format!(r#""rules":"{rules}""#)), "{command}");
+    }
 }

@@ -1,11 +1,16 @@
 //! Players inside the runner's own process.
 
-use std::time::Instant;
+use std::{sync::OnceLock, time::Instant};
 
 use fastrand::Rng;
 
 use super::{Context, Fault, Player, Reply, Request, config::PlayerConfig};
-use crate::protocol::options::Settings;
+use crate::{
+    engine::{Engine, EngineError, Search},
+    game::{Position, Rules},
+    protocol::options::Settings,
+    search::{Limits, level},
+};
 
 #[derive(Default)]
 pub(super) struct RandomMover(Rng);
@@ -82,4 +87,37 @@ impl Player for BuiltinEngine<'_> {
         let best = report.lines().first().ok_or(Fault::Aborted)?;
         Ok(Reply { square: best.first_move(), score: Some(best.score()), message: None, time })
     }
+}
+
+/// A number for how a built-in search plays, as `bench` has one. It is the same on every machine.
+///
+/// Speed leaves no trace in it, so for a timed player it is also of Ninefold's version.
+pub(super) fn signature(config: &PlayerConfig) -> Option<u32> {
+    static SIGNATURES: [OnceLock<u32>; Search::ALL.len()] = [const { OnceLock::new() }; _];
+    let search = Search::named(config.builtin.as_deref()?)?;
+    let own = Search::ALL.into_iter().zip(&SIGNATURES).find(|(own, _)| *own == search)?.1;
+    let play = own.get_or_init(|| sample_play(search).unwrap_or_default());
+    let version = if config.is_timed() { env!("CARGO_PKG_VERSION") } else { "" };
+    Some(crc32fast::hash(format!("{play}{version}").as_bytes()))
+}
+
+/// A CRC of the searches of one quick game, in which the levels take turns.
+fn sample_play(search: Search) -> Result<u32, EngineError> {
+    let mut engine = Engine::new();
+    engine.set_search(search);
+    engine.set_hash(1)?;
+    engine.set_seed(Some(0));
+    let mut hasher = crc32fast::Hasher::new();
+    let mut position = Position::new(Rules::Codingame);
+    for level in (1..=level::FULL).cycle() {
+        engine.set_level(level)?;
+        let nodes = if level == level::FULL { 1000 } else { 100 };
+        let report = engine.search(&position, &Limits::default().nodes(nodes))?;
+        let Some(best) = report.lines().first() else { break };
+        let square = best.first_move();
+        let score = best.score().centipawns();
+        hasher.update(format!("{square} {score} {}", report.nodes()).as_bytes());
+        position = position.after(square);
+    }
+    Ok(hasher.finalize())
 }

@@ -1,12 +1,16 @@
 //! An unmodified CodinGame bot. As on that site, each game gets a new process.
 
-use std::time::{Duration, Instant};
+use std::{
+    env,
+    time::{Duration, Instant},
+};
 
 use fastrand::Rng;
 
 use super::{Context, Fault, Player, Reply, Request, config::PlayerConfig, process::Process};
 use crate::{
     arena::record::Reason,
+    files,
     game::{Position, Square},
     notation::{excerpt, printable},
     protocol::codingame::{self, Turn},
@@ -31,7 +35,7 @@ pub(super) struct CodingameBot<'a> {
 impl<'a> CodingameBot<'a> {
     pub fn start(config: &PlayerConfig, context: &'a Context) -> Result<Self, Fault> {
         Ok(Self {
-            process: Process::spawn(config, context)?,
+            process: Process::spawn(config, context, node_options(context).as_slice())?,
             context,
             name: config.name.clone(),
             margin: Duration::from_millis(config.margin_ms.unwrap_or(0)),
@@ -58,21 +62,27 @@ impl<'a> CodingameBot<'a> {
         while let Some((time, line)) = self.process.receive(sent + allowance)? {
             if codingame::is_move(&line) {
                 let square = self.read_move(&line, game.position())?;
+                if !codingame::is_tidy_move(&line) {
+                    self.warn(&line, "with a stray space", "print exactly `row col`");
+                }
                 let time = time.saturating_duration_since(sent);
                 return Ok(Reply { square, score: None, message: message(&line), time });
             }
             other_text = format!(", only {}", excerpt(&line));
-            if self.context.is_first_warning(&self.name) {
-                log::warn!(
-                    "{} printed {} where a move was due; CodinGame would eliminate it, so print such text on stderr",
-                    self.name,
-                    excerpt(&line)
-                );
-            }
+            self.warn(&line, "where a move was due", "print such text on stderr");
         }
         let advice = if is_first { super::process::FLUSH_ADVICE } else { "" };
         let why = format!("no move within {} ms{other_text}{advice}", allowance.as_millis());
         Err(self.process.forfeit(Reason::Time, &why))
+    }
+
+    /// Says once that the site would not take `line`, though it is let pass here.
+    fn warn(&self, line: &str, habit: &'static str, advice: &str) {
+        if self.context.is_first_warning(&self.name, habit) {
+            let name = &self.name;
+            let line = excerpt(line);
+            log::warn!("{name} printed {line} {habit}; CodinGame would eliminate it, so {advice}");
+        }
     }
 
     fn read_move(&mut self, line: &str, position: &Position) -> Result<Square, Fault> {
@@ -85,6 +95,15 @@ impl<'a> CodingameBot<'a> {
         };
         Err(self.process.forfeit(Reason::Illegal, &format!("{}: {why}", excerpt(line))))
     }
+}
+
+/// The variable that gives a bot the site's `readline` and `print`, if Node.js is what runs it.
+fn node_options(context: &Context) -> Option<(&'static str, String)> {
+    const NAME: &str = "NODE_OPTIONS";
+    let write = || files::copy::temporary(include_str!("codingame.cjs"), ".cjs").ok();
+    let prelude = context.prelude.get_or_init(write).as_ref()?.to_str()?;
+    let quoted = prelude.replace('\\', r"\\").replace('"', r#"\""#);
+    Some((NAME, format!(r#"{} --require "{quoted}""#, env::var(NAME).unwrap_or_default())))
 }
 
 /// The text after the row and the column, if there is any.

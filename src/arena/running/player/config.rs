@@ -52,6 +52,9 @@ pub(crate) struct PlayerConfig {
     /// Each game gets a new process.
     #[serde(skip_serializing_if = "Not::not")]
     pub restart: bool,
+    /// Files that its words name and that it was seen to write, which are no part of it.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub writes: Vec<String>,
 }
 
 /// Splits `key=value`.
@@ -149,6 +152,20 @@ impl PlayerConfig {
         self.clock_ms = Some((start, increment));
         self.clock_moves = Some(moves).filter(|&moves| moves > 0);
         if start == 0 { Err(SECONDS) } else { Ok(()) }
+    }
+
+    /// The folder that it runs in.
+    pub fn home(&self) -> &Path {
+        Path::new(self.dir.as_deref().unwrap_or("."))
+    }
+
+    /// Its arguments, and then its options' values.
+    pub fn words(&self) -> impl Iterator<Item = &String> {
+        self.args.iter().chain(self.options.values())
+    }
+
+    pub fn words_mut(&mut self) -> impl Iterator<Item = &mut String> {
+        self.args.iter_mut().chain(self.options.values_mut())
     }
 
     pub fn is_codingame(&self) -> bool {

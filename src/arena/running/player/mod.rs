@@ -3,6 +3,7 @@
 mod builtin;
 mod codingame;
 pub(crate) mod config;
+pub(crate) mod mentions;
 mod options;
 mod process;
 pub(crate) mod program;
@@ -11,11 +12,13 @@ mod ugi;
 use std::{
     collections::HashSet,
     sync::{
-        Arc, Mutex, PoisonError,
+        Arc, Mutex, OnceLock, PoisonError,
         atomic::{AtomicBool, Ordering::Relaxed},
     },
     time::Duration,
 };
+
+use tempfile::TempPath;
 
 use self::config::PlayerConfig;
 use super::log_file::LogFile;
@@ -32,12 +35,15 @@ pub(super) struct Context<'a> {
     /// Set when every game is to end at once.
     abort: &'a AtomicBool,
     log: Option<Arc<LogFile>>,
-    warned: Mutex<HashSet<String>>,
+    /// Each player's name, with a habit that it has been warned of.
+    warned: Mutex<HashSet<(String, &'static str)>>,
+    /// The script that goes before a CodinGame bot in JavaScript, once one may have needed it.
+    prelude: OnceLock<Option<TempPath>>,
 }
 
 impl<'a> Context<'a> {
     pub fn new(rules: Rules, abort: &'a AtomicBool, log: Option<Arc<LogFile>>) -> Self {
-        Self { rules, abort, log, warned: Mutex::default() }
+        Self { rules, abort, log, warned: Mutex::default(), prelude: OnceLock::new() }
     }
 
     pub fn is_aborted(&self) -> bool {
@@ -48,9 +54,9 @@ impl<'a> Context<'a> {
         Ok(self.log.as_ref().map_or(Ok(()), |log| log.check())?)
     }
 
-    /// Whether this is the first time that a player has earned a warning during its games.
-    fn is_first_warning(&self, player: &str) -> bool {
-        self.warned.lock().unwrap_or_else(PoisonError::into_inner).insert(player.into())
+    /// Whether this is the first time that a player has shown this `habit` during its games.
+    fn is_first_warning(&self, player: &str, habit: &'static str) -> bool {
+        self.warned.lock().unwrap_or_else(PoisonError::into_inner).insert((player.into(), habit))
     }
 }
 

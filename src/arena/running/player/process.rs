@@ -64,19 +64,24 @@ impl Transcript {
 }
 
 impl<'a> Process<'a> {
-    pub fn spawn(config: &PlayerConfig, context: &'a Context) -> Result<Self, Fault> {
+    /// Starts the bot, with `variables` added to its environment.
+    pub fn spawn(
+        config: &PlayerConfig,
+        context: &'a Context,
+        variables: &[(&str, String)],
+    ) -> Result<Self, Fault> {
         if let Some(dir) = config.dir.as_deref().filter(|dir| !Path::new(dir).is_dir()) {
             return Err(Fault::Unfit(format!("its dir={dir} is not a folder")));
         }
-        start_child(config).and_then(|child| Self::attach(child, config, context)).map_err(
-            |error| {
+        start_child(config, variables)
+            .and_then(|child| Self::attach(child, config, context))
+            .map_err(|error| {
                 let program = config.cmd.as_deref().unwrap_or_default();
                 let has_words = error.kind() == io::ErrorKind::NotFound && program.contains(' ');
                 let advice =
                     if has_words { "; cmd= is one path, and arguments go in args=" } else { "" };
                 Fault::Forfeit(Reason::Crash, format!("cannot run {program}: {error}{advice}"))
-            },
-        )
+            })
     }
 
     /// Starts the threads that read the child's output.
@@ -183,9 +188,13 @@ impl Drop for Process<'_> {
 }
 
 /// Runs the program in a process group, or a job object, of its own.
-fn start_child(config: &PlayerConfig) -> io::Result<Box<dyn ChildWrapper>> {
+fn start_child(
+    config: &PlayerConfig,
+    variables: &[(&str, String)],
+) -> io::Result<Box<dyn ChildWrapper>> {
     let mut command = Command::new(program::locate(config)?);
     command.args(&config.args).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    command.envs(variables.iter().cloned());
     if let Some(dir) = &config.dir {
         command.current_dir(dir);
     }

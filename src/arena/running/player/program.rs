@@ -1,66 +1,120 @@
-//! Which file a bot's command means, and whether that file has changed.
+//! Which file a bot's command means, and whether a player has changed.
 
 use std::{
-    env,
     fs::File,
     io::{self, Read},
     path::{Path, PathBuf},
 };
 
-use super::config::PlayerConfig;
+use crc32fast::Hasher;
+
+use super::{
+    builtin,
+    config::PlayerConfig,
+    mentions::{self, Mention},
+};
+
+/// The files of a named folder that are a part of the program. The others may be its output.
+const CODE: [&str; 4] = ["class", "jar", "js", "py"];
+/// The most files and folders that are looked at within one that is named.
+const MAX_ENTRIES: usize = 100_000;
 
 /// The program that `cmd=` names. It is looked for in the bot's folder first; then a path is taken
 /// from the runner's folder, and a bare name from the PATH.
 pub(crate) fn locate(config: &PlayerConfig) -> io::Result<PathBuf> {
     let command = Path::new(config.cmd.as_deref().unwrap_or_default());
-    let within = |folder: &Path| {
-        let path = folder.join(command);
-        let mut spellings = [path.clone(), path.with_extension(env::consts::EXE_EXTENSION)];
-        if path.extension().is_some() {
-            spellings[1] = path;
-        }
-        spellings.into_iter().find(|path| path.is_file())
-    };
-    match config.dir.as_deref().and_then(|dir| within(Path::new(dir))) {
-        Some(inside) => std::path::absolute(inside),
-        None if command.components().count() > 1 => std::path::absolute(command),
-        None => Ok(command.into()),
-    }
+    let within = config.dir.as_deref().map(|dir| Path::new(dir).join(command));
+    let mut places = within.into_iter().chain([command.into()]);
+    // For what cannot be run, the system's own attempt gives the best reason.
+    let found = places.find_map(|path| which::which(&path).ok().or(as_file(path)));
+    std::path::absolute(found.ok_or(io::Error::new(io::ErrorKind::NotFound, "no such program"))?)
 }
 
-/// A checksum of a player's program, and of any file that its arguments or options name.
-pub(crate) fn checksum(config: &PlayerConfig) -> String {
-    let program = match config.builtin.as_deref() {
-        Some("random") => None,
-        Some(_) => env::current_exe().ok(),
-        None => locate(config).ok().and_then(|program| on_path(&program)),
-    };
-    let folder = Path::new(config.dir.as_deref().unwrap_or(""));
-    let named = config.args.iter().chain(config.options.values()).map(|word| folder.join(word));
+fn as_file(path: PathBuf) -> Option<PathBuf> {
+    (path.components().count() > 1 && path.is_file()).then_some(path)
+}
 
-    let mut hasher = crc32fast::Hasher::new();
-    let files = program.into_iter().chain(named).filter(|path| path.is_file());
-    for mut file in files.flat_map(File::open) {
-        let mut buffer = [0; 1 << 16];
+/// What tells a player from one that plays otherwise. Two are held together by [`compare`].
+///
+/// It has one part or two, with `+` between. The first is a CRC of the program and of each file that
+/// a whole word names. The second is of whatever else the words name. A built-in player has only the
+/// second, which is of its play too: its program may be Python, or another build that plays alike.
+pub(crate) fn checksum(config: &PlayerConfig) -> String {
+    let words: Vec<&String> = config.words().collect();
+    let is_whole = |mention: &Mention| {
+        mention.span == Some(0..words[mention.word].len()) && mention.path.is_file()
+    };
+    let (whole, others): (Vec<_>, Vec<_>) =
+        mentions::mentions(config).into_iter().partition(is_whole);
+    let whole = whole.into_iter().map(|mention| mention.path);
+    let others: Vec<PathBuf> = others.into_iter().flat_map(|own| code(own.path)).collect();
+
+    if let Some(signature) = builtin::signature(config) {
+        return format!("+{:08x}", crc(signature, whole.chain(others)));
+    }
+    let first = crc(0, locate(config).into_iter().chain(whole));
+    if others.is_empty() {
+        return format!("{first:08x}");
+    }
+    format!("{first:08x}+{:08x}", crc(0, others))
+}
+
+/// A file itself, or the code in a folder.
+fn code(path: PathBuf) -> Vec<PathBuf> {
+    if path.is_file() {
+        return vec![path];
+    }
+    let all = mentions::contents(&path, |_| true).take(MAX_ENTRIES).map(|entry| entry.into_path());
+    all.filter(|path| mentions::has_extension(path, &CODE)).collect()
+}
+
+fn crc(start: u32, files: impl IntoIterator<Item = PathBuf>) -> u32 {
+    let mut hasher = Hasher::new_with_initial(start);
+    let mut buffer = vec![0; 1 << 16];
+    for mut file in files.into_iter().flat_map(File::open) {
         while let Ok(count @ 1..) = file.read(&mut buffer) {
             hasher.update(&buffer[..count]);
         }
     }
-    format!("{:08x}", hasher.finalize())
+    hasher.finalize()
 }
 
-/// The file that the system would run for what [`locate`] gave.
-pub(crate) fn on_path(program: &Path) -> Option<PathBuf> {
-    if program.is_absolute() {
-        return Some(program.into());
+/// What two checksums say of a player.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Likeness {
+    Same,
+    Changed,
+    /// They have no part in common, as when one was stored without the second.
+    Unknown,
+}
+
+/// Compares the parts that both checksums have.
+#[allow(dead_code)]
+pub(crate) fn compare(a: &str, b: &str) -> Likeness {
+    let pairs = a.split('+').zip(b.split('+')).filter(|(a, b)| !a.is_empty() && !b.is_empty());
+    match pairs.map(|(a, b)| a == b).min() {
+        Some(true) => Likeness::Same,
+        Some(false) => Likeness::Changed,
+        None => Likeness::Unknown,
     }
-    let mut folders: Vec<PathBuf> = env::split_paths(&env::var_os("PATH")?).collect();
-    folders.retain(|folder| folder.join(program).is_file());
-    folders.first().map(|folder| folder.join(program))
 }
 
-/// Whether `program` lies in a folder of the PATH.
-pub(crate) fn is_installed(program: &Path) -> bool {
-    let path = env::var_os("PATH").unwrap_or_default();
-    env::split_paths(&path).any(|folder| program.parent() == Some(&folder))
+#[cfg(test)]
+mod tests {
+    use super::{Likeness::*, *};
+
+    #[test]
+    fn only_the_parts_that_both_checksums_have_are_compared() {
+        for (a, b, likeness) in [
+            ("1", "1+2", Same),
+            ("1", "3+2", Changed),
+            ("1+2", "1+3", Changed),
+            ("+2", "+2", Same),
+            ("+2", "+3", Changed),
+            ("1", "+2", Unknown),
+            ("", "1", Unknown),
+        ] {
+            assert_eq!([compare(a, b), compare(b, a)], [likeness; 2], "{a} {b}");
+        }
+    }
 }

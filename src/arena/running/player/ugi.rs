@@ -32,7 +32,7 @@ pub(super) struct UgiBot<'a> {
 impl<'a> UgiBot<'a> {
     pub fn start(config: &PlayerConfig, context: &'a Context) -> Result<Self, Fault> {
         let mut bot = Self {
-            process: Process::spawn(config, context)?,
+            process: Process::spawn(config, context, &[])?,
             spelling: if config.proto == Protocol::Uci { Spelling::Uci } else { Spelling::Ugi },
             patience: config.timeout_ms.map_or(HANDSHAKE, Duration::from_millis),
             has_moved: false,

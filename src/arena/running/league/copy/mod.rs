@@ -1,69 +1,111 @@
 //! A league's own copy of a bot, which later builds cannot change.
+//!
+//! What cannot be copied is used where it lies, and the bot's checksum covers it: an interpreter, a
+//! hidden file, and a file that is too large.
+
+mod manifest;
+#[allow(dead_code)]
+mod trial;
 
 use std::{
-    fs, io,
-    path::{Path, PathBuf},
+    env,
+    path::{self, Path},
 };
 
+use self::manifest::Manifest;
+#[allow(unused_imports)]
+pub(super) use self::trial::try_out;
 use crate::{
-    arena::running::player::{config::PlayerConfig, program},
+    arena::running::player::{config::PlayerConfig, mentions, program},
     files::{FileError, FileName},
 };
 
-/// The most that a bot's `dir=` may hold.
-const MAX_MEGABYTES: u64 = 256;
+/// Programs that run other programs, and that need the rest of their own installation.
+const INTERPRETERS: &str = "bash bun cargo dart dash deno docker dotnet elixir env go groovy java \
+    julia kotlin lua luajit mono nice node nodejs npm npx ocaml perl php podman poetry pwsh py pypy \
+    python racket Rscript ruby scala sh ssh swift taskset timeout uv wasmtime wine zsh";
 
 /// Copies a bot into `folder` of the league at `root`, and returns how the copy is run.
 ///
-/// The copy is the bot's `dir=` if it has one, any file that its arguments or options name, and
-/// its program, unless that is an installed interpreter that is given a file.
+/// The copy is the bot's `dir=` if it has one, its program, and what its words name.
 pub(super) fn keep(
     mut config: PlayerConfig,
     root: &Path,
     folder: &str,
 ) -> Result<PlayerConfig, FileError> {
-    let target = root.join(folder);
-    let failed = |error: io::Error| FileName::of(&target).error(error);
-    // No entered bot has this folder, so what is there was left by an entry that was cut short.
-    let _ = fs::remove_dir_all(&target);
-    fs::create_dir_all(&target).map_err(failed)?;
-
-    let home = PathBuf::from(config.dir.as_deref().unwrap_or("."));
+    let mut manifest = Manifest::new(config.home(), root)?;
     if config.dir.is_some() {
-        let league = fs::canonicalize(root).map_err(failed)?;
-        copy_folder(&home, &target, &league, &mut (MAX_MEGABYTES << 20))
-            .map_err(|error| FileName::of(&home).error(error))?;
+        manifest.add_home()?;
     }
-    let program =
-        config.cmd.as_ref().and_then(|_| program::on_path(&program::locate(&config).ok()?));
-    let has_dir = config.dir.is_some();
-    let is_copied = |path: &str| has_dir && Path::new(path).is_relative() && !path.contains("..");
-    let has_script = config.args.iter().any(|word| home.join(word).is_file());
-    for word in config.args.iter_mut().chain(config.options.values_mut()) {
-        let source = home.join(&word);
-        if source.is_file() && !(is_copied(word) && target.join(&word).is_file()) {
-            *word = copy_file(&source, &target)?;
-        }
+    let mentions = mentions::mentions(&config);
+    let program = program::locate(&config).ok();
+    if let Some(program) = &program {
+        let command = keep_program(&config, program, !mentions.is_empty(), &mut manifest)?;
+        config.cmd = Some(command);
     }
-    match program.filter(|program| program.is_file()) {
-        Some(program) if has_script && program::is_installed(&program) => {}
-        Some(program) if has_script && is_in_virtual_environment(&program) => {
-            config.cmd = Some(program.display().to_string());
-        }
-        Some(_)
-            if config
-                .cmd
-                .as_deref()
-                .is_some_and(|cmd| is_copied(cmd) && target.join(cmd).is_file()) => {}
-        Some(program) => config.cmd = Some(format!("./{}", copy_file(&program, &target)?)),
-        None => {}
+
+    let mut words: Vec<&mut String> = config.words_mut().collect();
+    // From the right, so that a new path moves none that is still to come.
+    for mention in mentions.into_iter().rev() {
+        let may_go = !is_interpreter(&mention.path) && !manifest.is_hidden(&mention.path);
+        let copy = if may_go { manifest.add(&mention.path)? } else { None };
+        let Some(span) = mention.span else { continue };
+        let word = &mut words[mention.word];
+        let old = &word[span.clone()];
+        let new = match copy {
+            Some(copy) if manifest::is_spelled(&copy, old) => continue,
+            // A bot may add a file's name to a folder's that ends in a slash.
+            Some(copy) if old.ends_with(path::is_separator) => copy.join(""),
+            Some(copy) => copy,
+            None => absolute(&mention.path)?,
+        };
+        word.replace_range(span, &new.to_string_lossy());
     }
+
+    if program.is_some() && manifest.is_empty() {
+        let name = &config.name;
+        log::warn!("{name} names no file that can be copied, so a change to it may go unnoticed");
+    }
+    manifest.copy_to(&root.join(folder))?;
     Ok(PlayerConfig { dir: Some(folder.into()), ..config })
 }
 
-/// Whether `program` is a Python that finds its packages by where it lies.
-fn is_in_virtual_environment(program: &Path) -> bool {
-    program.ancestors().nth(2).is_some_and(|folder| folder.join("pyvenv.cfg").is_file())
+/// The `cmd=` of the copy. A program on the PATH that `is_given_files` is taken to interpret them.
+fn keep_program(
+    config: &PlayerConfig,
+    program: &Path,
+    is_given_files: bool,
+    manifest: &mut Manifest,
+) -> Result<String, FileError> {
+    let command = config.cmd.clone().unwrap_or_default();
+    let is_on_path = env::split_paths(&env::var_os("PATH").unwrap_or_default())
+        .any(|folder| program.parent() == Some(&folder));
+    let is_in_environment =
+        program.ancestors().nth(2).is_some_and(mentions::is_virtual_environment);
+    let is_installed = is_on_path || is_in_environment;
+    let stays = is_installed && is_given_files
+        || is_interpreter(program) && !manifest.has(program)
+        || program.file_name().is_some_and(mentions::is_hidden);
+    Ok(match if stays { None } else { manifest.add(program)? } {
+        Some(copy) => Path::new(".").join(copy).display().to_string(),
+        // Looked for on the PATH again, it is also found on another machine.
+        None if is_on_path && !is_in_environment && !command.contains(path::is_separator) => {
+            command
+        }
+        None => program.display().to_string(),
+    })
+}
+
+/// Goes by the name, without a version as in `python3.12`.
+fn is_interpreter(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let name = name.trim_end_matches(".exe");
+    let name = name.trim_end_matches(|letter: char| letter.is_ascii_digit() || letter == '.');
+    INTERPRETERS.split(' ').any(|known| known == name) && path.is_file()
+}
+
+fn absolute(path: &Path) -> Result<path::PathBuf, FileError> {
+    path::absolute(path).map_err(|error| FileName::of(path).error(error))
 }
 
 /// The bot that [`keep`] returned, as it is run from the present folder.
@@ -71,45 +113,11 @@ pub(super) fn runnable(config: &PlayerConfig, root: &Path) -> PlayerConfig {
     let folder = root.join(config.dir.as_deref().unwrap_or_default());
     let mut config = PlayerConfig { dir: Some(folder.display().to_string()), ..config.clone() };
     // A built-in player has no folder of its own to run in.
-    for value in config.options.values_mut().filter(|_| config.builtin.is_some()) {
-        if folder.join(&value).is_file() {
+    if config.builtin.is_some() {
+        for value in config.options.values_mut().filter(|value| folder.join(value).is_file()) {
             *value = folder.join(&value).display().to_string();
         }
+        config.dir = None;
     }
     config
-}
-
-/// Returns the copy's name, which is the original's unless another file has that.
-fn copy_file(source: &Path, folder: &Path) -> Result<String, FileError> {
-    let failed = |error: io::Error| FileName::of(source).error(error);
-    let bytes = fs::read(source).map_err(failed)?;
-    let mut name = source.file_name().unwrap_or_default().to_string_lossy().into_owned();
-    while fs::read(folder.join(&name)).is_ok_and(|other| other != bytes) {
-        name.insert(0, '_');
-    }
-    fs::copy(source, folder.join(&name)).map_err(failed)?;
-    Ok(name)
-}
-
-/// Copies all but hidden folders and the `league` itself, while there is `room` in bytes.
-fn copy_folder(source: &Path, target: &Path, league: &Path, room: &mut u64) -> io::Result<()> {
-    fs::create_dir_all(target)?;
-    for entry in fs::read_dir(source)? {
-        let entry = entry?;
-        let path = entry.path();
-        let copy = target.join(entry.file_name());
-        let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
-        if path.is_file() {
-            *room = room.checked_sub(path.metadata()?.len()).ok_or_else(|| {
-                io::Error::other(format!("a bot's folder may hold up to {MAX_MEGABYTES} MB"))
-            })?;
-            fs::copy(path, copy)?;
-        } else if entry.file_type()?.is_dir()
-            && !is_hidden
-            && !fs::canonicalize(&path)?.starts_with(league)
-        {
-            copy_folder(&path, &copy, league, room)?;
-        }
-    }
-    Ok(())
 }
