@@ -14,6 +14,7 @@
 //! ```
 //!
 //! An engine can also [solve](Engine::solve) a position and [review](Engine::review) a [`Game`].
+//! A [`Record`] is a game with its tags, comments and variations, as PGN holds it.
 //!
 //! # Features
 //!
@@ -38,7 +39,7 @@ pub mod host;
 mod json;
 #[cfg(feature = "cli")]
 mod learn;
-#[cfg(feature = "cli")]
+#[cfg(feature = "page")]
 mod lines;
 mod notation;
 #[cfg(feature = "page")]
@@ -46,6 +47,7 @@ mod page;
 mod platform;
 #[cfg(feature = "cli")]
 mod protocol;
+mod records;
 #[cfg(feature = "page")]
 mod render;
 mod review;
@@ -67,5 +69,6 @@ pub use game::{
 pub use notation::{ParseError, ParseErrorKind};
 #[cfg(all(target_family = "wasm", target_os = "unknown"))]
 pub use platform::set_clock;
+pub use records::Record;
 pub use review::{Judgement, Review, ReviewedMove};
 pub use search::{Clock, Limits, Line, Report, Score, Solution, Value};

@@ -4,6 +4,8 @@ use std::io::{self, BufRead};
 
 /// The longest line that is read, in bytes.
 pub(crate) const MAX_LINE: usize = 1 << 20;
+/// The same for a line of JSON in a file, which may be the whole of a replay with its pictures.
+pub(crate) const MAX_JSON: usize = 32 << 20;
 
 /// A line that was longer than [`MAX_LINE`], and has been passed over.
 #[derive(Clone, Debug, Default, PartialEq, Eq, thiserror::Error)]
@@ -23,11 +25,19 @@ pub(crate) type Line = Result<String, TooLong>;
 pub(crate) struct LineReader<R> {
     source: R,
     after_return: bool,
+    /// The longest line that begins like JSON.
+    max_json: usize,
 }
 
 impl<R: BufRead> LineReader<R> {
+    #[cfg(feature = "cli")]
     pub const fn new(source: R) -> Self {
-        Self { source, after_return: false }
+        Self { source, after_return: false, max_json: MAX_LINE }
+    }
+
+    /// One that takes lines of JSON up to [`MAX_JSON`].
+    pub const fn with_long_json(source: R) -> Self {
+        Self { source, after_return: false, max_json: MAX_JSON }
     }
 
     fn read(&mut self) -> io::Result<Option<Line>> {
@@ -45,8 +55,18 @@ impl<R: BufRead> LineReader<R> {
             }
             let end = buffer.iter().position(|&byte| byte == b'\n' || byte == b'\r');
             let part = &buffer[..end.unwrap_or(buffer.len())];
+            let limit =
+                |start: &[u8]| match start.strip_prefix("\u{feff}".as_bytes()).unwrap_or(start) {
+                    [b'{', b'"', ..] | [b'[', b'{', ..] => self.max_json,
+                    _ => MAX_LINE,
+                };
             match &mut line {
-                Ok(bytes) if bytes.len() + part.len() <= MAX_LINE => bytes.extend_from_slice(part),
+                Ok(bytes)
+                    if bytes.len() + part.len()
+                        <= limit(if bytes.is_empty() { part } else { bytes }) =>
+                {
+                    bytes.extend_from_slice(part)
+                }
                 Ok(bytes) => {
                     let start: Vec<u8> = bytes.iter().chain(part).copied().take(64).collect();
                     line = Err(TooLong { start: decode(&start), ends_in_zero: false });

@@ -4,13 +4,8 @@
 //! pair. [`reporting`] works out what the games have shown.
 
 mod error;
-mod game_log;
-pub(crate) mod match_file;
 pub(crate) mod rating;
-pub(crate) mod record;
-mod record_writer;
 pub(crate) mod reporting;
 pub(crate) mod running;
-pub(crate) mod stored;
 
 pub(crate) use error::{MatchError, SettingError};

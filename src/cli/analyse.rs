@@ -7,17 +7,16 @@ use std::{
     time::Duration,
 };
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
 use super::{
     flags::{self, EngineFlags, LimitFlags},
-    input::{GameChoice, Input, Unsuitable},
-    output::{Output, SVG},
-    signals::Signals,
+    input::{Input, Unsuitable},
     terminal,
 };
 use crate::{
     engine::Engine,
+    files::output::{Kind, Output},
     game::{Position, Square},
     json::ReportJson,
     render::{svg, text::Printer},
@@ -30,11 +29,6 @@ use crate::{
 pub(super) struct Args {
     #[command(flatten)]
     input: Input,
-    #[command(flatten)]
-    choice: GameChoice,
-    /// The position after this many moves of that game [default: all of them]
-    #[arg(long, value_name = "P", requires = "games")]
-    ply: Option<usize>,
     /// Consider only these moves
     #[arg(long, value_name = "MOVE,...", value_delimiter = ',')]
     moves: Vec<String>,
@@ -55,6 +49,7 @@ pub(super) struct Args {
 
 impl Args {
     pub fn run(self) -> Result<()> {
+        let picture = Output::new(self.svg.as_deref(), Kind::Svg)?;
         let mut engine = self.engine.engine(terminal::cores())?;
         engine.set_lines(self.lines.unwrap_or(match (&self.svg, self.json) {
             _ if !self.moves.is_empty() => Engine::MAX_LINES,
@@ -62,32 +57,31 @@ impl Args {
             (None, false) => 3,
             (None, true) => 1,
         }))?;
-        let Some(named) = self.choice.read(self.input.dialect())? else {
-            return self
-                .input
-                .search_each(|named, stop| self.analyse(&mut engine, named.game.position(), stop));
-        };
-        let mut game = named.game;
-        let plies = game.moves().len();
-        ensure!(self.ply.is_none_or(|ply| ply <= plies), "that game has only {plies} plies");
-        game.truncate(self.ply.unwrap_or(plies));
-        self.analyse(&mut engine, game.position(), Signals::catch_once()?.stop())
+        let notation = self.input.dialect().notation;
+        self.input.search_each(|record, stop| {
+            let position = &record.position();
+            let report = self.analyse(&mut engine, position, stop)?;
+            Ok(picture.write(|| svg::board(position, notation, &svg::chances(report.lines())))?)
+        })
     }
 
-    fn analyse(&self, engine: &mut Engine, position: &Position, stop: &AtomicBool) -> Result<()> {
+    fn analyse(
+        &self,
+        engine: &mut Engine,
+        position: &Position,
+        stop: &AtomicBool,
+    ) -> Result<Report> {
         let limits = self.limits.or(Limits::default().time(Duration::from_secs(2)));
         let limits = limits.moves(self.allowed_moves(position)?);
         let notation = self.input.dialect().notation;
         engine.new_game();
-        let report = if self.json {
+        Ok(if self.json {
             let report = engine.search_with(position, &limits, stop, |_| {})?;
             terminal::print_json(&ReportJson::new(position, &report))?;
             report
         } else {
             narrate(engine, Printer { position, notation }, &limits, stop)?
-        };
-        Output::new(&self.svg, SVG)
-            .write(|| svg::board(position, notation, &svg::chances(report.lines())))
+        })
     }
 
     fn allowed_moves(&self, position: &Position) -> Result<Vec<Square>, Unsuitable> {

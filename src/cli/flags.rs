@@ -5,7 +5,7 @@ use std::{path::PathBuf, time::Duration};
 use anyhow::Result;
 use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
 
-use super::{fastchess, signals::Signals, terminal};
+use super::{signals::Signals, terminal};
 use crate::{
     arena::running::{player::config::PlayerConfig, runner::Runner},
     engine::{Engine, Search},
@@ -167,8 +167,8 @@ pub(super) struct RunnerFlags {
     #[arg(long, value_name = "N", default_value_t = 1, allow_negative_numbers = true, value_parser = clap::value_parser!(i16).range(-1024..=1024))]
     concurrency: i16,
     /// Append every line to and from the bots, stderr too, to this file
-    #[arg(long, value_name = "FILE", num_args = 1..)]
-    log: Vec<String>,
+    #[arg(long, value_name = "FILE")]
+    log: Option<PathBuf>,
 }
 
 impl RunnerFlags {
@@ -183,7 +183,7 @@ impl RunnerFlags {
         if busy > cores {
             log::warn!("{busy} threads will share {cores} cores, so timed games may be unfair");
         }
-        let log = fastchess::path(&self.log).map(PathBuf::from);
+        let log = self.log.clone();
         Runner { concurrency, log, interrupts: signals.interrupts() }
     }
 }

@@ -1,4 +1,4 @@
-//! POSITION, `--file` and `--games`, as every command reads them.
+//! POSITION, `--games` and `--file`, as every command reads them.
 
 use std::{
     ops::ControlFlow,
@@ -14,38 +14,73 @@ use super::{
     signals::Signals,
     terminal,
 };
-use crate::{
-    arena::stored::StoredGames,
-    files::{GameFile, TextFile},
-    game::Rules,
-    notation::{Dialect, NamedGame},
-};
+use crate::{files::GameFile, game::Rules, notation::Dialect, records::Record};
 
 /// A good position that this command cannot use. A batch goes on after it.
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
 pub(super) struct Unsuitable(pub String);
 
-/// One position, on the command line.
+/// One position: on the command line, or from a file of games.
 #[derive(clap::Args)]
-pub(super) struct Typed {
-    /// Moves, a FEN, a PGN game, or uttt.ai's or ultimattt's notation [default: the start]
+pub(super) struct Single {
+    /// Moves, a FEN, a PGN game, a link, or uttt.ai's or ultimattt's notation [default: the start]
     #[arg(value_name = "POSITION")]
     pub words: Vec<String>,
-    /// standard, codingame or classic [default: standard]
+    /// Take the game from this file: PGN, a match file, a CodinGame replay or console, or moves
+    #[arg(long, value_name = "FILE", conflicts_with = "words")]
+    pub games: Option<PathBuf>,
+    /// Which game of --games, counting from 1 [default: 1]
+    #[arg(long, value_name = "N", requires = "games", value_parser = flags::count(1_000_000_000))]
+    game: Option<usize>,
+    /// Only this many of the game's moves [default: all of them]
+    #[arg(long, value_name = "P")]
+    ply: Option<usize>,
+    /// standard, codingame or classic [default: those that the game names, or else standard]
     #[arg(long)]
     rules: Option<Rules>,
     #[command(flatten)]
     notation: NotationFlag,
+    /// Whether the command writes the game out again, and so needs its variations.
+    #[arg(skip)]
+    pub keeps_variations: bool,
 }
 
-impl Typed {
+impl Single {
     pub fn dialect(&self) -> Dialect {
-        Dialect { rules: self.rules, notation: self.notation.get(), ..Dialect::default() }
+        let dialect = Dialect::new(self.rules, self.notation.get());
+        Dialect { keeps_variations: self.keeps_variations, ..dialect }
     }
 
-    pub fn read(&self) -> Result<NamedGame> {
-        Ok(self.dialect().read(&self.words.join(" "))?)
+    /// Whether any position was given.
+    pub const fn is_given(&self) -> bool {
+        !self.words.is_empty() || self.games.is_some()
+    }
+
+    pub fn read(&self) -> Result<Record> {
+        let text = self.words.join(" ");
+        let record = match &self.games {
+            Some(path) => GameFile::of_games(path, self.dialect())?.pick(self.game.unwrap_or(1))?,
+            None => match Record::read(&text, self.dialect()) {
+                Err(_) if Path::new(&text).is_file() => bail!(
+                    "{text} is a file and not a position; pass --file to read all of it, or \
+                     --games for one game"
+                ),
+                record => record?,
+            },
+        };
+        Ok(self.cut(record)?)
+    }
+
+    fn cut(&self, record: Record) -> Result<Record, Unsuitable> {
+        let plies = record.game().moves().len();
+        match self.ply {
+            Some(ply) if ply > plies => {
+                Err(Unsuitable(format!("that game has only {plies} plies")))
+            }
+            Some(ply) => Ok(record.truncated(ply)),
+            None => Ok(record),
+        }
     }
 }
 
@@ -53,46 +88,30 @@ impl Typed {
 #[derive(clap::Args)]
 pub(super) struct Input {
     #[command(flatten)]
-    typed: Typed,
-    /// Read a position from each line of this file; - is stdin
-    #[arg(long, value_name = "FILE", conflicts_with = "words")]
+    pub single: Single,
+    /// Take every position or game of this file, such as one on each line; - is stdin
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["words", "games"])]
     pub file: Option<PathBuf>,
-}
-
-/// One game of a file, in place of an [`Input`].
-#[derive(clap::Args)]
-pub(super) struct GameChoice {
-    /// Take the game from this file: a match file, PGN, or a game on each line
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["words", "file"])]
-    pub games: Option<PathBuf>,
-    /// Which game of --games, counting from 1
-    #[arg(long, value_name = "N", default_value_t = 1, requires = "games", value_parser = flags::count(1_000_000_000))]
-    game: usize,
-}
-
-impl GameChoice {
-    pub fn read(&self, dialect: Dialect) -> Result<Option<NamedGame>> {
-        let Some(path) = &self.games else { return Ok(None) };
-        let stored = StoredGames::pick(path, dialect, self.game)?;
-        Ok(Some(NamedGame { game: stored.game, players: stored.players, variations: Vec::new() }))
-    }
+    /// Whether `--games` without `--game` means every game, and not the first.
+    #[arg(skip)]
+    pub takes_all_games: bool,
 }
 
 impl Input {
     pub fn dialect(&self) -> Dialect {
-        self.typed.dialect()
+        self.single.dialect()
     }
 
     /// As [`Self::for_each`], with a flag that a signal sets during a search, which is then the last.
     pub fn search_each(
         &self,
-        mut search: impl FnMut(&NamedGame, &AtomicBool) -> Result<()>,
+        mut search: impl FnMut(&Record, &AtomicBool) -> Result<()>,
     ) -> Result<()> {
         let signals = Signals::catch_once()?;
         signals.set_idle(true);
-        self.for_each(|named| {
+        self.for_each(|record| {
             signals.set_idle(false);
-            let result = search(named, signals.stop());
+            let result = search(record, signals.stop());
             signals.set_idle(true);
             result?;
             Ok(if signals.is_stopped() {
@@ -104,30 +123,16 @@ impl Input {
     }
 
     /// Runs `each` on the one position, or on every good one in the file, until it breaks.
-    pub fn for_each(
-        &self,
-        mut each: impl FnMut(&NamedGame) -> Result<ControlFlow<()>>,
-    ) -> Result<()> {
-        let Some(path) = &self.file else {
-            let text = self.typed.words.join(" ");
-            return match self.typed.read() {
-                Err(_) if Path::new(&text).is_file() => {
-                    bail!("{text} is a file and not a position; pass --file to read it")
-                }
-                named => each(&named?).map(drop),
-            };
+    pub fn for_each(&self, mut each: impl FnMut(&Record) -> Result<ControlFlow<()>>) -> Result<()> {
+        let takes_all = self.takes_all_games && self.single.game.is_none();
+        let mut games = match (&self.file, &self.single.games) {
+            (Some(path), _) => GameFile::of_positions(path, self.dialect())?,
+            (None, Some(path)) if takes_all => GameFile::of_games(path, self.dialect())?,
+            (None, _) => return each(&self.single.read()?).map(drop),
         };
-        let mut file = TextFile::open(path)?;
-        if file.is_json() {
-            bail!(
-                file.name
-                    .error("this is JSON, not positions; a match file goes to `review --games`")
-            );
-        }
-        let mut games = GameFile::of_positions(file, self.dialect());
         let mut all_good = true;
-        while let Some(named) = games.next() {
-            let fault = match named.map(|named| each(&named)) {
+        while let Some(record) = games.next() {
+            let fault = match record.map(|record| each(&self.single.cut(record)?)) {
                 Ok(Ok(ControlFlow::Continue(()))) => continue,
                 Ok(Ok(ControlFlow::Break(()))) => bail!(games.blame("interrupted here")),
                 Ok(Err(error)) => games.blame(error.downcast::<Unsuitable>()?),

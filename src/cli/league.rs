@@ -9,7 +9,6 @@ use anyhow::{Result, ensure};
 
 use super::{
     flags::{self, NotationFlag, RunnerFlags},
-    output::{HTML, Output},
     plan::{self, PlayerFlags},
     signals::Signals,
     terminal::{self, Progress},
@@ -21,6 +20,7 @@ use crate::{
         openings::RandomOpenings,
         player::config::PlayerConfig,
     },
+    files::output::{Kind, Output},
     game::Rules,
     render,
     search::level,
@@ -170,7 +170,7 @@ impl Add {
 }
 
 fn play(show: &Show, games: u64, runner: &RunnerFlags) -> Result<()> {
-    Output::new(&show.html, HTML).checked()?;
+    Output::new(show.html.as_deref(), Kind::Html)?;
     let league = League::claim(&show.folder, None)?;
     ensure!(
         league.active_players().len() > 1,
@@ -181,7 +181,7 @@ fn play(show: &Show, games: u64, runner: &RunnerFlags) -> Result<()> {
     let played =
         league.play(games, &runner.runner(&league.active_players(), &signals), &mut |record| {
             render::standings::forfeit(record).into_iter().for_each(|why| bar.note(why));
-            bar.advance(1, || format!("{} - {}", record.x, record.o));
+            bar.advance(1, || record.names().0.join(" - "));
         });
     drop(bar);
     if !signals.is_stopped() {
@@ -194,10 +194,11 @@ fn play(show: &Show, games: u64, runner: &RunnerFlags) -> Result<()> {
 
 impl Show {
     fn print(&self, league: &League) -> Result<()> {
-        let page = Output::new(&self.html, HTML);
+        let page = Output::new(self.html.as_deref(), Kind::Html)?;
         let pool = league.pool(page.is_wanted())?;
         let table = LeagueTable::new(league, &pool);
         let page = page.write(|| render::page::of_league(&table, &pool, self.notation.get()));
-        terminal::print(self.json, &table, || render::standings::league(&table)).and(page)
+        terminal::print(self.json, &table, || render::standings::league(&table))?;
+        Ok(page?)
     }
 }

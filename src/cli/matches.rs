@@ -11,7 +11,6 @@ use anyhow::Result;
 use super::{
     fastchess,
     flags::RunnerFlags,
-    output::{HTML, Output},
     plan::PlanFlags,
     signals::Signals,
     stats,
@@ -20,7 +19,6 @@ use super::{
 };
 use crate::{
     arena::{
-        record::Record,
         reporting::standings::Standings,
         running::matches::{
             archive::Outputs,
@@ -28,6 +26,8 @@ use crate::{
             scoreboard::Scoreboard,
         },
     },
+    files::output::{Kind, Output},
+    records::Record,
     render,
     shard::Shard,
 };
@@ -84,7 +84,7 @@ impl Args {
                 "a shard plays all its games; `stats` gives the SPRT's verdict over all shards"
             );
         }
-        let page = Output::new(&self.html, HTML).checked()?;
+        let page = Output::new(self.html.as_deref(), Kind::Html)?;
         let signals = Signals::catch()?;
         let runner = self.runner.runner(&plan.players, &signals);
         let contest = Match { plan, openings, shard: self.shard, outputs: self.outputs()? };
@@ -109,7 +109,8 @@ impl Args {
         let summary =
             if has_figures { stats::print(&Standings::of(&scoreboard), self.json) } else { Ok(()) };
         let page = page.write(|| render::page::of_match(&scoreboard, self.plan.notation()));
-        failure.map_or(page, |error| Err(error.into()))?;
+        failure.map_or(Ok(()), Err)?;
+        page?;
         signals.check()?;
         commentary.failure.map_or(summary, |error| Err(error.into()))
     }

@@ -12,7 +12,7 @@ mod league;
 mod learn;
 mod matches;
 mod openings;
-mod output;
+mod paths;
 mod perft;
 mod plan;
 mod play;
@@ -106,11 +106,12 @@ fn run(mut words: Vec<OsString>) -> anyhow::Result<()> {
         words = fastchess::translate(words);
     }
     let parsed = Cli::command().try_get_matches_from(words)?;
-    let Some((command, (_, own))) =
+    let Some((command, (name, own))) =
         Cli::from_arg_matches(&parsed)?.command.zip(parsed.subcommand())
     else {
         return serve::either_protocol();
     };
+    paths::check(Cli::command().find_subcommand(name), own)?;
     match command {
         Command::Board(args) => args.run(),
         Command::Analyse(args) => args.run(),

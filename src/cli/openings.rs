@@ -8,7 +8,7 @@ use std::{
 use anyhow::{Result, bail, ensure};
 
 use super::{
-    flags::{EngineFlags, LimitFlags},
+    flags::{EngineFlags, LimitFlags, NotationFlag},
     signals::Signals,
     terminal::Progress,
     usage,
@@ -17,7 +17,7 @@ use crate::{
     arena::running::openings::{RandomOpenings, Selection},
     files::{FileName, Journal, OpenMode, Refusal},
     game::Rules,
-    notation,
+    notation::Dialect,
     search::Limits,
 };
 
@@ -37,9 +37,11 @@ pub(super) struct Args {
     /// The furthest that an opening's score may be from that, in centipawns
     #[arg(long, value_name = "CP", default_value_t = 40)]
     margin: u32,
-    /// standard, codingame or classic
-    #[arg(long, default_value_t = Rules::Standard)]
-    rules: Rules,
+    /// standard, codingame or classic [default: standard; codingame in its notation]
+    #[arg(long)]
+    rules: Option<Rules>,
+    #[command(flatten)]
+    notation: NotationFlag,
     /// Write them to this file, which must not exist, instead of stdout
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
@@ -56,7 +58,7 @@ impl Args {
         let limits = self.limits.or(Limits::default().nodes(50_000));
         let selection = Selection { score: self.score, margin: self.margin, limits };
         let seed = self.engine.seed.unwrap_or_else(|| fastrand::u64(..));
-        let mut candidates = RandomOpenings::new(self.rules, plies, seed);
+        let mut candidates = RandomOpenings::new(self.rules(), plies, seed);
         let mut file = self.file()?;
 
         let signals = Signals::catch_once()?;
@@ -65,7 +67,7 @@ impl Args {
         while found < self.count
             && let Some(game) = selection.find(&mut candidates, &mut engine, signals.stop())?
         {
-            let line = notation::join(game.moves()) + "\n";
+            let line = self.notation.get().join(game.moves(), self.rules()) + "\n";
             match &mut file {
                 Some(file) => file.append(line.as_bytes())?,
                 None => bar.suspend(|| io::stdout().write_all(line.as_bytes()))?,
@@ -81,13 +83,17 @@ impl Args {
         Ok(())
     }
 
+    fn rules(&self) -> Rules {
+        self.rules.unwrap_or(Dialect::new(None, self.notation.get()).usual_rules)
+    }
+
     fn plies(&self) -> Result<usize> {
-        let usual = match self.rules {
+        let usual = match self.rules() {
             Rules::Classic => 2,
             _ if self.score > 0 => 12,
             _ => 5,
         };
-        let longest = RandomOpenings::max_plies(self.rules);
+        let longest = RandomOpenings::max_plies(self.rules());
         let plies = Some(self.plies.unwrap_or(usual)).filter(|plies| (1..=longest).contains(plies));
         plies.ok_or_else(|| usage(format!("--plies must be from 1 to {longest}")))
     }

@@ -31,14 +31,19 @@ pub(super) struct Args {
 impl Args {
     pub fn run(self) -> Result<()> {
         let pool = ThreadPool::new(self.threads)?;
-        self.input.for_each(|named| {
-            let position = named.game.position();
+        self.input.for_each(|record| {
+            let position = &record.position();
             let division =
                 position.divide(self.depth, &pool, &AtomicBool::new(false)).context("stopped")?;
             if self.json {
                 terminal::print_json(&PerftJson::new(position, self.depth, division))?;
             } else {
-                writeln!(io::stdout(), "{division}")?;
+                let notation = self.input.dialect().notation;
+                let mut out = io::stdout().lock();
+                for (square, paths) in division.moves {
+                    writeln!(out, "{}: {paths}", notation.write(square, position.rules()))?;
+                }
+                writeln!(out, "Nodes searched: {}", division.total)?;
             }
             Ok(ControlFlow::Continue(()))
         })

@@ -12,7 +12,7 @@ use fastrand::Rng;
 use super::{
     advice,
     flags::{self, EngineFlags, LimitFlags},
-    input::Typed,
+    input::Single,
     prompt::{Left, Prompt},
     signals::Signals,
     terminal,
@@ -48,7 +48,7 @@ enum Player {
 #[command(after_help = "Example:\n  ninefold play --level 3 --first x")]
 pub(super) struct Args {
     #[command(flatten)]
-    start: Typed,
+    start: Single,
     /// Who plays X
     #[arg(long, default_value = "human")]
     x: Player,
@@ -56,7 +56,7 @@ pub(super) struct Args {
     #[arg(long, default_value = "engine")]
     o: Player,
     /// Which mark starts: x or o [default: ask]
-    #[arg(long, value_name = "MARK", conflicts_with = "words", value_parser = |text: &str| mark(text).ok_or("give x or o"))]
+    #[arg(long, value_name = "MARK", conflicts_with_all = ["words", "games"], value_parser = |text: &str| mark(text).ok_or("give x or o"))]
     first: Option<Mark>,
     /// The engine's strength, from 1 for a beginner to 10 for all of it
     #[arg(long, value_name = "1-10", default_value_t = 4, value_parser = flags::count(level::FULL))]
@@ -77,7 +77,7 @@ fn say(text: impl Display) -> io::Result<()> {
 
 impl Args {
     pub fn run(self) -> Result<()> {
-        let start = self.start.read()?.game;
+        let start = self.start.read()?.game().clone();
         if let Some(outcome) = start.position().outcome() {
             anyhow::bail!("there is nothing left to play: {outcome}");
         }
@@ -121,9 +121,10 @@ impl Dialogue<'_> {
         let rules = start.start().rules();
         say(format_args!("Ninefold, {rules} rules. Type help for help.\n{x} and {o}."))?;
         loop {
-            let game = match args.start.words[..] {
-                [] => Game::new(Position::started_by(self.first_mark(args)?, rules)),
-                _ => start.clone(),
+            let game = if args.start.is_given() {
+                start.clone()
+            } else {
+                Game::new(Position::started_by(self.first_mark(args)?, rules))
             };
             self.series.begin(game);
             if !self.play_game()? {

@@ -44,8 +44,8 @@ impl Args {
         }
         let mut engine = self.engine.engine(terminal::cores())?;
         let mut out = anstream::stdout();
-        self.input.search_each(|named, stop| {
-            let position = named.game.position();
+        self.input.search_each(|record, stop| {
+            let position = &record.position();
             let printer = Printer { position, notation: self.input.dialect().notation };
             if !self.json {
                 writeln!(out, "{}\n", printer.board_and_fen())?;

@@ -4,17 +4,14 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::{
-    flags::NotationFlag,
-    output::{HTML, Output},
-    plan, terminal, usage,
-};
+use super::{flags::NotationFlag, plan, terminal, usage};
 use crate::{
     arena::{
         rating::Results,
         reporting::{merge::merge, pool::Pool, standings::Standings},
         running::matches::scoreboard::Scoreboard,
     },
+    files::output::{Kind, Output},
     render,
 };
 
@@ -70,7 +67,7 @@ impl Args {
         let Some((first, others)) = self.files.split_first() else {
             return print(&Standings::of_results(self.results()?, sprt), self.json);
         };
-        let page = Output::new(&self.html, HTML).checked()?;
+        let page = Output::new(self.html.as_deref(), Kind::Html)?;
         if self.pool {
             return self.rate_pool(page);
         }
@@ -78,7 +75,8 @@ impl Args {
         scoreboard.plan.validate().map_err(usage)?;
         note_what_is_left_out(&scoreboard);
         let page = page.write(|| render::page::of_match(&scoreboard, self.notation.get()));
-        print(&Standings::of(&scoreboard), self.json).and(page)
+        print(&Standings::of(&scoreboard), self.json)?;
+        Ok(page?)
     }
 
     fn rate_pool(&self, page: Output) -> Result<()> {
@@ -89,7 +87,8 @@ impl Args {
             );
         }
         let page = page.write(|| render::page::of_pool(&pool, self.notation.get()));
-        print(&pool.standings(), self.json).and(page)
+        print(&pool.standings(), self.json)?;
+        Ok(page?)
     }
 
     fn results(&self) -> Result<Results> {

@@ -6,7 +6,6 @@ use anyhow::Result;
 
 use super::{
     flags::{self, RunnerFlags},
-    output::{HTML, Output},
     plan::{self, OpeningFlags, PlayerFlags},
     signals::Signals,
     terminal::{self, Progress},
@@ -14,6 +13,7 @@ use super::{
 };
 use crate::{
     arena::running::tune::{Parameter, Settings, Tune},
+    files::output::{Kind, Output},
     game::Rules,
     render,
 };
@@ -61,7 +61,7 @@ pub(super) struct Args {
 
 impl Args {
     pub fn run(self, matches: &clap::ArgMatches) -> Result<()> {
-        let page = Output::new(&self.html, HTML).checked()?;
+        let page = Output::new(self.html.as_deref(), Kind::Html)?;
         let tune = self.tune(matches)?;
         let rules = tune.rules;
         let signals = Signals::catch()?;
@@ -87,7 +87,7 @@ impl Args {
             page.write(|| render::page::of_tuning(tuned, rules, self.openings.notation.get()));
         let printed = terminal::print(self.json, tuned, || render::tuning::text(tuned));
         signals.check()?;
-        printed.and(page)
+        printed.and(Ok(page?))
     }
 
     fn unknown_placeholder<'a>(&self, args: &'a [String]) -> Option<&'a str> {

@@ -2,6 +2,8 @@
 
 use std::{error::Error, path::Path};
 
+use crate::records::{ReadError, error};
+
 type Cause = Box<dyn Error + Send + Sync>;
 
 /// A fault in a file, with the file's name and the line if there is one.
@@ -28,6 +30,24 @@ impl FileName {
     pub fn error_at(&self, line: usize, cause: impl Into<Cause>) -> FileError {
         FileError { place: format!("{}, line {line}", self.0), cause: cause.into() }
     }
+
+    /// A fault that a reader found in the file's bytes.
+    pub fn blame(&self, ReadError { line, cause }: ReadError) -> FileError {
+        let cause: Cause = match cause {
+            error::Cause::Io(cause) => cause.into(),
+            error::Cause::Parse(cause) => cause.into(),
+            other => other.into(),
+        };
+        match line {
+            Some(line) => self.error_at(line, cause),
+            None => self.error(cause),
+        }
+    }
+
+    /// Logs what a reader passed over or assumed.
+    pub fn warn(&self, notes: Vec<ReadError>) {
+        notes.into_iter().for_each(|note| log::warn!("{}", self.blame(note)));
+    }
 }
 
 /// Why one of our own files cannot be made or changed. A host may know a way round.
@@ -38,6 +58,10 @@ pub(crate) enum Refusal {
     /// The file is of a kind whose run can be taken up again.
     #[error("it already exists; name another file")]
     Unfinished,
+    #[error(
+        "it exists and is another kind of file than Ninefold writes there, so it was left alone"
+    )]
+    Foreign,
     #[error("another run is writing to it")]
     InUse,
     #[error("cannot write: {0}")]

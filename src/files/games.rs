@@ -1,80 +1,74 @@
-//! The games or positions in a text file, as a stream.
+//! The games or positions in a file of any kind, as a stream.
 
-use std::error::Error;
+use std::{error::Error, path::Path};
 
-use super::{FileError, TextFile};
-use crate::notation::{Contents, Dialect, Item, NamedGame, Splitter};
+use super::{FileError, FileName, TextFile};
+use crate::{
+    notation::Dialect,
+    records::{Contents, Reader, Record},
+};
 
+/// A game that cannot be read is an error in its place, and so is a file that has none.
 pub(crate) struct GameFile {
-    file: TextFile,
-    splitter: Splitter,
-    /// A line that could not be read, to be reported after the game before it.
-    fault: Option<FileError>,
-    has_ended: bool,
+    name: FileName,
+    reader: Reader<'static>,
     is_empty: bool,
-    /// Where the latest game began.
-    line: usize,
 }
 
 impl GameFile {
     /// Reads a file in which each line may be a position of its own.
-    pub fn of_positions(file: TextFile, dialect: Dialect) -> Self {
+    pub fn of_positions(path: &Path, dialect: Dialect) -> Result<Self, FileError> {
+        let file = TextFile::open(path)?;
         let contents = if file.is_live { Contents::LivePositions } else { Contents::Positions };
-        Self::new(file, Splitter::new(dialect, contents))
+        Self::new(file, dialect, contents)
     }
 
-    /// Reads a file of whole games, which may have a move on each line.
-    pub fn of_games(file: TextFile, dialect: Dialect) -> Self {
-        Self::new(file, Splitter::new(dialect, Contents::Games))
+    /// Reads a file of whole games, which may have a move on each line, or a league's folder.
+    pub fn of_games(path: &Path, dialect: Dialect) -> Result<Self, FileError> {
+        let of_league = path.join("games.jsonl");
+        let file = TextFile::open(if of_league.is_file() { &of_league } else { path })?;
+        Self::new(file, dialect, Contents::Games)
     }
 
-    const fn new(file: TextFile, splitter: Splitter) -> Self {
-        Self { file, splitter, fault: None, has_ended: false, is_empty: true, line: 0 }
+    pub fn new(file: TextFile, dialect: Dialect, contents: Contents) -> Result<Self, FileError> {
+        let TextFile { name, text, .. } = file;
+        let reader = Reader::new(text, dialect, contents).map_err(|error| name.blame(error))?;
+        Ok(Self { name, reader, is_empty: true })
+    }
+
+    /// Game `number`, counting from 1. A fault in another game does not matter to it.
+    pub fn pick(mut self, number: usize) -> Result<Record, FileError> {
+        let mut count = 0;
+        let mut fault = None;
+        for game in self.by_ref() {
+            count += 1;
+            if count == number {
+                return game;
+            }
+            fault = game.err();
+        }
+        Err(fault
+            .unwrap_or_else(|| self.name.error(format!("it has no game {number}, only {count}"))))
     }
 
     /// A fault of the latest game that was read.
     pub fn blame(&self, cause: impl Into<Box<dyn Error + Send + Sync>>) -> FileError {
-        self.file.name.error_at(self.line, cause)
-    }
-
-    fn next_game(&mut self) -> Option<Result<NamedGame, FileError>> {
-        loop {
-            match self.splitter.take() {
-                Some((line, Item::Game(game))) => {
-                    self.line = line;
-                    return Some(game.map_err(|error| self.blame(error)));
-                }
-                Some((line, Item::Title(title))) => {
-                    log::warn!(
-                        "{}",
-                        self.file.name.error_at(line, format!("skipped the title {title}"))
-                    );
-                }
-                None if self.fault.is_some() => return self.fault.take().map(Err),
-                None if self.has_ended => return None,
-                None => self.read_line(),
-            }
+        match self.reader.line() {
+            Some(line) => self.name.error_at(line, cause),
+            None => self.name.error(cause),
         }
-    }
-
-    fn read_line(&mut self) {
-        match self.file.next() {
-            Some(Ok((number, line))) => return self.splitter.add_line(number, &line),
-            Some(Err(error)) => self.fault = Some(error),
-            None => self.has_ended = true,
-        }
-        self.splitter.end_game();
     }
 }
 
 impl Iterator for GameFile {
-    type Item = Result<NamedGame, FileError>;
+    type Item = Result<Record, FileError>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let game = self.next_game();
+        let game = self.reader.next();
+        self.name.warn(self.reader.take_notes());
         if std::mem::take(&mut self.is_empty) && game.is_none() {
-            return Some(Err(self.file.name.error("there are no positions in it")));
+            return Some(Err(self.name.error("there are no positions or games in it")));
         }
-        game
+        game.map(|game| game.map_err(|error| self.name.blame(error)))
     }
 }

@@ -9,7 +9,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::{FileError, FileName, Refusal, lock};
+use super::{FileError, FileName, Refusal, durable, lock};
 
 /// What to do about a file that is there already.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,11 +33,16 @@ impl Journal {
         let name = FileName::of(path);
         let mut options = OpenOptions::new();
         options.read(true).write(true).create(true).create_new(mode == OpenMode::New);
+        lock::deny_other_writers(&mut options);
         let file = options.open(path).map_err(|error| match error.kind() {
             io::ErrorKind::AlreadyExists => name.error(Refusal::Unfinished),
+            _ if lock::is_denied(&error) => name.error(Refusal::InUse),
             _ => name.error(error),
         })?;
-        lock::claim(&file, &name)?;
+        if !cfg!(windows) {
+            lock::claim(&file, &name)?;
+        }
+        durable::sync_name(path).map_err(|error| name.error(Refusal::Write(error)))?;
         let len = file.metadata().map_err(|error| name.error(error))?.len();
         Ok(Self { name, path: path.into(), file, len })
     }
@@ -46,8 +51,8 @@ impl Journal {
         self.len
     }
 
-    /// The file from its start. It goes through the handle that holds the lock, as Windows demands,
-    /// so nothing else may be done with the journal until the reading is over.
+    /// The file from its start. It shares the journal's place in the file, so nothing else may be
+    /// done with the journal until the reading is over.
     pub fn reader(&mut self) -> Result<File, FileError> {
         let reader = self.file.rewind().and_then(|()| self.file.try_clone());
         reader.map_err(|error| self.name.error(error))
@@ -101,7 +106,7 @@ impl Journal {
 
     /// Waits until all that was written would outlast a power cut.
     pub fn sync(&mut self) -> Result<(), FileError> {
-        self.file.sync_data().map_err(|error| self.write_error(error))
+        durable::sync(&self.file).map_err(|error| self.write_error(error))
     }
 
     /// Removes the file of a run that failed before its first entry.

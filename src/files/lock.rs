@@ -1,7 +1,8 @@
 //! Keeping two runs from writing to one place. A lock ends with its process, however that ends.
 
 use std::{
-    fs::{self, File, TryLockError},
+    fs::{self, File, OpenOptions, TryLockError},
+    io,
     path::{Path, PathBuf},
 };
 
@@ -13,6 +14,22 @@ pub(super) fn claim(file: &File, name: &FileName) -> Result<(), FileError> {
         Err(TryLockError::WouldBlock) => Err(name.error(Refusal::InUse)),
         Err(TryLockError::Error(_)) | Ok(()) => Ok(()),
     }
+}
+
+/// On Windows a lock would keep readers out too, so there a file is opened for one writer instead.
+pub(super) fn deny_other_writers(options: &mut OpenOptions) -> &mut OpenOptions {
+    #[cfg(windows)]
+    {
+        const FILE_SHARE_READ: u32 = 1;
+        std::os::windows::fs::OpenOptionsExt::share_mode(options, FILE_SHARE_READ);
+    }
+    options
+}
+
+/// Whether opening a file failed for that reason.
+pub(super) fn is_denied(error: &io::Error) -> bool {
+    const ERROR_SHARING_VIOLATION: i32 = 32;
+    cfg!(windows) && error.raw_os_error() == Some(ERROR_SHARING_VIOLATION)
 }
 
 /// A claim on a folder, or on a file that is replaced whole. It is a file of its own while it lasts.
@@ -37,6 +54,10 @@ impl Lock {
     fn new(path: PathBuf, name: &FileName) -> Result<Self, FileError> {
         let file = File::options().write(true).create(true).truncate(false).open(&path);
         let file = file.map_err(|error| name.error(Refusal::Write(error)))?;
+        // Ours are empty, and one that is not must not be removed.
+        if file.metadata().is_ok_and(|file| file.len() > 0) {
+            return Err(FileName::of(&path).error(Refusal::Foreign));
+        }
         claim(&file, name)?;
         // Its last holder may have removed it between the opening and the claim.
         if !path.exists() {

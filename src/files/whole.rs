@@ -1,14 +1,14 @@
 //! Files that are read and written in one piece. A crash leaves the old one or the new, never a mix.
 
 use std::{
-    fs::File,
+    fs::{self, File, Permissions},
     io::{self, Read, Write},
     path::{Path, PathBuf},
 };
 
 use tempfile::NamedTempFile;
 
-use super::{FileError, FileName, Refusal};
+use super::{FileError, FileName, Refusal, durable};
 use crate::eval::Network;
 
 /// `a.nnue` and `.lock` make `a.nnue.lock`.
@@ -31,28 +31,43 @@ pub(crate) fn read_network(path: &Path) -> Result<Network, FileError> {
     Network::from_bytes(&bytes).map_err(|error| FileName::of(path).error(error))
 }
 
-/// Writes a file, in place of any that is there.
+/// Writes a file, in place of any that is there, which the caller knows to be ours. A link to the
+/// old one, and its permissions, stay as they were.
 pub(crate) fn replace(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
-    let written = draft(path, bytes).and_then(|draft| Ok(draft.persist(path)?));
-    written.map(drop).map_err(|error| FileName::of(path).error(Refusal::Write(error)))
+    let target = &fs::canonicalize(path).unwrap_or_else(|_| path.into());
+    let write = || {
+        let permissions = fs::metadata(target).map(|old| old.permissions()).ok();
+        if permissions.as_ref().is_some_and(Permissions::readonly) {
+            return Err(io::Error::other("it is read-only"));
+        }
+        draft(target, bytes, permissions)?.persist(target)?;
+        durable::sync_name(target)
+    };
+    write().map_err(|error| FileName::of(path).error(Refusal::Write(error)))
 }
 
 /// Writes a file, unless one is there.
 pub(crate) fn create(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
-    let written = draft(path, bytes).and_then(|draft| Ok(draft.persist_noclobber(path)?));
-    written.map(drop).map_err(|error| match error.kind() {
+    let write = || {
+        draft(path, bytes, None)?.persist_noclobber(path)?;
+        durable::sync_name(path)
+    };
+    write().map_err(|error| match error.kind() {
         io::ErrorKind::AlreadyExists => FileName::of(path).error(Refusal::Exists),
         _ => FileName::of(path).error(Refusal::Write(error)),
     })
 }
 
 /// A file beside `path` that holds `bytes`, safely on the disk.
-fn draft(path: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
-    let folder = path.parent().unwrap_or(Path::new("."));
+fn draft(path: &Path, bytes: &[u8], permissions: Option<Permissions>) -> io::Result<NamedTempFile> {
+    let folder = durable::folder_of(path);
     // Made as any file is, so that it has the usual permissions and not a temporary file's.
     let mut draft =
         tempfile::Builder::new().suffix(".part").make_in(folder, |path| File::create_new(path))?;
-    draft.write_all(bytes)?;
-    draft.as_file().sync_all()?;
+    if let Some(permissions) = permissions {
+        draft.as_file().set_permissions(permissions)?;
+    }
+    draft.as_file_mut().write_all(bytes)?;
+    durable::sync(draft.as_file())?;
     Ok(draft)
 }

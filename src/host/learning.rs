@@ -4,9 +4,8 @@ use std::{io, path::Path, sync::LazyLock};
 
 use super::text::dialect;
 use crate::{
-    arena::stored::StoredGames,
     engine::{Engine, EngineError},
-    files::FileError,
+    files::{FileError, GameFile},
     game::{Bitboard, Game, Outcome, Position, Rules, Square, grid},
     search::Score,
     train::games,
@@ -94,13 +93,9 @@ pub fn read_turns(
         });
         return read.map_err(to_io);
     }
-    for stored in StoredGames::open(path, dialect).map_err(to_io)? {
-        let stored = stored.map_err(to_io)?;
-        let turns = match &stored.record {
-            Some(record) => turns(&stored.game, &record.scores, Some(record.result)),
-            None => turns(&stored.game, &[], stored.game.position().outcome()),
-        };
-        if !visit(turns) {
+    for record in GameFile::of_games(path, dialect).map_err(to_io)? {
+        let record = record.map_err(to_io)?;
+        if !visit(turns(record.game(), &record.scores, record.result)) {
             break;
         }
     }

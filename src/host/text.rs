@@ -7,6 +7,7 @@ use serde::{Deserialize, de::value};
 use crate::{
     game::{Game, Position, Rules, Square},
     notation::{self, Dialect, Form, Notation},
+    records::Record,
     render::svg,
     review::Judgement,
     search::Value,
@@ -20,12 +21,12 @@ fn named<'a, T: Deserialize<'a>>(name: &'a str) -> Result<T> {
 }
 
 pub(super) fn dialect(rules: Option<Rules>, notation: &str) -> Result<Dialect> {
-    Ok(Dialect { rules, notation: named(notation)?, ..Dialect::default() })
+    Ok(Dialect::new(rules, named(notation)?))
 }
 
 /// Reads what the command line would. Without `rules`, the text decides.
 pub fn read_game(text: &str, rules: Option<Rules>, notation: &str) -> Result<Game> {
-    Ok(dialect(rules, notation)?.read(text)?.game)
+    Ok(Record::read(text, dialect(rules, notation)?)?.game().clone())
 }
 
 /// Reads one legal move, as a person would type it.

@@ -10,11 +10,6 @@ use crate::{
     search::{Line, Report, Score, Solution, Value},
 };
 
-/// Whether `line` is the start of some JSON, and no more.
-pub(crate) fn is_torn(line: &str) -> bool {
-    serde_json::from_str::<serde_json::Value>(line).is_err_and(|error| error.is_eof())
-}
-
 /// A value as one line of JSON, with its line end.
 pub(crate) fn line(value: &impl Serialize) -> String {
     serde_json::to_string(value).expect("our types hold only text and numbers") + "\n"
@@ -207,22 +202,5 @@ pub(crate) mod as_optional_text {
     ) -> Result<Option<T>, D::Error> {
         let text = Option::<String>::deserialize(from)?;
         text.map(|text| text.parse().map_err(D::Error::custom)).transpose()
-    }
-}
-
-/// Stores an outcome as `x`, `o` or `draw`.
-pub(crate) mod as_outcome {
-    use serde::{Deserialize, Deserializer, Serializer, de::Error};
-
-    use crate::game::Outcome;
-
-    pub fn serialize<S: Serializer>(outcome: &Outcome, to: S) -> Result<S::Ok, S::Error> {
-        to.serialize_str(outcome.name())
-    }
-
-    pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Outcome, D::Error> {
-        let name = String::deserialize(from)?;
-        let outcome = Outcome::ALL.into_iter().find(|outcome| outcome.name() == name);
-        outcome.ok_or_else(|| D::Error::custom("a result is x, o or draw"))
     }
 }

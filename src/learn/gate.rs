@@ -5,11 +5,10 @@ use std::{fs, ops::ControlFlow, path::Path, sync::atomic::Ordering::Relaxed};
 use super::{Event, Files, LearnError, Settings, Stage};
 use crate::{
     arena::{
-        match_file::MatchFile,
         rating::{Sprt, Verdict},
         reporting::standings::Standings,
         running::{
-            matches::{archive::Outputs, contest::Match, plan::Plan},
+            matches::{archive::Outputs, contest::Match, match_file::MatchFile, plan::Plan},
             openings::{Openings, RandomOpenings, Selection},
             player::config::PlayerConfig,
             runner::Runner,

@@ -30,7 +30,7 @@ pub enum ParseErrorKind {
     Ambiguous,
     /// A move in it breaks this rule.
     IllegalMove(IllegalMoveKind),
-    /// It describes a position that no game reaches, or a move out of turn.
+    /// It describes a position that no game reaches, a move out of turn, or a wrong result.
     Impossible,
     /// It names rules that are unknown, or has a board of another size than the rules have.
     Rules,
@@ -42,7 +42,9 @@ impl ParseError {
         match &self.problem {
             Problem::AmbiguousDigits(_) => ParseErrorKind::Ambiguous,
             Problem::Illegal(illegal) => ParseErrorKind::IllegalMove(illegal.kind()),
-            Problem::Impossible(_) | Problem::WrongMark(_) => ParseErrorKind::Impossible,
+            Problem::Impossible(_) | Problem::WrongMark(_) | Problem::WrongResult(..) => {
+                ParseErrorKind::Impossible
+            }
             Problem::WrongSize(..) | Problem::UnknownRules(_) => ParseErrorKind::Rules,
             _ => ParseErrorKind::Syntax,
         }
@@ -54,7 +56,7 @@ impl ParseError {
     }
 
     /// Lays the fault on the move that would have followed `game`.
-    pub(super) fn after(self, game: &Game) -> Self {
+    pub(crate) fn after(self, game: &Game) -> Self {
         Self { culprit: Some((game.moves().len() + 1, game.position().side_to_move())), ..self }
     }
 
@@ -108,7 +110,7 @@ pub(crate) enum Problem {
     NotActions(String),
     #[error(
         "{0} is a link with no position in it; give the game's moves, PGN or FEN, or a link of \
-         uttt.ai that has state= or actions="
+         Ninefold's board, of uttt.ai or of uttt.org that has them"
     )]
     Link(String),
     #[error("these moves go on from an earlier line; in a pipe, put a game on one line")]
@@ -121,8 +123,12 @@ pub(crate) enum Problem {
     Nothing(String),
     #[error("it is longer than 1 MB")]
     TooLong,
-    #[error("a game may have up to {} moves in all its variations", super::MoveTree::MAX_MOVES)]
-    TooManyMoves,
+    #[error("a game may have up to {0} moves in all its variations")]
+    TooManyMoves(usize),
+    #[error("a position cannot have a comment or a variation among its moves")]
+    Comment,
+    #[error("its result is {0}, but {1}")]
+    WrongResult(&'static str, String),
     #[error(transparent)]
     Illegal(#[from] IllegalMove),
     #[error("impossible position: {0}")]

@@ -1,6 +1,6 @@
-//! The notations of uttt.ai and of nelhage/ultimattt.
+//! The notations of uttt.ai, of uttt.org and of nelhage/ultimattt.
 //!
-//! Both list the boards, and the cells within each, in reading order from the top left. Both give
+//! All list the boards, and the cells within each, in reading order from the top left. All give
 //! the forced board instead of the last move.
 
 use super::{ParseError, Problem};
@@ -44,12 +44,13 @@ fn named_board(position: &Position) -> Option<usize> {
     (!position.is_closed(board)).then_some(READING_ORDER[board.index()].into())
 }
 
-/// The fields that the two notations share, cut out but not yet read.
+/// The fields that the notations share, cut out but not yet read.
 struct Fields<'a> {
     notation: &'static str,
     alphabet: Alphabet,
     cells: &'a [u8],
-    boards: &'a [u8],
+    /// The state of each board, if the notation repeats that.
+    boards: Option<&'a [u8]>,
     side: u8,
     forced: Option<usize>,
 }
@@ -81,24 +82,11 @@ impl Fields<'_> {
                 "the forced board is closed, or no mark of the opponent sends there",
             ));
         }
-        if board_letters(&position, self.alphabet) != self.boards {
+        if self.boards.is_some_and(|boards| boards != board_letters(&position, self.alphabet)) {
             return Err(malformed("the states of the boards do not match their cells"));
         }
         Ok(position)
     }
-}
-
-pub(super) fn is_link(word: &str) -> bool {
-    word.contains("://") || word.starts_with("www.") || unlink(word).is_some()
-}
-
-/// The values of `state=` and `actions=`, if `word` is a link that has either.
-pub(super) fn unlink(word: &str) -> Option<Vec<&str>> {
-    let query = word.split_once('?')?.1.split(['#', '>']).next()?;
-    let value = |key: &str| query.split('&').find_map(|pair| pair.strip_prefix(key));
-    let values = [value("state="), value("actions=")];
-    let given = values.into_iter().flatten().filter(|value| !value.is_empty());
-    values.iter().any(Option::is_some).then(|| given.collect())
 }
 
 pub(super) fn is_utttai_state(word: &str) -> bool {
@@ -112,6 +100,7 @@ pub(super) fn read_utttai(state: &str, rules: Option<Rules>) -> Result<Position,
             Problem::Malformed(notation, format!("it has {} digits, not 93", state.len()))
         })?;
     let (cells, boards) = grids.split_at(81);
+    let boards = Some(boards);
     let forced = Some(usize::from(forced - b'0')).filter(|&place| place < 9);
     Ok(Fields { notation, alphabet: UTTTAI, cells, boards, side: *side, forced }.read(rules)?)
 }
@@ -139,6 +128,29 @@ pub(crate) fn utttai(position: &Position) -> String {
     format!("{}{side}{forced}{result}", grids.escape_ascii())
 }
 
+/// Reads uttt.org's three fields: the small boards, the mover, and the forced board or `-`.
+pub(crate) fn read_uttt_org(fields: &[&str], rules: Option<Rules>) -> Result<Position, ParseError> {
+    let notation = "uttt.org position";
+    let malformed = || {
+        let why = "it needs nine small boards of nine letters each, the side to move, and the \
+                   forced board from 1 to 9 or -";
+        Problem::Malformed(notation, why.into()).into()
+    };
+    let &[boards, side, forced] = fields else { return Err(malformed()) };
+    let boards: Vec<&[u8]> = boards.split('/').map(str::as_bytes).collect();
+    let forced = match forced.as_bytes() {
+        b"-" => None,
+        [digit @ b'1'..=b'9'] => Some(usize::from(digit - b'1')),
+        _ => return Err(malformed()),
+    };
+    let (9, &[side]) = (boards.len(), side.as_bytes()) else { return Err(malformed()) };
+    if boards.iter().any(|board| board.len() != 9) {
+        return Err(malformed());
+    }
+    let cells = &boards.concat();
+    Ok(Fields { notation, alphabet: ULTIMATTT, cells, boards: None, side, forced }.read(rules)?)
+}
+
 /// Whether `text` begins with a side to move, a semicolon and then boards.
 pub(super) fn begins_ultimattt(text: &str) -> bool {
     let mut start = text.bytes().take(40).take_while(|byte| !byte.is_ascii_whitespace());
@@ -158,7 +170,7 @@ pub(super) fn read_ultimattt(text: &str, rules: Option<Rules>) -> Result<Positio
         boards.iter().position(|&letter| letter == b'@').inspect(|&place| boards[place] = b'.');
     let cells = &groups[1..].concat();
     let side = text.as_bytes()[0];
-    Ok(Fields { notation, alphabet: ULTIMATTT, cells, boards: &boards, side, forced }
+    Ok(Fields { notation, alphabet: ULTIMATTT, cells, boards: Some(&boards), side, forced }
         .read(rules)?)
 }
 

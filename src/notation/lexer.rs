@@ -1,32 +1,13 @@
 //! Text as the tokens of the PGN standard, in one pass, with room for what people paste.
 //!
 //! Lines go in one at a time, and a comment, a tag or a variation may run on from one to the next.
-//! Comments and judgements are dropped here. Brackets and quotes that are not PGN's only separate.
+//! Brackets and quotes that are not PGN's only separate.
 
-use super::{Problem, foreign};
+use super::{MAX_GAME_BYTES, Problem, Token, foreign, token};
+use crate::game::Outcome;
 
 /// No list that a program prints has more brackets open at once.
 const MAX_BRACKETS: u32 = 8;
-
-#[derive(Clone, Debug, PartialEq)]
-pub(super) enum Token {
-    Tag {
-        name: String,
-        value: String,
-    },
-    /// `12.`, or `12...` before a move of the second player.
-    Number {
-        number: u32,
-        is_second: bool,
-    },
-    /// A move, a position or a part of one, in lower case.
-    Word(String),
-    Result,
-    /// The start of a variation.
-    Open,
-    Close,
-    Bad(Problem),
-}
 
 /// How much of a tag has been read, since its `[`.
 #[derive(Default)]
@@ -39,11 +20,12 @@ enum PartTag {
 }
 
 #[derive(Default)]
-pub(super) struct Lexer {
+pub(crate) struct Lexer {
     /// The text may have come through a shell, which eats the quotes of tags.
     is_pasted: bool,
     tokens: Vec<Token>,
-    in_comment: bool,
+    /// The text so far of a comment in braces.
+    comment: Option<String>,
     tag: PartTag,
     has_tags: bool,
     /// Whether this game or an earlier one has tags, which makes the whole text PGN.
@@ -62,7 +44,7 @@ impl Lexer {
 
     /// Whether something has begun that a later line must end.
     pub const fn is_open(&self) -> bool {
-        self.in_comment || self.variations > 0 || !matches!(self.tag, PartTag::None)
+        self.comment.is_some() || self.variations > 0 || !matches!(self.tag, PartTag::None)
     }
 
     /// Forgets the game so far, and says what it left open.
@@ -74,7 +56,7 @@ impl Lexer {
 
     fn unclosed(&self) -> Option<Token> {
         let what = match self {
-            Self { in_comment: true, .. } => "comment",
+            Self { comment: Some(_), .. } => "comment",
             Self { tag: PartTag::Valued(..), .. } => "tag",
             Self { variations: 1.., .. } => "variation",
             Self { tag: PartTag::Opened | PartTag::Named(_), .. } => "bracket",
@@ -86,11 +68,15 @@ impl Lexer {
 
     /// The tokens that end in `line`.
     pub fn line(&mut self, line: &str) -> Vec<Token> {
-        if line.starts_with('%') && !self.in_comment {
-            return Vec::new();
+        match &mut self.comment {
+            Some(comment) if comment.len() < MAX_GAME_BYTES => comment.push('\n'),
+            None if line.starts_with('%') => return Vec::new(),
+            _ => {}
         }
         let is_number_end = |pair: &[u8]| pair[0].is_ascii_digit() && pair[1] == b'.';
-        self.has_numbers |= line.as_bytes().windows(2).any(is_number_end);
+        let has_number = |text: &str| text.as_bytes().windows(2).any(is_number_end);
+        self.has_numbers |= has_number(line)
+            && line.split_whitespace().any(|word| has_number(word) && !is_link(word));
         let mut rest = line;
         while !rest.is_empty() {
             let before = line[..line.len() - rest.len()].chars().next_back();
@@ -101,34 +87,60 @@ impl Lexer {
 
     /// Reads something from the front of `text`, which follows the character `before`.
     fn step<'a>(&mut self, text: &'a str, before: Option<char>) -> &'a str {
-        if self.in_comment {
-            let end = text.split_once('}');
-            self.in_comment = end.is_none();
-            return end.map_or("", |(_, rest)| rest);
+        if let Some(comment) = self.comment.take() {
+            return self.step_in_comment(comment, text);
         }
         let mut chars = text.chars();
         let (Some(first), rest) = (chars.next(), chars.as_str()) else { return "" };
         let follows_space = before.is_none_or(char::is_whitespace);
         match first {
-            '{' => self.in_comment = true,
+            '{' => self.comment = Some(String::new()),
+            '#' if rest.starts_with("v=") => return self.word(text),
+            // In one position, it would cut off the moves after it unseen.
+            '#' if follows_space && self.is_pasted && before.is_some() => {
+                self.tokens.push(Token::Bad(Problem::Comment));
+            }
             '#' if follows_space => return "",
-            ';' if self.semicolon_is_comment(rest, before) => return "",
+            ';' if self.semicolon_is_comment(rest, before) => {
+                self.push_comment(rest.into());
+                return "";
+            }
             _ if first.is_whitespace() || is_invisible(first) => {}
             _ if !matches!(self.tag, PartTag::None) => return self.step_in_tag(text),
             '[' => self.tag = PartTag::Opened,
             ']' => self.brackets = self.brackets.saturating_sub(1),
             '(' => self.open_round_bracket(rest),
             ')' => self.close_round_bracket(),
-            '*' => self.tokens.push(Token::Result),
+            '*' => self.tokens.push(Token::Result(None)),
             // `½-½`, in an encoding that is not UTF-8.
             '\u{fffd}' if rest.starts_with("-\u{fffd}") => {
-                self.tokens.push(Token::Result);
+                self.tokens.push(Token::Result(Some(Outcome::Draw)));
                 return &rest[1..];
             }
             _ if ends_word(first) => {}
             _ => return self.word(text),
         }
         rest
+    }
+
+    fn step_in_comment<'a>(&mut self, mut comment: String, text: &'a str) -> &'a str {
+        let end = text.split_once('}');
+        if comment.len() < MAX_GAME_BYTES {
+            comment.push_str(end.map_or(text, |(last, _)| last));
+        }
+        match end {
+            Some(_) => self.push_comment(comment),
+            None => self.comment = Some(comment),
+        }
+        end.map_or("", |(_, rest)| rest)
+    }
+
+    fn push_comment(&mut self, comment: String) {
+        match comment.trim() {
+            "" => {}
+            text if text.len() == comment.len() => self.tokens.push(Token::Comment(comment)),
+            text => self.tokens.push(Token::Comment(text.into())),
+        }
     }
 
     /// In PGN it always is. Elsewhere it may separate moves, as in a spreadsheet's export.
@@ -215,12 +227,22 @@ impl Lexer {
     }
 
     fn word<'a>(&mut self, text: &'a str) -> &'a str {
+        // Most words are a square and no more.
+        if let [b'a'..=b'i', b'1'..=b'9'] | [b'a'..=b'i', b'1'..=b'9', b' ', ..] = text.as_bytes() {
+            self.tokens.push(Token::Word(text[..2].into()));
+            return &text[2..];
+        }
         let has_semicolons = foreign::begins_ultimattt(text);
         let is_end = |c: char| ends_word(c) && !(has_semicolons && c == ';');
         let (word, rest) = text.split_at(text.find(is_end).unwrap_or(text.len()));
+        if is_link(word) {
+            let (link, rest) = text.split_at(text.find(char::is_whitespace).unwrap_or(text.len()));
+            self.tokens.push(Token::Link(link.into()));
+            return rest;
+        }
         let word: String = word.trim_end_matches(';').chars().filter_map(plain).collect();
         let is_board = word.matches('/').count() >= 2 && !word.ends_with("1/2-1/2");
-        if is_board || word.contains('=') || foreign::is_link(&word) {
+        if is_board || word.contains('=') {
             self.tokens.push(Token::Word(word));
         } else {
             self.push_pieces(&word);
@@ -232,12 +254,16 @@ impl Lexer {
     fn push_pieces(&mut self, mut text: &str) {
         const JUDGEMENTS: [char; 4] = ['!', '?', '+', '#'];
         loop {
-            text = text.trim_start_matches(|c| c == '.' || JUDGEMENTS.contains(&c));
+            text = text.trim_start_matches(['.', '+', '#']);
             let Some(first) = text.chars().next() else { return };
             let after_glyph = text.strip_prefix('$').map(without_digits);
             let after_digits = without_digits(text);
             let is_decimal = matches!(text.as_bytes(), [_, b'.', b'0'..=b'9']);
-            if let Some(rest) = after_glyph.filter(|rest| rest.len() + 1 < text.len()) {
+            if let Some((glyph, rest)) = token::strip_judgement(text) {
+                self.tokens.push(Token::Glyph(glyph));
+                text = rest;
+            } else if let Some(rest) = after_glyph.filter(|rest| rest.len() + 1 < text.len()) {
+                self.tokens.extend(text[1..text.len() - rest.len()].parse().map(Token::Glyph));
                 text = rest;
             } else if after_digits.starts_with('.') && !is_decimal {
                 let number = text[..text.len() - after_digits.len()].parse().unwrap_or(u32::MAX);
@@ -247,9 +273,10 @@ impl Lexer {
             } else {
                 let tail = &text[first.len_utf8()..];
                 let rest = tail.trim_start_matches(|c| c != '$' && !JUDGEMENTS.contains(&c));
-                self.tokens.push(match text[..text.len() - rest.len()].trim_end_matches('.') {
-                    "1-0" | "0-1" | "1/2-1/2" | "½-½" => Token::Result,
-                    word => Token::Word(word.into()),
+                let word = text[..text.len() - rest.len()].trim_end_matches('.');
+                self.tokens.push(match token::outcome(word) {
+                    None => Token::Word(word.into()),
+                    outcome => Token::Result(outcome),
                 });
                 text = rest;
             }
@@ -259,6 +286,11 @@ impl Lexer {
 
 fn not_closed(what: &str) -> Token {
     Token::Bad(Problem::Malformed("PGN", format!("a {what} is not closed")))
+}
+
+fn is_link(word: &str) -> bool {
+    let has_fields = word.split_once(['?', '#']).is_some_and(|(_, fields)| fields.contains('='));
+    has_fields || word.contains("://") || word.starts_with("www.")
 }
 
 fn without_digits(text: &str) -> &str {
@@ -297,17 +329,17 @@ const fn is_invisible(c: char) -> bool {
 }
 
 /// Whether `c` only stands between words: a space, a quote, or a byte that did not decode.
-pub(super) fn is_separator(c: char) -> bool {
+pub(crate) fn is_separator(c: char) -> bool {
     let is_quote = matches!(c, '"' | '\'' | '`' | '\u{2018}'..='\u{201f}' | '«' | '»');
     c.is_whitespace() || is_quote || matches!(c, ',' | ';' | '\u{fffd}')
 }
 
-pub(super) fn ends_word(c: char) -> bool {
+pub(crate) fn ends_word(c: char) -> bool {
     is_separator(c) || matches!(c, '[' | ']' | '(' | ')' | '{' | '*')
 }
 
 /// A character of a word in lower case, without what a word processor has done to it.
-pub(super) fn plain(c: char) -> Option<char> {
+pub(crate) fn plain(c: char) -> Option<char> {
     match c {
         _ if is_invisible(c) => None,
         '\u{2010}'..='\u{2015}' | '\u{2212}' => Some('-'),

@@ -2,20 +2,24 @@
 
 use super::{
     Notation, ParseError, Problem, excerpt, foreign,
-    reader::RESULT,
     squares::{from_board_cell, from_row_col},
 };
 use crate::game::{Game, Mark, Position, Rules, Square};
 
-/// Plays the moves in the lower-case `words` from `start`.
-pub(super) fn read(
+/// Stands among the words for any result.
+pub(crate) const RESULT: &str = "*";
+
+/// Plays the moves in the lower-case `words` from `start`. `on_word` is told how many have been
+/// played after each word before the result.
+pub(crate) fn read(
     start: Position,
     words: &[&str],
     notation: Notation,
+    on_word: impl FnMut(usize),
 ) -> Result<Game, ParseError> {
     let end = words.iter().position(|&word| word == RESULT).unwrap_or(words.len());
     let mut reader = Reader { game: Game::new(start), notation, mark: None, digit: None };
-    let read = reader.read_all(&words[..end], end < words.len());
+    let read = reader.read_all(&words[..end], end < words.len(), on_word);
     read.map_err(|problem| ParseError::from(problem).after(&reader.game))?;
     if end + 1 < words.len() { Err(Problem::AfterResult.into()) } else { Ok(reader.game) }
 }
@@ -33,7 +37,12 @@ impl Reader {
         self.game.start().rules()
     }
 
-    fn read_all(&mut self, words: &[&str], has_result: bool) -> Result<(), Problem> {
+    fn read_all(
+        &mut self,
+        words: &[&str],
+        has_result: bool,
+        mut on_word: impl FnMut(usize),
+    ) -> Result<(), Problem> {
         for (index, word) in words.iter().enumerate() {
             // PGN lets a move number go without its dots.
             let next = words.get(index + 1);
@@ -41,6 +50,7 @@ impl Reader {
             if !(may_be_number && self.is_move_number(word)) {
                 self.word(word)?;
             }
+            on_word(self.game.moves().len());
         }
         let half: String = self.mark.map(Mark::letter).into_iter().chain(self.digit).collect();
         if half.is_empty() { Ok(()) } else { Err(self.not_a_pair(&half)) }

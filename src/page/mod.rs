@@ -7,6 +7,7 @@ mod reading;
 mod reply;
 mod request;
 mod thinking;
+mod tree;
 
 use std::sync::atomic::AtomicBool;
 
@@ -14,6 +15,7 @@ use serde::Deserialize;
 use serde_json::json;
 
 use self::{
+    reading::Found,
     reply::{PositionReply, Reply, TreeReply},
     request::{Message, Moves, Request},
     thinking::Thinker,
@@ -21,7 +23,8 @@ use self::{
 use crate::{
     engine::{Engine, EngineError},
     game::{ByMark, Game, Mark, Position, Rules, Setup, Square},
-    notation::{MoveTree, Notation, ParseError, Problem, pgn},
+    notation::{Notation, ParseError, Problem},
+    records::{ReadError, Record, link},
     render::svg,
 };
 
@@ -35,10 +38,8 @@ enum BoardError {
     Problem(#[from] Problem),
     #[error(transparent)]
     Engine(#[from] EngineError),
-    #[error("line {0}: {1}")]
-    Line(usize, String),
-    #[error("this is not text; give a game, a position, a PGN file or a match file")]
-    Binary,
+    #[error(transparent)]
+    Read(#[from] ReadError),
     #[error("there is no such game in it")]
     NoGame,
     #[error("it has more than {0} games")]
@@ -89,13 +90,20 @@ impl Session {
             Request::Stop => Reply::Nothing,
             Request::Prepare => thinker.prepare().map(|()| Reply::Nothing)?,
             Request::Expand { moves } => {
-                Reply::Tree(TreeReply::new(&tree(position, moves)?, ByMark::default(), notation))
+                Reply::Tree(TreeReply::of_moves(position, &moves, notation)?)
             }
             Request::Play { square } => describe(*line(position, &[square])?.position()),
             Request::Setup { cells, side, last } => describe(set_up(&cells, side, last, rules)?),
             Request::Read { text, pick } => read(&text, pick, rules, notation)?,
-            Request::Write { moves, node, players } => {
-                write(&tree(position, moves)?, node, &players, notation)?
+            Request::Write { moves, node, players, origin } => {
+                let origin = origin.map_or(Ok(Record::default()), |pgn| pgn.parse())?;
+                write(
+                    Record { players: ByMark(players), ..origin },
+                    position,
+                    &moves,
+                    node,
+                    notation,
+                )?
             }
             Request::Analyse { time_ms } => thinker.analyse(&position, time_ms, stop, progress)?,
             Request::Choose { level, seed } => thinker.choose(&position, level, seed, stop)?,
@@ -121,14 +129,6 @@ fn line(start: Position, squares: &[u8]) -> Result<Game, Problem> {
     Ok(game)
 }
 
-fn tree(start: Position, moves: Moves) -> Result<MoveTree, Problem> {
-    let mut tree = MoveTree::new(start);
-    for (parent, index) in moves {
-        tree.add(parent, square(index)?)?;
-    }
-    Ok(tree)
-}
-
 fn set_up(cells: &str, side: char, last: Option<u8>, rules: Rules) -> Result<Position, Problem> {
     let is_on_board = |square: Square| square.file().max(square.rank()) < rules.width();
     let marks = ByMark::from_fn(|mark| {
@@ -145,48 +145,27 @@ fn read(
     rules: Rules,
     notation: Notation,
 ) -> Result<Reply, BoardError> {
-    let games = reading::games(text, rules, notation)?;
-    if games.len() > 1 && pick.is_none() {
-        return Ok(Reply::Games {
-            titles: games.iter().zip(1..).map(|(game, n)| game.title(n)).collect(),
-        });
-    }
-    let named = &games.get(pick.unwrap_or(0)).ok_or(BoardError::NoGame)?.named;
-    Ok(Reply::Tree(TreeReply::new(&MoveTree::of(named)?, named.players.clone(), notation)))
-}
-
-fn write(
-    tree: &MoveTree,
-    node: usize,
-    players: &[Option<String>; 2],
-    notation: Notation,
-) -> Result<Reply, BoardError> {
-    let names = ["White", "Black"].into_iter().zip(players);
-    let tags: Vec<_> = names.filter_map(|(tag, name)| Some((tag, name.as_deref()?))).collect();
-    let position = tree.nodes.get(node).ok_or(BoardError::NoGame)?.position;
-    Ok(Reply::Written {
-        pgn: pgn::write_tree(tree, &tags),
-        link: link(tree),
-        picture: svg::board(&position, notation, &[]),
+    Ok(match reading::read(text, pick, rules, notation)? {
+        Found::Titles(titles) => Reply::Games { titles },
+        Found::Game(reading) => Reply::Tree(TreeReply::of_reading(*reading, notation)),
     })
 }
 
-/// The moves of `tree` on one line, after its FEN unless that is the empty board.
-fn link(tree: &MoveTree) -> String {
-    let game = tree.main_line();
-    let start = if game.is_from_start() { "startpos".into() } else { game.start().to_string() };
-    let words = tree.words();
-    let skipped = usize::from(game.is_from_start() && !words.is_empty());
-    [start].into_iter().chain(words).skip(skipped).collect::<Vec<_>>().join(" ")
-}
-
-/// The end of the page's address that opens `game`.
-pub(crate) fn address_of(game: &Game) -> String {
-    let mut tree = MoveTree::new(*game.start());
-    for (parent, &square) in game.moves().iter().enumerate() {
-        tree.add(parent, square).expect("a game's moves are legal");
-    }
-    format!("#v=1&rules={}&game={}", game.start().rules(), link(&tree).replace(' ', "+"))
+fn write(
+    origin: Record,
+    start: Position,
+    moves: &Moves,
+    node: usize,
+    notation: Notation,
+) -> Result<Reply, BoardError> {
+    let (tree, nodes) = tree::build(start, moves)?;
+    let position = tree.position(*nodes.get(node).ok_or(BoardError::NoGame)?);
+    let record = tree::graft(origin, tree);
+    Ok(Reply::Written {
+        pgn: record.to_string(),
+        link: link::game_field(&record.tree),
+        picture: svg::board(&position, notation, &[]),
+    })
 }
 
 #[cfg(test)]
@@ -208,33 +187,60 @@ mod tests {
         let session = &mut Session::new(Engine::new());
         let mut rng = fastrand::Rng::with_seed(1);
         for start in ["", "9/9/9/9/4x4/9/9/9/9 o 1 e5"].repeat(100) {
-            let mut tree = MoveTree::new(Position::parse(start, Rules::Codingame).unwrap());
+            let mut positions = vec![Position::parse(start, Rules::Codingame).unwrap()];
+            let mut moves = Vec::new();
             for _ in 0..rng.usize(..80) {
-                let parent = rng.usize(tree.nodes.len().saturating_sub(4)..tree.nodes.len());
-                let square = tree.nodes[parent].position.random_move(&mut rng).unwrap();
-                tree.add(parent, square).unwrap();
+                let parent = rng.usize(positions.len().saturating_sub(4)..positions.len());
+                let square = positions[parent].random_move(&mut rng).unwrap();
+                positions.push(positions[parent].after(square));
+                moves.push((parent, square.index()));
             }
-            for text in [pgn::write_tree(&tree, &[]), link(&tree)] {
-                let found = reading::games(&text, Rules::Codingame, Notation::Names).unwrap();
-                let read = MoveTree::of(&found[0].named).unwrap();
-                assert!(
-                    read.words() == tree.words() && read.main_line() == tree.main_line(),
-                    "{text}"
-                );
-                let reply = ask(session, json!({"type": "read", "text": text}));
-                assert_eq!(reply["reply"]["nodes"].as_array().unwrap().len(), tree.nodes.len());
+            let fen = positions[0].to_string();
+            let request = json!({"type": "write", "fen": fen, "moves": moves, "node": 0, "players": [null, null]});
+            let written = ask(session, request);
+            let mut expected: Vec<String> = positions.iter().map(Position::to_string).collect();
+            expected.sort();
+            for form in ["pgn", "link"] {
+                let reply = ask(session, json!({"type": "read", "text": written["reply"][form]}));
+                let nodes = reply["reply"]["nodes"].as_array().unwrap();
+                let mut fens: Vec<_> =
+                    nodes.iter().map(|node| node[1]["fen"].as_str().unwrap()).collect();
+                fens.sort_unstable();
+                assert_eq!(fens, expected, "{written}");
             }
         }
     }
 
     #[test]
-    fn a_match_file_may_be_cut_anywhere_in_its_last_game() {
+    fn what_a_game_said_is_still_there_when_it_is_saved_with_more_moves() {
+        let session = &mut Session::new(Engine::new());
+        let text = "[Event \"Cup\"] {first} 1. e5!? {centre} d6 (1... e4 $2 {side}) 1-0";
+        let origin = ask(session, json!({"type": "read", "text": text}))["reply"]["origin"].clone();
+        let mut save = |moves: Value| {
+            let request = json!({"type": "write", "moves": moves, "node": 0, "players": ["a", "b"], "origin": origin});
+            ask(session, request)["reply"]["pgn"].as_str().unwrap().replace('\n', " ")
+        };
+        let pgn = save(json!([[0, 40], [1, 48], [1, 31], [0, 0]]));
+        let moves = "{first} 1. e5 $5 {centre} (1. a1) 1... d6 (1... e4 $2 {side}) 1-0";
+        assert!(pgn.starts_with("[Event \"Cup\"]") && pgn.contains(moves), "{pgn}");
+        let pgn = save(json!([[0, 40], [1, 31], [1, 48]]));
+        assert!(pgn.contains("1... e4 $2 {side} (1... d6) *"), "{pgn}");
+    }
+
+    #[test]
+    fn a_match_file_may_be_cut_anywhere_in_its_last_game_or_have_a_bad_one() {
+        let session = &mut Session::new(Engine::new());
         let whole = include_str!("../../tests/data/v1.jsonl").trim_end();
-        let earlier = whole.lines().count() - 2;
+        let games = whole.lines().count() - 1;
+        let mut titles = |text: &str| {
+            ask(session, json!({"type": "read", "text": text}))["reply"]["titles"].clone()
+        };
         for cut in whole.rfind('\n').unwrap()..whole.len() {
-            let games = reading::games(&whole[..cut], Rules::Standard, Notation::Names);
-            assert_eq!(games.unwrap().len(), earlier, "{cut}");
+            assert_eq!(titles(&whole[..cut]).as_array().unwrap().len(), games - 1, "{cut}");
         }
+        let spoilt = titles(&whole.replacen(r#""moves":["#, r#""moves":["z9","#, 1));
+        assert_eq!(spoilt.as_array().unwrap().len(), games);
+        assert!(spoilt[0].as_str().unwrap().starts_with("1. Unreadable: line 2: "), "{spoilt}");
     }
 
     #[test]

@@ -1,148 +1,81 @@
 //! The games in text that was pasted into the page, or in a file that it opened.
 
-use serde::Deserialize;
-
 use super::BoardError;
 use crate::{
-    game::{ByMark, Game, Outcome, Position, Rules},
-    json,
-    notation::{
-        Contents, Dialect, Item, NamedGame, Notation, ParseError, Splitter, pgn, printable,
-    },
+    game::Rules,
+    notation::{self, Dialect, MAX_GAME_BYTES, Notation, printable},
+    records::{Contents, ReadError, Reader, Reading, Record, Text},
 };
 
 const MAX_GAMES: usize = 100_000;
 
-/// A game that was found, and how it ended.
-pub(super) struct Found {
-    pub named: NamedGame,
-    result: Option<Outcome>,
-}
-
-impl Found {
-    fn new(named: NamedGame) -> Self {
-        Self { result: named.game.position().outcome(), named }
-    }
-
-    pub fn title(&self, number: usize) -> String {
-        let [x, o] =
-            self.named.players.0.each_ref().map(|name| printable(name.as_deref().unwrap_or("?")));
-        let moves = self.named.game.moves().len().div_ceil(2);
-        format!("{number}. {x} – {o}, {} in {moves} moves", pgn::result(self.result))
-    }
+pub(super) enum Found {
+    Game(Box<Reading>),
+    /// A title for each of several games, of which none has been picked.
+    Titles(Vec<String>),
 }
 
 /// Reads `text` under the rules that it names, or else under `rules`.
-pub(super) fn games(
+pub(super) fn read(
     text: &str,
+    pick: Option<usize>,
     rules: Rules,
     notation: Notation,
-) -> Result<Vec<Found>, BoardError> {
-    if text.contains('\0') && !text.starts_with('{') {
-        return Err(BoardError::Binary);
+) -> Result<Found, BoardError> {
+    let ultimate = Dialect { keeps_variations: true, ..Dialect::new(None, notation) };
+    if rules == Rules::Standard {
+        return read_in(text, pick, ultimate);
     }
-    if let Some(rules) = rules_of_recorded_games(text) {
-        return recorded_games(text, rules);
-    }
-    let dialect = Dialect { rules: None, usual_rules: rules, notation, keeps_variations: true };
-    let found = games_in_dialect(text, dialect);
     // What is no classic game may be an Ultimate one.
-    found.or_else(|error| match rules {
-        Rules::Classic => {
-            games_in_dialect(text, Dialect { usual_rules: Rules::Standard, ..dialect })
-                .or(Err(error))
-        }
+    read_in(text, pick, Dialect { usual_rules: rules, ..ultimate }).or_else(|error| match rules {
+        Rules::Classic => read_in(text, pick, ultimate).or(Err(error)),
         _ => Err(error),
     })
 }
 
 /// The text as one game if it can be that, and else as a file of games.
-fn games_in_dialect(text: &str, dialect: Dialect) -> Result<Vec<Found>, BoardError> {
-    match (dialect.read(text), listed_games(text, dialect)) {
-        (Ok(named), Ok(games)) if games.len() < 2 || !text.contains('[') => {
-            Ok(vec![Found::new(named)])
-        }
-        (_, Ok(games)) if !games.is_empty() => Ok(games),
-        (Ok(named), _) => Ok(vec![Found::new(named)]),
-        (Err(_), Err(error)) if text.trim().contains(['\r', '\n']) => Err(error),
-        (Err(error), _) => Err(error.into()),
+fn read_in(text: &str, pick: Option<usize>, dialect: Dialect) -> Result<Found, BoardError> {
+    let pasted = (text.len() <= MAX_GAME_BYTES).then(|| Reading::of(text, dialect));
+    let is_one_line = !text.trim().contains(['\r', '\n']);
+    match (pasted, read_file(text, pick, dialect)) {
+        (Some(Ok(_)), Ok(found @ Found::Titles(_))) if text.contains('[') => Ok(found),
+        (Some(Ok(_)), Ok(found)) if pick > Some(0) => Ok(found),
+        (Some(Ok(reading)), _) => Ok(Found::Game(Box::new(reading))),
+        (Some(Err(error)), _) if is_one_line && !text.contains("{\"") => Err(error.into()),
+        (_, found) => found,
     }
 }
 
-fn listed_games(text: &str, dialect: Dialect) -> Result<Vec<Found>, BoardError> {
-    let mut splitter = Splitter::new(dialect, Contents::Games);
-    let mut games = Vec::new();
-    let text = text.replace("\r\n", "\n");
-    for (line, number) in text.split(['\r', '\n']).map(Some).chain([None]).zip(1..) {
-        match line {
-            Some(line) => splitter.add_line(number, line.trim()),
-            None => splitter.end_game(),
+/// As on the command line, a game that cannot be read keeps its place, and spoils no other.
+fn read_file(text: &str, pick: Option<usize>, dialect: Dialect) -> Result<Found, BoardError> {
+    let mut reader = Reader::new(Text::new(text.as_bytes()), dialect, Contents::Games)?;
+    let mut titles = Vec::new();
+    let mut chosen = None;
+    let mut has_any = false;
+    while let Some(game) = reader.next() {
+        let note = reader.take_notes().pop().map(|note| note.to_string());
+        has_any |= game.is_ok();
+        titles.push(title(titles.len() + 1, &game));
+        if titles.len() - 1 == pick.unwrap_or(0) {
+            chosen = Some(game.map(|record| Reading { record, note }));
         }
-        while let Some((line, item)) = splitter.take() {
-            if let Item::Game(named) = item {
-                games.push(Found::new(
-                    named.map_err(|error| BoardError::Line(line, error.to_string()))?,
-                ));
-            }
-        }
-        if games.len() > MAX_GAMES {
+        if titles.len() > MAX_GAMES {
             return Err(BoardError::TooManyGames(MAX_GAMES));
         }
     }
-    Ok(games)
-}
-
-/// The rules, if `text` is the file of a match, a league or a tuning run.
-fn rules_of_recorded_games(text: &str) -> Option<Rules> {
-    let first = text.lines().find(|line| !line.trim().is_empty() && !line.starts_with('#'))?;
-    let header: serde_json::Value = serde_json::from_str(first).ok()?;
-    header["format"].as_str()?.strip_prefix("ninefold-")?;
-    header["rules"].as_str()?.parse().ok()
-}
-
-/// As much of a line of such a file as the page shows.
-#[derive(Deserialize)]
-struct Recorded {
-    x: String,
-    o: String,
-    fen: Option<String>,
-    moves: Vec<String>,
-    #[serde(with = "crate::json::as_outcome")]
-    result: Outcome,
-}
-
-impl Recorded {
-    fn replay(self, rules: Rules) -> Result<Found, ParseError> {
-        let start =
-            self.fen.map_or(Ok(Position::new(rules)), |fen| Position::from_fen(&fen, rules))?;
-        let game = Game::from_moves(start, &self.moves)?;
-        let result = game.position().outcome().or(Some(self.result));
-        let players = ByMark([Some(self.x), Some(self.o)]);
-        Ok(Found { named: NamedGame { game, players, variations: Vec::new() }, result })
+    if has_any && titles.len() > 1 && pick.is_none() {
+        return Ok(Found::Titles(titles));
     }
+    Ok(Found::Game(Box::new(chosen.ok_or(BoardError::NoGame)??)))
 }
 
-fn recorded_games(text: &str, rules: Rules) -> Result<Vec<Found>, BoardError> {
-    let text = text.trim_end_matches(['\0', '\r', '\n']);
-    let mut lines: Vec<(&str, usize)> = text.lines().zip(1..).collect();
-    lines.pop_if(|(line, _)| json::is_torn(line));
-    lines.retain(|(line, _)| !line.trim().is_empty() && !line.starts_with('#'));
-
-    let mut games = Vec::new();
-    for (line, number) in lines {
-        let fault = |cause: String| BoardError::Line(number, cause);
-        let value: serde_json::Value = serde_json::from_str(line)
-            .map_err(|error| fault(format!("this is not a game: {error}")))?;
-        if value["format"].is_null() {
-            let recorded = Recorded::deserialize(&value)
-                .map_err(|error| fault(format!("this is not a game: {error}")))?;
-            games.push(recorded.replay(rules).map_err(|error| fault(error.to_string()))?);
-        } else if value["version"] != 1 {
-            return Err(fault(format!(
-                "it has version {}, which this board does not know",
-                value["version"]
-            )));
-        }
-    }
-    if games.is_empty() { Err(BoardError::NoGame) } else { Ok(games) }
+fn title(number: usize, game: &Result<Record, ReadError>) -> String {
+    let record = match game {
+        Ok(record) => record,
+        Err(error) => return printable(&format!("{number}. Unreadable: {error}")),
+    };
+    let [x, o] = record.names().0.map(printable);
+    let moves = record.game().moves().len().div_ceil(2);
+    let unit = if moves == 1 { "move" } else { "moves" };
+    format!("{number}. {x} – {o}, {} in {moves} {unit}", notation::result(record.result))
 }

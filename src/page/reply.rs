@@ -2,9 +2,11 @@
 
 use serde::Serialize;
 
+use super::{request::Moves, tree};
 use crate::{
-    game::{ByMark, Mark, Outcome, Position, Square},
-    notation::{self, MoveTree, Notation, diagram},
+    game::{Mark, Outcome, Position, Square},
+    notation::{self, Notation, Problem, diagram},
+    records::{GameTree, Reading, Record},
     render::{
         review::ReviewView,
         text,
@@ -62,20 +64,54 @@ pub(super) struct TreeReply {
     players: [Option<String>; 2],
     /// Each node's parent and position.
     nodes: Vec<(usize, PositionReply)>,
+    /// The rest is for a game that was read. This is the node that its link points at,
+    current: Option<usize>,
+    /// how it ended, if its moves do not show that,
+    ending: Option<String>,
+    /// what its reader had to assume,
+    note: Option<String>,
+    /// and the whole of it as PGN, to be sent back when it is written.
+    origin: Option<String>,
 }
 
 impl TreeReply {
-    pub fn new(tree: &MoveTree, players: ByMark<Option<String>>, notation: Notation) -> Self {
-        let rules = tree.nodes[0].position.rules();
-        let nodes = tree
-            .nodes
-            .iter()
-            .map(|node| (node.parent, PositionReply::new(&node.position, notation)));
+    /// `nodes` has the parent to report for each, and its node in `tree`.
+    fn new(
+        tree: &GameTree,
+        nodes: impl Iterator<Item = (usize, usize)>,
+        notation: Notation,
+    ) -> Self {
+        let rules = tree.main_line().start().rules();
+        let describe =
+            |(parent, node)| (parent, PositionReply::new(&tree.position(node), notation));
         Self {
             rules: rules.name(),
             labels: Labels::new(rules, notation),
-            players: players.0,
-            nodes: nodes.collect(),
+            players: [None, None],
+            nodes: nodes.map(describe).collect(),
+            current: None,
+            ending: None,
+            note: None,
+            origin: None,
+        }
+    }
+
+    /// The nodes of the page's own `moves`, in their order.
+    pub fn of_moves(start: Position, moves: &Moves, notation: Notation) -> Result<Self, Problem> {
+        let (tree, nodes) = tree::build(start, moves)?;
+        let parents = [0].into_iter().chain(moves.iter().map(|&(parent, _)| parent));
+        Ok(Self::new(&tree, parents.zip(nodes), notation))
+    }
+
+    pub fn of_reading(Reading { record, note }: Reading, notation: Notation) -> Self {
+        let nodes = (0..record.tree.len()).map(|node| (record.tree.parent(node), node));
+        Self {
+            players: record.players.0.clone(),
+            current: record.focus,
+            ending: record.ending(),
+            note,
+            origin: Some(record.to_string()),
+            ..Self::new(&record.tree, nodes, notation)
         }
     }
 }
@@ -129,7 +165,7 @@ pub(super) struct ReviewReply {
 
 impl ReviewReply {
     pub fn new(review: &Review, notation: Notation) -> Self {
-        let view = ReviewView { review, players: &ByMark::default(), notation };
+        let view = ReviewView { review, record: &Record::default(), notation };
         Self {
             moves: review
                 .moves()

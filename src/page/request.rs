@@ -33,8 +33,9 @@ pub(super) enum Request {
     Setup { cells: String, side: char, last: Option<u8> },
     /// Pasted text, or a file. If that has several games, they are listed unless one is picked.
     Read { text: String, pick: Option<usize> },
-    /// A tree as PGN and as the text of a link, and one of its nodes as a picture.
-    Write { moves: Moves, node: usize, players: [Option<String>; 2] },
+    /// A tree as PGN and as the text of a link, and one of its nodes as a picture. The PGN
+    /// keeps all else that the `origin` of its reading held.
+    Write { moves: Moves, node: usize, players: [Option<String>; 2], origin: Option<String> },
     /// Every legal move's value, again and again as the search deepens.
     Analyse { time_ms: u64 },
     /// The engine's move at a level.

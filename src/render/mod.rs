@@ -1,6 +1,8 @@
 //! Boards and findings, drawn for people. Nothing here prints, or decides anything.
 
 #[cfg(feature = "cli")]
+pub(crate) mod annotation;
+#[cfg(feature = "cli")]
 pub(crate) mod diagnosis;
 #[cfg(feature = "cli")]
 pub(crate) mod learning;

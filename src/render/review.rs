@@ -4,22 +4,23 @@ use anstyle::{AnsiColor, Style};
 
 use super::text::{self, DIM, Printer, paint};
 use crate::{
-    game::{ByMark, Mark},
+    game::Mark,
     notation::{self, Notation, diagram, printable},
+    records::Record,
     review::{Judgement, Review, ReviewedMove},
 };
 
 /// A review, with all else that showing it needs.
 pub(crate) struct ReviewView<'a> {
     pub review: &'a Review,
-    pub players: &'a ByMark<Option<String>>,
+    pub record: &'a Record,
     pub notation: Notation,
 }
 
 impl ReviewView<'_> {
     /// `Ada (X)`, or just `X`.
     pub(super) fn name(&self, mark: Mark) -> String {
-        let name = self.players[mark].as_deref();
+        let name = self.record.player(mark);
         name.map_or(mark.to_string(), |name| format!("{} ({mark})", printable(name)))
     }
 
@@ -43,11 +44,17 @@ impl ReviewView<'_> {
         )
     }
 
+    /// How the game ended, or else whose move it is.
+    pub fn ending(&self) -> String {
+        let status = || diagram::status(self.review.game().position(), self.notation);
+        self.record.ending().unwrap_or_else(status)
+    }
+
     pub fn text(&self) -> String {
         let mut rows = vec![paint(DIM, "move             score   for X  lost  judgement   best")];
         rows.extend(self.review.moves().iter().map(|reviewed| self.row(reviewed)));
         let [x, o] = Mark::BOTH.map(|mark| format!("{} {}", self.name(mark), self.accuracy(mark)));
-        let status = diagram::status(self.review.game().position(), self.notation);
+        let status = self.ending();
         format!("{}\n\n{status}\nAccuracy: {x}, {o}.\n{}", rows.join("\n"), self.decision())
     }
 

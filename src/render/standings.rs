@@ -3,12 +3,12 @@
 use crate::{
     arena::{
         rating::{EloScale, Estimate, Results, Sprt, Verdict},
-        record::Record,
         reporting::standings::{Field, Standing, Standings},
         running::{league::LeagueTable, matches::scoreboard::Scoreboard},
     },
     game::Outcome,
-    notation::{pgn, printable},
+    notation::{self, printable},
+    records::Record,
 };
 
 pub(super) fn figure(value: Option<f64>, decimals: usize) -> String {
@@ -39,8 +39,8 @@ pub(crate) fn brief(scoreboard: &Scoreboard) -> String {
 /// A game that has just ended, and the match so far.
 pub(crate) fn game_line(scoreboard: &Scoreboard, record: &Record) -> String {
     let result =
-        if record.result == Outcome::Draw { "draw" } else { pgn::result(Some(record.result)) };
-    let Record { x, o, .. } = record;
+        if record.result == Some(Outcome::Draw) { "draw" } else { notation::result(record.result) };
+    let [x, o] = record.names().0;
     let first = &scoreboard.plan.players[0].name;
     format!("Game {}: {x} - {o} {result}; {first} {}", scoreboard.games_seen, brief(scoreboard))
 }
@@ -49,7 +49,7 @@ pub(crate) fn game_line(scoreboard: &Scoreboard, record: &Record) -> String {
 pub(crate) fn forfeit(record: &Record) -> Option<String> {
     let name = record.forfeiter()?;
     let detail = record.detail.as_ref()?;
-    Some(format!("Round {}: {name} forfeits ({}): {detail}", record.round, record.reason.name()))
+    Some(format!("Round {}: {name} forfeits ({}): {detail}", record.round?, record.reason.name()))
 }
 
 pub(crate) fn text(standings: &Standings) -> String {

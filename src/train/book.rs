@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::{
-    files::{FileError, GameFile, TextFile},
+    files::{FileError, GameFile},
     game::Square,
     notation::Dialect,
 };
@@ -17,12 +17,13 @@ pub(crate) struct Book(Vec<Vec<Square>>);
 
 impl Book {
     pub fn read(path: &Path, dialect: Dialect) -> Result<Self, FileError> {
-        let mut file = GameFile::of_positions(TextFile::open(path)?, dialect);
+        let mut file = GameFile::of_positions(path, dialect)?;
         let mut openings = Vec::new();
         while openings.len() < MAX_OPENINGS
-            && let Some(named) = file.next()
+            && let Some(record) = file.next()
         {
-            let game = named?.game;
+            let record = record?;
+            let game = record.game();
             if !game.is_from_start() {
                 return Err(file.blame("a training game needs its moves from the empty board"));
             }

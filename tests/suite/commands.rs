@@ -90,7 +90,7 @@ fn pictures_and_pages_replace_only_their_own_kind() {
     folder.write("notes.xml", "<?xml version='1.0'?>");
     folder.run("show --svg notes.xml").fails(1, "left alone");
     let review = folder.run("review e5 --nodes 9 --html notes.xml").fails(1, "left alone");
-    assert!(review.stdout.contains("Accuracy") && folder.read("notes.xml").starts_with("<?xml"));
+    assert!(review.stdout.is_empty() && folder.read("notes.xml").starts_with("<?xml"));
     folder.run("show notes.xml").fails(1, "pass --file");
     for _ in 0..2 {
         folder.run("show --svg board.svg").ok();

@@ -90,7 +90,7 @@ fn a_half_finished_match_of_version_1_resumes_to_the_same_games() {
     folder.write("p", std::fs::read(path("tests/data/v1-half.pgn")).unwrap());
     let command = "match --engine builtin=random --engine builtin=random --rounds 6 --seed 7";
     folder.run(&format!("{command} --out v1-half.jsonl --pgnout p --resume")).ok();
-    let resumed = folder.read("v1-half.jsonl");
+    let resumed = folder.read("v1-half.jsonl").replace(r#""opening_plies":4,"#, "");
     let whole = std::fs::read_to_string(path("tests/data/v1-whole.jsonl")).unwrap();
     assert_eq!(resumed, whole);
     assert_eq!(folder.run("show --as fen --file p").ok().stdout.lines().count(), 12);

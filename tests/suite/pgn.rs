@@ -166,7 +166,7 @@ fn matches_are_written_in_the_export_form() {
     let tags = pgn.lines().map_while(|line| line.strip_prefix('[')?.split(' ').next());
     assert_eq!(
         tags.collect::<Vec<_>>().join(" "),
-        "Event Site Date Round White Black Result Rules Termination"
+        "Event Site Date Round White Black Result OpeningPlies Rules Termination"
     );
     assert!(pgn.contains(r#"[Termination "normal"]"#) && pgn.lines().all(|line| line.len() < 80));
     let words: Vec<&str> = pgn.split_whitespace().collect();

@@ -3,14 +3,14 @@
 use std::collections::BTreeMap;
 
 use crate::{
-    arena::record::{Reason, Record},
-    game::{Game, Phase},
+    game::Phase,
+    records::{Reason, Record},
 };
 
 #[derive(Default)]
 pub(crate) struct ReportDetails {
-    /// The first games, and later forfeits, each after its number. Their records' `moves` are left empty.
-    pub games: Vec<(usize, Record, Game)>,
+    /// The first games, and later forfeits, each after its number.
+    pub games: Vec<(usize, Record)>,
     pub total: usize,
     /// By player.
     pub times: BTreeMap<String, TimeUse>,
@@ -20,16 +20,16 @@ impl ReportDetails {
     /// So many games are kept, and a tenth as many later forfeits.
     pub const MAX_GAMES: usize = 10_000;
 
-    pub fn add(&mut self, record: &Record, game: Game) {
+    pub fn add(&mut self, record: &Record) {
         self.total += 1;
-        let turns = game.turns().zip(&record.times_ms).skip(record.most_given_plies());
+        let turns = record.game().turns().zip(&record.times_ms).skip(record.most_opening_plies());
         for ((position, _), &time) in turns {
-            let player = record.players()[position.side_to_move()];
+            let player = record.names()[position.side_to_move()];
             self.times.entry(player.into()).or_default().add(position.phase(), time);
         }
         let extra = if record.reason == Reason::Normal { 0 } else { Self::MAX_GAMES / 10 };
         if self.games.len() < Self::MAX_GAMES + extra {
-            self.games.push((self.total, Record { moves: Vec::new(), ..record.clone() }, game));
+            self.games.push((self.total, record.clone()));
         }
     }
 }

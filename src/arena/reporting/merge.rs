@@ -7,9 +7,12 @@ use std::{
 
 use crate::{
     arena::{
-        match_file::{Header, MatchFile},
         rating::Sprt,
-        running::matches::{plan::Plan, scoreboard::Scoreboard},
+        running::matches::{
+            match_file::{Header, MatchFile},
+            plan::Plan,
+            scoreboard::Scoreboard,
+        },
     },
     files::FileError,
     shard::Shard,
@@ -64,9 +67,8 @@ impl Merger {
         while let Some(record) = file.next().transpose()? {
             let place = self.scoreboard.locate(&record).map_err(|error| file.blame(error))?;
             if *self.digests.entry(place).or_insert(record.digest()) != record.digest() {
-                return Err(file.name.error_at(file.line(), RERUN));
+                return Err(file.blame(RERUN));
             }
-            record.game(self.scoreboard.plan.rules).map_err(|error| file.blame(error))?;
             self.scoreboard.add(&record).map_err(|error| file.blame(error))?;
         }
         Ok(())

@@ -11,14 +11,16 @@ use super::{
 };
 use crate::{
     arena::{
-        match_file::MatchFile,
         rating::Results,
-        record::{Reason, Record},
-        running::{matches::plan::Plan, player::config::PlayerConfig},
+        running::{
+            matches::{match_file::MatchFile, plan::Plan},
+            player::config::PlayerConfig,
+        },
     },
     files::FileError,
-    game::{Game, Mark, Rules},
+    game::{Mark, Rules},
     json,
+    records::{Reason, Record},
 };
 
 pub(crate) struct Pool {
@@ -61,9 +63,8 @@ impl Pool {
             pool.enter_players(&file, &mut identities)?;
             let plan = crc32fast::hash(json::line(&file.header.plan).as_bytes());
             while let Some(record) = file.next().transpose()? {
-                let game = record.game(rules).map_err(|error| file.blame(error))?;
                 if seen.insert((plan, record.round, record.digest())) {
-                    pool.add(&record, game);
+                    pool.add(&record);
                 }
             }
         }
@@ -97,14 +98,15 @@ impl Pool {
     /// The places of X and O, if both are in the pool.
     pub fn players_of(&self, record: &Record) -> Option<[usize; 2]> {
         let place = |name: &str| self.names.iter().position(|own| own == name);
-        Some([place(&record.x)?, place(&record.o)?]).filter(|[x, o]| x != o)
+        Some([place(record.player(Mark::X)?)?, place(record.player(Mark::O)?)?])
+            .filter(|[x, o]| x != o)
     }
 
     /// Counts a game, unless one of its players is a stranger.
-    pub fn add(&mut self, record: &Record, game: Game) {
+    pub fn add(&mut self, record: &Record) {
         let Some([x, o]) = self.players_of(record) else { return };
         for (mark, pairing) in [(Mark::X, [x, o]), (Mark::O, [o, x])] {
-            let half_points = (2.0 * record.result.points(mark)) as usize;
+            let Some(half_points) = record.half_points(mark) else { return };
             self.results.entry(pairing).or_default().games[half_points] += 1;
             if half_points == 0 && record.reason != Reason::Normal {
                 *self.forfeits.entry((pairing[0], record.reason)).or_default() += 1;
@@ -113,7 +115,7 @@ impl Pool {
         self.games += 1;
         self.digests.insert(record.digest());
         if let Some(details) = &mut self.details {
-            details.add(record, game);
+            details.add(record);
         }
     }
 

@@ -4,10 +4,12 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use crate::arena::{
-    rating::{Estimate, Results, Sprt, Verdict, fit_ratings},
-    record::Reason,
-    running::matches::scoreboard::Scoreboard,
+use crate::{
+    arena::{
+        rating::{Estimate, Results, Sprt, Verdict, fit_ratings},
+        running::matches::scoreboard::Scoreboard,
+    },
+    records::Reason,
 };
 
 /// The first player's figures against all the others, and then each player's.

@@ -4,7 +4,6 @@
 //! [`player`]s. [`matches`], a [`league`] and a [`tune`] each decide which games those are.
 
 pub(crate) mod league;
-mod log_file;
 pub(crate) mod matches;
 pub(crate) mod openings;
 pub(crate) mod player;

@@ -4,12 +4,10 @@ use std::{sync::Arc, time::Duration};
 
 use super::player::{self, Context, Fault, Player, Reply, Request, config::PlayerConfig};
 use crate::{
-    arena::{
-        MatchError,
-        record::{Reason, Record},
-    },
+    arena::MatchError,
     game::{ByMark, Game, Mark, Outcome, Square},
     protocol::Go,
+    records::{Reason, Record},
     search::Score,
 };
 
@@ -77,8 +75,8 @@ impl<'a> Referee<'a> {
         Self { context, idle: Vec::new() }
     }
 
-    /// The game and its record, or `None` if the match was aborted first. An error ends the match.
-    pub fn play(&mut self, fixture: &Fixture) -> Result<Option<(Record, Game)>, MatchError> {
+    /// The record of the game, or `None` if the match was aborted first. An error ends the match.
+    pub fn play(&mut self, fixture: &Fixture) -> Result<Option<Record>, MatchError> {
         let mut sheet = Scoresheet::new(fixture);
         let mut seated = Vec::new();
         let ending =
@@ -242,21 +240,19 @@ impl<'a> Scoresheet<'a> {
         go
     }
 
-    fn finish(self, result: Outcome, reason: Reason, detail: Option<String>) -> (Record, Game) {
+    fn finish(self, result: Outcome, reason: Reason, detail: Option<String>) -> Record {
         let replies = || self.replies.iter();
-        let record = Record {
-            round: self.fixture.round,
-            x: self.fixture.players[Mark::X].name.clone(),
-            o: self.fixture.players[Mark::O].name.clone(),
-            fen: (!self.game.is_from_start()).then(|| self.game.start().to_string()),
-            moves: self.game.moves().iter().map(Square::to_string).collect(),
+        Record {
+            players: ByMark::from_fn(|mark| Some(self.fixture.players[mark].name.clone())),
+            result: Some(result),
+            reason,
+            detail,
+            round: Some(self.fixture.round),
+            opening_plies: Some(self.fixture.opening.moves().len().min(self.replies.len())),
             times_ms: replies().map(|reply| reply.time.as_millis() as u64).collect(),
             scores: replies().map(|reply| reply.score.map(Score::centipawns)).collect(),
             messages: replies().map(|reply| reply.message.clone()).collect(),
-            result,
-            reason,
-            detail,
-        };
-        (record, self.game)
+            ..self.game.into()
+        }
     }
 }

@@ -20,17 +20,15 @@ use std::{
 
 pub(crate) use super::referee::Fixture;
 use super::{
-    log_file::LogFile,
     player::{self, Context, config::PlayerConfig},
     referee::Referee,
 };
 use crate::{
-    arena::{
-        MatchError,
-        record::{Reason, Record},
-    },
-    game::{Game, Rules},
+    arena::MatchError,
+    files::LogFile,
+    game::Rules,
     platform::STACK_BYTES,
+    records::{Reason, Record},
 };
 
 /// How often the runner looks at the [`Interrupts`].
@@ -55,7 +53,7 @@ pub(crate) trait Fixtures {
     /// The next game. After `None` it is asked again whenever another game has finished.
     fn next(&mut self) -> Option<Fixture>;
 
-    fn finished(&mut self, record: Record, game: Game) -> Result<ControlFlow<()>, MatchError>;
+    fn finished(&mut self, record: Record) -> Result<ControlFlow<()>, MatchError>;
 }
 
 /// How games are run, whichever they are.
@@ -71,7 +69,6 @@ pub(crate) struct Runner<'a> {
 struct Played {
     fixture: Fixture,
     record: Record,
-    game: Game,
     /// The pauses that had been noticed when it began.
     pauses: u64,
 }
@@ -155,7 +152,7 @@ fn work(
     {
         let pauses = pauses.load(Relaxed);
         let Some(result) = referee.play(&fixture).transpose() else { return };
-        let _ = results.send(result.map(|(record, game)| Played { fixture, record, game, pauses }));
+        let _ = results.send(result.map(|record| Played { fixture, record, pauses }));
     }
 }
 
@@ -211,7 +208,7 @@ impl Dealer<'_> {
             for played in due {
                 if self.was_disturbed(&played) {
                     self.deal(played.fixture);
-                } else if schedule.finished(played.record, played.game)?.is_break() {
+                } else if schedule.finished(played.record)?.is_break() {
                     return Ok(());
                 }
             }
@@ -259,12 +256,12 @@ mod tests {
             (self.dealt <= 2).then(|| Fixture {
                 round: 0,
                 players,
-                opening: Game::default(),
+                opening: Default::default(),
                 seed: 0,
             })
         }
 
-        fn finished(&mut self, _: Record, _: Game) -> Result<ControlFlow<()>, MatchError> {
+        fn finished(&mut self, _: Record) -> Result<ControlFlow<()>, MatchError> {
             self.scored += 1;
             Ok(ControlFlow::Continue(()))
         }

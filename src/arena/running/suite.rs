@@ -1,48 +1,16 @@
-//! Positions with their good moves, on which any bot can be scored.
-//!
-//! The file is JSON Lines: a header, and then a position on each line.
+//! Scoring a bot on positions whose good moves are known.
 
 use std::{path::Path, sync::Arc};
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use super::{player::config::PlayerConfig, referee::Referee, runner::Runner};
 use crate::{
     arena::MatchError,
-    files::{FileError, TextFile, state::Format},
-    game::{Game, Position, Rules, Square},
-    json,
-    notation::ParseError,
+    files::{FileError, TextFile},
+    game::Square,
+    records::suite::{Puzzle, SuiteReader},
 };
-
-const FORMAT: Format = Format { name: "ninefold-suite", version: 1 };
-
-/// The position at the end of `game`, whose moves a CodinGame bot has to be led through.
-#[derive(Clone, Debug)]
-pub(crate) struct Puzzle {
-    pub game: Game,
-    pub good: Vec<Square>,
-}
-
-/// A puzzle as it is stored.
-#[derive(Serialize, Deserialize)]
-struct Line {
-    #[serde(with = "crate::json::as_text")]
-    rules: Rules,
-    /// Where the game began.
-    fen: String,
-    moves: Vec<String>,
-    good: Vec<String>,
-}
-
-impl Line {
-    fn puzzle(&self) -> Result<Puzzle, ParseError> {
-        let game = Game::from_moves(Position::from_fen(&self.fen, self.rules)?, &self.moves)?;
-        let legal = |name| Ok(Game::from_moves(*game.position(), [name])?.moves()[0]);
-        let good = self.good.iter().map(legal).collect::<Result<_, ParseError>>()?;
-        Ok(Puzzle { game, good })
-    }
-}
 
 /// What a bot made of a suite. It is also the JSON.
 #[derive(Default, Serialize)]
@@ -57,33 +25,9 @@ pub(crate) struct Suite(pub Vec<Puzzle>);
 
 impl Suite {
     pub fn read(path: &Path) -> Result<Self, FileError> {
-        let mut file = TextFile::open(path)?;
-        let name = file.name.clone();
-        let (_, header) = file.next_content().ok_or_else(|| name.error("the file is empty"))??;
-        FORMAT.parse::<()>(&header).map_err(|error| name.error(error))?;
-        let mut puzzles: Vec<Puzzle> = Vec::new();
-        while let Some((number, text)) = file.next_content().transpose()? {
-            let line: Line = serde_json::from_str(&text).map_err(|error| {
-                name.error_at(number, format!("this is not a position: {error}"))
-            })?;
-            if line.good.is_empty() {
-                return Err(name.error_at(number, "it names no good move"));
-            }
-            puzzles.push(line.puzzle().map_err(|error| name.error_at(number, error))?);
-        }
-        Ok(Self(puzzles))
-    }
-
-    pub fn to_text(&self) -> String {
-        let lines = self.0.iter().map(|Puzzle { game, good }| {
-            json::line(&Line {
-                rules: game.start().rules(),
-                fen: game.start().to_string(),
-                moves: json::names(game.moves()),
-                good: json::names(good),
-            })
-        });
-        [json::line(&FORMAT.stamp(()))].into_iter().chain(lines).collect()
+        let TextFile { name, text, .. } = TextFile::open(path)?;
+        let puzzles = SuiteReader::new(text).and_then(Iterator::collect);
+        puzzles.map(Self).map_err(|error| name.blame(error))
     }
 
     /// Asks `config` for a move in each position. `progress` is shown that, or why there was none.

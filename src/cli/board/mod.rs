@@ -10,8 +10,8 @@ use std::{
 
 use anyhow::{Context, Result};
 
-use super::{flags::EngineFlags, input::Typed, terminal};
-use crate::{game::Game, page};
+use super::{flags::EngineFlags, input::Single, terminal};
+use crate::{game::Game, records::link};
 
 /// A browser keeps a game for each port, so the same one is used whenever it is free.
 const USUAL_PORT: u16 = 9009;
@@ -21,7 +21,7 @@ const USUAL_PORT: u16 = 9009;
 #[command(after_help = "Example:\n  ninefold board e5 d6")]
 pub(super) struct Args {
     #[command(flatten)]
-    start: Typed,
+    start: Single,
     /// The port to serve on, for this machine alone; 0 is any free one [default: 9009, if free]
     #[arg(long, value_name = "N")]
     port: Option<u16>,
@@ -33,14 +33,15 @@ pub(super) struct Args {
 }
 
 impl Args {
-    pub fn run(self) -> Result<()> {
-        let game = self.start.read()?.game;
-        let is_given = !self.start.words.is_empty() || game != Game::default();
+    pub fn run(mut self) -> Result<()> {
+        self.start.keeps_variations = true;
+        let record = self.start.read()?;
+        let is_given = self.start.is_given() || *record.game() != Game::default();
         // This finds any fault in the flags, and keeps the network's rows for every tab.
         let _ready = self.engine.engine(1)?;
         let listener = self.listen()?;
         let port = listener.local_addr()?.port();
-        let place = if is_given { page::address_of(&game) } else { String::new() };
+        let place = if is_given { link::fragment(&record) } else { String::new() };
         let address = format!("http://127.0.0.1:{port}/{place}");
         writeln!(io::stdout(), "{address}")?;
         terminal::note("The board is at that address until you press Ctrl-C.");

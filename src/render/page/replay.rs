@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use crate::{
-    arena::record::Record,
     game::{Game, Mark, Position, Rules},
-    notation::{Notation, pgn, printable},
+    notation::{self, Notation, printable},
+    records::Record,
     render::view::{BoardView, Labels, MoveNote},
     review::ReviewedMove,
 };
@@ -72,23 +72,23 @@ impl Replay {
         }
     }
 
-    pub fn recorded(record: &Record, game: &Game, number: usize) -> Self {
-        let [x, o] = record.players().0.map(printable);
+    pub fn recorded(record: &Record, number: usize) -> Self {
+        let [x, o] = record.names().0.map(printable);
         let forfeit = record
             .forfeiter()
             .map(|name| format!("{} forfeits ({})", printable(name), record.reason.name()));
         let group = |mark: Mark| {
-            let verb = ["loses", "draws", "wins"][(2.0 * record.result.points(mark)) as usize];
-            format!("{} {verb}", printable(record.players()[mark]))
+            let verb = ["loses", "draws", "wins"][record.half_points(mark)?];
+            Some(format!("{} {verb}", printable(record.names()[mark])))
         };
         Self {
             title: format!(
                 "{number}. {x} – {o}  {}",
-                pgn::result(Some(record.result)).replace("1/2", "½")
+                notation::result(record.result).replace("1/2", "½")
             ),
             detail: forfeit.iter().chain(&record.detail).cloned().collect::<Vec<_>>().join(": "),
-            groups: Mark::BOTH.map(group).into_iter().chain(forfeit).collect(),
-            ..Self::new(game).with_remarks(record)
+            groups: Mark::BOTH.into_iter().filter_map(group).chain(forfeit).collect(),
+            ..Self::new(record.game()).with_remarks(record)
         }
     }
 

@@ -93,12 +93,14 @@ pub(crate) fn of_tuning(tuned: &Tuned, rules: Rules, notation: Notation) -> Stri
 pub(crate) fn of_review(view: &ReviewView) -> String {
     let review = view.review;
     let rules = review.game().start().rules();
-    let ending = review.game().position().outcome();
-    let ending = ending.map_or("the game is not over".into(), |outcome| outcome.to_string());
+    let ending = view.record.ending().unwrap_or_else(|| match view.record.result {
+        Some(outcome) => format!("The result: {outcome}."),
+        None => "The game is not over.".into(),
+    });
     let title = format!("{} against {}", view.name(Mark::X), view.name(Mark::O));
-    let mut page = Page::new(title, &format!("Under {rules} rules, {ending}. {}", view.decision()));
+    let mut page = Page::new(title, &format!("Under {rules} rules. {ending} {}", view.decision()));
 
-    let mut replay = Replay::new(review.game());
+    let mut replay = Replay::new(review.game()).with_remarks(view.record);
     replay.open = review.deciding_move().map_or(0, |index| index + 1);
     for (ply, reviewed) in review.moves().iter().enumerate() {
         replay.note(ply, reviewed, view.notation);
@@ -122,21 +124,18 @@ pub(crate) fn of_diagnosis(found: &Diagnosis, notation: Notation) -> String {
 
     let replay = |costly: &CostlyPosition| {
         let played = &found.games.games[costly.game];
-        let mut replay = Replay::new(&played.game);
-        if let Some(record) = &played.record {
-            replay = replay.with_remarks(record);
-        }
+        let mut replay = Replay::new(played.record.game()).with_remarks(&played.record);
         replay.title = format!(
             "{}  −{:.0}%",
             diagnosis::title(found, costly, notation),
             costly.reviewed.loss()
         );
-        replay.detail = format!("As {} against {}", played.side, printable(&played.opponent));
+        replay.detail = format!("As {} against {}", played.side, printable(played.opponent()));
         replay.open = costly.ply + 1;
         replay.note(costly.ply, &costly.reviewed, notation);
         replay
     };
-    let rules = found.games.games[0].game.start().rules();
+    let rules = found.games.games[0].record.game().start().rules();
     page.replays(
         "The costliest positions",
         Replays::new(rules, notation, found.positions.iter().map(replay)),
@@ -208,8 +207,7 @@ fn add_games(page: &mut Page, details: Option<&ReportDetails>, rules: Rules, not
             &diagnosis::times(times.iter().map(|(name, time)| (name.as_str(), time))),
         );
     }
-    let replays =
-        games.iter().map(|(number, record, game)| Replay::recorded(record, game, *number));
+    let replays = games.iter().map(|(number, record)| Replay::recorded(record, *number));
     let heading = if games.len() < *total {
         format!("{} of the games", games.len())
     } else {

@@ -4,9 +4,9 @@ use std::collections::HashSet;
 
 use super::{PlayersGames, Reviewers, WeighedMove};
 use crate::{
-    arena::running::suite::Puzzle,
     engine::{Engine, EngineError},
     game::Square,
+    records::suite::Puzzle,
     review::ReviewedMove,
     search::Limits,
 };
@@ -33,7 +33,7 @@ pub(crate) struct CostlyPosition {
 
 impl CostlyPosition {
     pub fn puzzle(&self, games: &PlayersGames) -> Puzzle {
-        let mut game = games.games[self.game].game.clone();
+        let mut game = games.games[self.game].record.game().clone();
         game.truncate(self.ply);
         Puzzle { game, good: self.good.clone() }
     }

@@ -4,11 +4,9 @@ use std::collections::BTreeMap;
 
 use super::{Topic, WeighedMove, selection::PlayedGame};
 use crate::{
-    arena::{
-        record::{Reason, Record},
-        reporting::details::TimeUse,
-    },
-    game::{Mark, Outcome},
+    arena::reporting::details::TimeUse,
+    game::Mark,
+    records::{Reason, Record},
     review::ReviewedMove,
 };
 
@@ -89,20 +87,16 @@ pub(crate) struct Figures {
 impl Figures {
     /// Adds the part of `side` in a game. `moves` are those after its given opening.
     pub(super) fn add(&mut self, played: &PlayedGame, moves: &[WeighedMove], side: Mark) {
-        if let Some(result) = played.result() {
+        if let Some(result) = played.record.result {
             self.results[(2.0 * result.points(side)) as usize] += 1;
         }
         let own = moves.iter().zip(played.given..).filter(|(own, _)| own.reviewed.mover() == side);
         for (WeighedMove { reviewed, stake }, ply) in own {
             self.add_move(reviewed, *stake);
-            if let Some(record) = &played.record {
-                self.add_notes(record, ply, reviewed);
-            }
+            self.add_notes(&played.record, ply, reviewed);
         }
-        if let Some(record) =
-            played.record.as_ref().filter(|record| record.reason != Reason::Normal)
-            && record.result == Outcome::Win(!side)
-        {
+        let record = &played.record;
+        if record.reason.is_forfeit() && record.quitter() == Some(side) {
             let last = moves.last().map(|last| &last.reviewed);
             let chance = last.map_or(50.0, |last| last.chance_of(side, last.played()));
             self.forfeits.entry(record.reason).or_default().add(chance / 100.0, 1.0);

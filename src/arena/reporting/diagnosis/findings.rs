@@ -7,7 +7,7 @@
 use serde::Serialize;
 
 use super::{Figures, Loss, Topic};
-use crate::arena::record::Reason;
+use crate::records::Reason;
 
 /// A review finds that even a perfect player gives up about this share of what is at stake.
 const NOISE: f64 = 0.02;
@@ -62,7 +62,8 @@ fn of_forfeits(reason: Reason, Loss { points, moves: games, .. }: Loss) -> Findi
         Reason::Time => "on time",
         Reason::Illegal => "by an illegal move",
         Reason::Hang => "by a hang",
-        Reason::Crash | Reason::Normal => "by a crash",
+        Reason::Crash => "by a crash",
+        _ => "by abandoning them",
     };
     let text = format!(
         "It forfeited {games} of its games {how}, in which it stood to score {points:.1} points."

@@ -111,7 +111,7 @@ impl<'a> Reviewers<'a> {
         progress: &(dyn Fn() + Sync),
     ) -> Result<Option<Diagnosis>, EngineError> {
         let reviews = self.map(&games.games, |engine, played| {
-            let turns = played.game.turns().skip(played.given);
+            let turns = played.record.game().turns().skip(played.given);
             let moves = turns.map(|(position, square)| self.weigh(engine, position, square));
             let moves = moves.collect::<Result<Vec<_>, _>>();
             progress();

@@ -21,14 +21,11 @@ use super::{
     runner::Runner,
 };
 use crate::{
-    arena::{
-        MatchError, SettingError,
-        game_log::{self, GameLog},
-        reporting::pool::Pool,
-    },
-    files::{FileError, FileName, Lock, TextFile, state},
+    arena::{MatchError, SettingError, reporting::pool::Pool},
+    files::{FileError, FileName, Lock, TextFile, game_log::GameLogFile, state},
     game::Rules,
     notation::excerpt,
+    records::game_log::{self, Header},
 };
 
 const FORMAT: state::Format = state::Format { name: "ninefold-league", version: 1 };
@@ -216,9 +213,9 @@ impl League {
         let mut pool = Pool::new(self.terms().rules, self.names(), keeps_details);
         let path = self.games_path();
         if path.metadata().is_ok_and(|file| file.len() > 0) {
-            for game in GameLog::new::<()>(TextFile::open(&path)?, &game_log::LEAGUE)?.1 {
-                let (record, game) = game?;
-                pool.add(&record, game);
+            for record in GameLogFile::<Header<()>>::new(TextFile::open(&path)?, game_log::LEAGUE)?
+            {
+                pool.add(&record?);
             }
         }
         Ok(pool)

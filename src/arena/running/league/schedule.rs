@@ -12,10 +12,7 @@ use super::League;
 use crate::{
     arena::{
         MatchError,
-        game_log::{self, GameLog, Header},
         rating::{Uncertainty, fit_ratings},
-        record::Record,
-        record_writer::RecordWriter,
         reporting::pool::Pool,
         running::{
             openings::Openings,
@@ -23,8 +20,15 @@ use crate::{
             runner::{Fixture, Fixtures, Runner},
         },
     },
-    files::OpenMode,
+    files::{
+        Journal, OpenMode,
+        game_log::{GameLogWriter, OpenGameLog},
+    },
     game::{ByMark, Game},
+    records::{
+        Record,
+        game_log::{self, Header},
+    },
 };
 
 impl League {
@@ -43,19 +47,14 @@ impl League {
         let mut pool = Pool::new(terms.rules, self.names(), false);
         let mut dealt = Dealt::default();
         let header = Header { rules: terms.rules, settings: () };
-        let count = |record: Record, game| {
+        let count = |record: Record| {
             if let Some(seats) = pool.players_of(&record) {
-                dealt.rounds.entry(seats).or_default().insert(record.round);
+                dealt.rounds.entry(seats).or_default().extend(record.round);
             }
-            pool.add(&record, game);
+            pool.add(&record);
         };
-        let writer = GameLog::append_to(
-            &self.games_path(),
-            OpenMode::Resume,
-            &game_log::LEAGUE,
-            &header,
-            count,
-        )?;
+        let journal = Journal::open(&self.games_path(), OpenMode::Resume)?;
+        let writer = OpenGameLog::new(journal, game_log::LEAGUE)?.resume(&header, count)?;
         let mut season = Season {
             players: players.into_iter().map(Arc::new).collect(),
             retired: self.roster.players.iter().map(|member| member.retired).collect(),
@@ -106,7 +105,7 @@ struct Season<'a> {
     left: u64,
     pool: Pool,
     dealt: Dealt,
-    writer: RecordWriter,
+    writer: GameLogWriter,
     progress: &'a mut dyn FnMut(&Record),
 }
 
@@ -140,9 +139,9 @@ impl Fixtures for Season<'_> {
         })
     }
 
-    fn finished(&mut self, record: Record, game: Game) -> Result<ControlFlow<()>, MatchError> {
+    fn finished(&mut self, record: Record) -> Result<ControlFlow<()>, MatchError> {
         self.writer.write(&record)?;
-        self.pool.add(&record, game);
+        self.pool.add(&record);
         (self.progress)(&record);
         Ok(ControlFlow::Continue(()))
     }

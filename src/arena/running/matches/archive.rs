@@ -2,15 +2,17 @@
 
 use std::path::PathBuf;
 
-use super::{pgn_file::PgnFile, scoreboard::Scoreboard};
+use super::{
+    match_file::{Header, MatchFile},
+    pgn_file::PgnFile,
+    scoreboard::Scoreboard,
+};
 use crate::{
-    arena::{
-        match_file::{Header, MatchFile},
-        record::Record,
-        record_writer::{RecordWriter, end_of_whole_lines},
+    files::{
+        FileError, Journal, OpenMode,
+        game_log::{GameLogWriter, OpenGameLog},
     },
-    files::{FileError, Journal, OpenMode, TextFile},
-    game::Game,
+    records::{Record, game_log::MATCH},
 };
 
 /// Where a match's games go.
@@ -28,7 +30,7 @@ pub(crate) struct Outputs {
 
 /// The match file and the PGN file, either of which may be left out.
 pub(super) struct Archive {
-    records: Option<RecordWriter>,
+    records: Option<GameLogWriter>,
     pgn: Option<PgnFile>,
     is_new: bool,
 }
@@ -46,24 +48,28 @@ impl Archive {
             records.take_if(|_| !outputs.resume).into_iter().for_each(Journal::discard);
         })?;
 
-        let mut earlier = None;
-        let mut whole = 0;
-        if let Some(journal) = &mut records {
-            whole = end_of_whole_lines(journal, Header::START)?;
-            let file = TextFile::new(journal.name.clone(), journal.reader()?);
-            earlier = (whole > 0).then(|| MatchFile::new(file)).transpose()?;
-        }
+        let mut records = records.map(|journal| OpenGameLog::new(journal, MATCH)).transpose()?;
+        let earlier = records.as_mut().map(OpenGameLog::earlier).transpose()?.flatten();
+        let earlier = earlier.map(MatchFile::checked).transpose()?;
         let header = settle_names(header, earlier.as_ref())?;
         let mut pgn =
             pgn.map(|journal| PgnFile::new(journal, &header.plan, outputs)).transpose()?;
         let mut scoreboard =
             Scoreboard::new(header.plan.clone(), header.shard, outputs.keeps_details);
         if let Some(file) = earlier {
+            let changed = header.changed_programs(&file.header).next().map(String::from);
+            let name = file.name.clone();
             count_earlier_games(file, &mut scoreboard, pgn.as_mut())?;
+            if let Some(player) = changed.filter(|_| !scoreboard.is_finished()) {
+                let why = format!(
+                    "the program of {player} has changed since it began; start another match"
+                );
+                return Err(name.error(why));
+            }
         }
 
         // Only now is the file known to be this match's, and safe to cut.
-        let records = records.map(|file| RecordWriter::new(file, whole, &header)).transpose()?;
+        let records = records.map(|file| file.go_on(&header)).transpose()?;
         Ok((Self { records, pgn, is_new: !outputs.resume }, scoreboard))
     }
 
@@ -76,9 +82,9 @@ impl Archive {
         }
     }
 
-    pub fn write(&mut self, record: &Record, game: &Game) -> Result<(), FileError> {
+    pub fn write(&mut self, record: &Record) -> Result<(), FileError> {
         self.records.as_mut().map_or(Ok(()), |records| records.write(record))?;
-        self.pgn.as_mut().map_or(Ok(()), |pgn| pgn.write(record, game))
+        self.pgn.as_mut().map_or(Ok(()), |pgn| pgn.write(record))
     }
 
     pub fn sync(&mut self) -> Result<(), FileError> {
@@ -93,10 +99,9 @@ fn count_earlier_games(
     mut pgn: Option<&mut PgnFile>,
 ) -> Result<(), FileError> {
     while let Some(record) = file.next().transpose()? {
-        let game = record.game(scoreboard.plan.rules).map_err(|error| file.blame(error))?;
         let is_new = scoreboard.add(&record).map_err(|error| file.blame(error))?;
         if is_new && let Some(pgn) = &mut pgn {
-            pgn.write(&record, &game)?;
+            pgn.write(&record)?;
         }
     }
     Ok(())
@@ -116,12 +121,6 @@ fn settle_names(mut header: Header, earlier: Option<&MatchFile>) -> Result<Heade
     }
     if found.shard != header.shard {
         return Err(name.error(format!("it holds shard {}, not {}", found.shard, header.shard)));
-    }
-    for player in header.changed_programs(found) {
-        let why = format!(
-            "the program of {player} has changed since it began, so its figures mix two programs"
-        );
-        log::warn!("{}", name.error(why));
     }
     Ok(header)
 }

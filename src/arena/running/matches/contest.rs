@@ -9,14 +9,13 @@ use fastrand::Rng;
 
 use super::{
     archive::{Archive, Outputs},
+    match_file::Header,
     plan::Plan,
     scoreboard::Scoreboard,
 };
 use crate::{
     arena::{
         MatchError,
-        match_file::Header,
-        record::Record,
         running::{
             openings::Openings,
             player::{config::PlayerConfig, program},
@@ -24,6 +23,7 @@ use crate::{
         },
     },
     game::{ByMark, Game},
+    records::Record,
     shard::Shard,
 };
 
@@ -134,8 +134,8 @@ impl Fixtures for Rounds<'_> {
         self.due.pop()
     }
 
-    fn finished(&mut self, record: Record, game: Game) -> Result<ControlFlow<()>, MatchError> {
-        self.archive.write(&record, &game)?;
+    fn finished(&mut self, record: Record) -> Result<ControlFlow<()>, MatchError> {
+        self.archive.write(&record)?;
         self.scoreboard.add(&record).expect("the game came from this schedule");
         let is_stuck = self.scoreboard.is_testing()
             && self.scoreboard.repeats_in_a_row >= MAX_REPEATS_IN_A_ROW;

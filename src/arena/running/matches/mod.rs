@@ -2,6 +2,7 @@
 
 pub(crate) mod archive;
 pub(crate) mod contest;
+pub(crate) mod match_file;
 pub(crate) mod names;
 mod pgn_file;
 pub(crate) mod plan;

@@ -10,12 +10,16 @@ use super::plan::Plan;
 use crate::{
     arena::{
         rating::{Results, Verdict},
-        record::{Reason, Record, RecordError},
         reporting::details::ReportDetails,
     },
     game::Mark,
+    records::{Reason, Record},
     shard::Shard,
 };
+
+#[derive(Debug, thiserror::Error)]
+#[error("this game is not in the match's schedule")]
+pub(crate) struct NotScheduled;
 
 /// One game of a pair.
 #[derive(Clone, Copy)]
@@ -87,6 +91,11 @@ impl Scoreboard {
         self.shard.len(self.plan.pairs()) * self.plan.legs(0).len() as u64
     }
 
+    /// Whether no game is left to be played.
+    pub fn is_finished(&self) -> bool {
+        self.verdict.is_some() || self.games_seen >= self.games_planned()
+    }
+
     /// Whether an SPRT may yet end the match.
     pub const fn is_testing(&self) -> bool {
         self.plan.sprt.is_some() && !self.has_gaps && self.verdict.is_none()
@@ -100,37 +109,37 @@ impl Scoreboard {
     }
 
     /// The pair and the leg that a record is of.
-    pub fn locate(&self, record: &Record) -> Result<(u64, usize), RecordError> {
+    pub fn locate(&self, record: &Record) -> Result<(u64, usize), NotScheduled> {
         let find = || {
             let index =
                 |name: &str| self.plan.players.iter().position(|player| player.name == name);
-            let x = index(&record.x)?;
-            let o = index(&record.o)?;
+            let x = index(record.player(Mark::X)?)?;
+            let o = index(record.player(Mark::O)?)?;
+            let round = record.round?;
             let pairing = self.pairings.binary_search(&[x.min(o), x.max(o)]).ok()?;
-            let pair = u64::from(record.round) * self.pairings.len() as u64 + pairing as u64;
+            let pair = u64::from(round) * self.pairings.len() as u64 + pairing as u64;
             let leg = usize::from(x > o);
-            let is_planned =
-                record.round < self.plan.rounds && self.plan.legs(record.round).contains(&leg);
+            let is_planned = round < self.plan.rounds && self.plan.legs(round).contains(&leg);
             is_planned.then_some((pair, leg))
         };
-        find().ok_or(RecordError::NotScheduled)
+        find().ok_or(NotScheduled)
     }
 
     /// Takes in a game, and says whether it is new. One that is here already is ignored.
-    pub fn add(&mut self, record: &Record) -> Result<bool, RecordError> {
+    pub fn add(&mut self, record: &Record) -> Result<bool, NotScheduled> {
         let (pair, leg) = self.locate(record)?;
-        let place = self.shard.place_of(pair).ok_or(RecordError::NotScheduled)?;
+        let place = self.shard.place_of(pair).ok_or(NotScheduled)?;
         if !self.lacks(pair, leg) {
             return Ok(false);
         }
-        let half_points = (2.0 * record.result.points(Mark::BOTH[leg])) as usize;
+        let half_points = record.half_points(Mark::BOTH[leg]).ok_or(NotScheduled)?;
         let game = Leg { half_points, reason: record.reason, digest: record.digest() };
         self.waiting.entry(place).or_default()[leg] = Some(game);
         self.games_seen += 1;
         if let Some(details) = &mut self.details {
-            details.add(record, record.game(self.plan.rules)?);
+            details.add(record);
         }
-        if record.players().0.contains(&self.plan.players[0].name.as_str()) {
+        if record.names().0.contains(&self.plan.players[0].name.as_str()) {
             self.running_score[half_points] += 1;
         }
         while let Some(&legs) = self.waiting.get(&self.counted)
@@ -209,7 +218,7 @@ mod tests {
     use super::*;
     use crate::{
         arena::{rating::Sprt, running::player::config::PlayerConfig},
-        game::Outcome,
+        game::{ByMark, Game, Outcome},
     };
 
     fn run(records: &[Record]) -> (Option<Verdict>, Results, u64) {
@@ -230,22 +239,24 @@ mod tests {
     fn the_verdict_does_not_depend_on_the_order_in_which_games_finish() {
         let mut rng = fastrand::Rng::with_seed(2);
         let game = |number: usize| {
-            let line = serde_json::json!({
-                "round": number / 2,
-                "x": (["a", "b"][number % 2]),
-                "o": (["b", "a"][number % 2]),
-                "moves": [number.to_string()],
-                "result": Outcome::ALL[rng.usize(..3)].name(),
-                "reason": "normal",
-            });
-            serde_json::from_value(line).unwrap()
+            let names = if number.is_multiple_of(2) { ["a", "b"] } else { ["b", "a"] };
+            let mut game = Game::default();
+            for _ in 0..8 {
+                game.play(game.position().random_move(&mut rng).unwrap()).unwrap();
+            }
+            Record {
+                players: ByMark(names.map(|name| Some(name.into()))),
+                round: Some(number as u32 / 2),
+                result: Some(Outcome::ALL[rng.usize(..3)]),
+                ..game.into()
+            }
         };
         let mut records: Vec<Record> = (0..2000).map(game).collect();
         let in_order = run(&records);
         assert_eq!((in_order.0, in_order.2), (Some(Verdict::H0), 2000));
         assert!(in_order.1.games.iter().sum::<u64>() < 2000);
         assert_eq!(run(&records[1..]).0, None);
-        records.sort_by_key(|record| record.result == Outcome::Draw);
+        records.sort_by_key(|record| record.result == Some(Outcome::Draw));
         assert_eq!(run(&records), in_order);
     }
 }

@@ -9,7 +9,7 @@ use fastrand::Rng;
 
 pub(crate) use self::{random::RandomOpenings, selection::Selection};
 use crate::{
-    files::{FileError, GameFile, TextFile},
+    files::{FileError, GameFile},
     game::{Game, Position, Rules},
     notation::{self, Dialect},
 };
@@ -66,12 +66,12 @@ impl Openings {
     }
 
     pub fn read(path: &Path, dialect: Dialect, choice: Choice) -> Result<Self, FileError> {
-        let mut file = GameFile::of_positions(TextFile::open(path)?, dialect);
+        let mut file = GameFile::of_positions(path, dialect)?;
         let mut rng = choice.shuffle.map(Rng::with_seed);
         let mut games = Vec::new();
         let mut index = 0;
-        while let Some(named) = file.next() {
-            let mut game = named?.game;
+        while let Some(record) = file.next() {
+            let mut game = record?.game().clone();
             game.truncate(choice.plies.unwrap_or(usize::MAX));
             if let Some(outcome) = game.position().outcome() {
                 return Err(

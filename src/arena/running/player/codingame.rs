@@ -9,11 +9,11 @@ use fastrand::Rng;
 
 use super::{Context, Fault, Player, Reply, Request, config::PlayerConfig, process::Process};
 use crate::{
-    arena::record::Reason,
     files,
     game::{Position, Square},
     notation::{excerpt, printable},
     protocol::codingame::{self, Turn},
+    records::Reason,
 };
 
 /// The site's limit for a bot's first turn, which includes starting up.

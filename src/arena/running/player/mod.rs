@@ -21,11 +21,12 @@ use std::{
 use tempfile::TempPath;
 
 use self::config::PlayerConfig;
-use super::log_file::LogFile;
 use crate::{
-    arena::{MatchError, record::Reason},
+    arena::MatchError,
+    files::LogFile,
     game::{Game, Rules, Square},
     protocol::Go,
+    records::Reason,
     search::Score,
 };
 

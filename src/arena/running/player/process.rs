@@ -15,11 +15,7 @@ use std::{
 use process_wrap::std::{ChildWrapper, CommandWrap};
 
 use super::{Context, Fault, config::PlayerConfig, program};
-use crate::{
-    arena::{record::Reason, running::log_file::LogFile},
-    lines::LineReader,
-    notation::printable,
-};
+use crate::{files::LogFile, lines::LineReader, notation::printable, records::Reason};
 
 /// The likeliest reason for a bot's first silence.
 pub(super) const FLUSH_ADVICE: &str = " (if it printed one, it must flush stdout after each line)";

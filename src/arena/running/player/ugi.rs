@@ -9,10 +9,10 @@ use super::{
     process::{FLUSH_ADVICE, Process},
 };
 use crate::{
-    arena::record::Reason,
     game::{Game, Position, Rules, Square},
     notation::{self, excerpt, printable},
     protocol::{Response, Spelling},
+    records::Reason,
 };
 
 /// How long `ugiok` and `readyok` may take, unless the player's `timeout` is given.

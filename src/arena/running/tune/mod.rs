@@ -18,15 +18,16 @@ use super::{
     runner::{Fixture, Fixtures, Runner},
 };
 use crate::{
-    arena::{
-        MatchError,
-        game_log::{self, GameLog, Header},
-        record::Record,
-        record_writer::RecordWriter,
-        reporting::details::ReportDetails,
+    arena::{MatchError, reporting::details::ReportDetails},
+    files::{
+        Journal, OpenMode, TextFile,
+        game_log::{GameLogFile, GameLogWriter, OpenGameLog},
     },
-    files::{OpenMode, TextFile},
     game::{ByMark, Game, Mark, Rules},
+    records::{
+        Record,
+        game_log::{self, Header},
+    },
     search::Tuning,
 };
 
@@ -126,8 +127,9 @@ impl Tune {
         let now = program::checksum(&self.settings.engine);
         let file =
             (self.mode == OpenMode::Resume).then(|| TextFile::open(&self.out).ok()).flatten();
-        let earlier = file.and_then(|file| GameLog::new::<Origin>(file, &game_log::TUNING).ok());
-        let program = earlier.map_or(Some(now.clone()), |(header, _)| header.settings.program);
+        let earlier =
+            file.and_then(|file| GameLogFile::<Header<Origin>>::new(file, game_log::TUNING).ok());
+        let program = earlier.map_or(Some(now.clone()), |file| file.header.settings.program);
         if program.as_ref().is_some_and(|program| *program != now) {
             log::warn!(
                 "the program of {} has changed since the run began",
@@ -151,8 +153,9 @@ impl Tune {
 
         let mut learner = Learner::new(settings, self.keeps_details);
         let header = self.header();
-        let learn = |record: Record, game| learner.learn(&record, game);
-        let writer = GameLog::append_to(&self.out, self.mode, &game_log::TUNING, &header, learn)?;
+        let learn = |record: Record| learner.learn(&record);
+        let writer = OpenGameLog::new(Journal::open(&self.out, self.mode)?, game_log::TUNING)?
+            .resume(&header, learn)?;
         progress(&learner.tuned, None);
 
         let mut rounds = Rounds {
@@ -191,13 +194,14 @@ impl<'a> Learner<'a> {
         Self { settings, spsa, played: HashSet::new(), tuned }
     }
 
-    fn learn(&mut self, record: &Record, game: Game) {
-        let nudged = if record.x == NAMES[0] { Mark::X } else { Mark::O };
-        let number = record.round.saturating_mul(2) | nudged as u32;
+    fn learn(&mut self, record: &Record) {
+        let (Some(round), Some(result)) = (record.round, record.result) else { return };
+        let nudged = if record.names()[Mark::X] == NAMES[0] { Mark::X } else { Mark::O };
+        let number = round.saturating_mul(2) | nudged as u32;
         if number >= self.settings.games || !self.played.insert(number) {
             return;
         }
-        self.spsa.learn(record.round, f64::from(2.0 * record.result.points(nudged) - 1.0));
+        self.spsa.learn(round, f64::from(2.0 * result.points(nudged) - 1.0));
         let tuned = &mut self.tuned;
         tuned.games += 1;
         tuned.forfeits += u32::from(record.forfeiter().is_some());
@@ -209,7 +213,7 @@ impl<'a> Learner<'a> {
             tuned.course.push((tuned.games, self.spsa.values.clone()));
         }
         if let Some(details) = &mut tuned.details {
-            details.add(record, game);
+            details.add(record);
         }
     }
 
@@ -240,7 +244,7 @@ struct Rounds<'a> {
     openings: Openings,
     next_round: u32,
     due: Vec<Fixture>,
-    writer: RecordWriter,
+    writer: GameLogWriter,
     progress: &'a mut dyn FnMut(&Tuned, Option<&Record>),
 }
 
@@ -253,9 +257,9 @@ impl Fixtures for Rounds<'_> {
         self.due.pop()
     }
 
-    fn finished(&mut self, record: Record, game: Game) -> Result<ControlFlow<()>, MatchError> {
+    fn finished(&mut self, record: Record) -> Result<ControlFlow<()>, MatchError> {
         self.writer.write(&record)?;
-        self.learner.learn(&record, game);
+        self.learner.learn(&record);
         (self.progress)(&self.learner.tuned, Some(&record));
         Ok(ControlFlow::Continue(()))
     }

@@ -68,7 +68,7 @@ fn play(config: &PlayerConfig, terms: &Terms, runner: &Runner) -> Result<(), Mat
     for players in [[bot.clone(), random.clone()], [random, bot]] {
         let fixture =
             Fixture { round: 0, players: ByMark(players), opening: opening.clone(), seed: 0 };
-        let (record, _) = referee.play(&fixture)?.ok_or_else(|| failed("interrupted".into()))?;
+        let record = referee.play(&fixture)?.ok_or_else(|| failed("interrupted".into()))?;
         if let Some(detail) = record.detail {
             return Err(failed(format!("it forfeited a trial game: {detail}")));
         }

@@ -5,10 +5,14 @@
 
 use std::collections::{HashMap, VecDeque};
 
-use super::{
-    Dialect, MAX_GAME_BYTES, NamedGame, Notation, ParseError, Problem, Token, excerpt,
-    lexer::{self, Lexer},
-    reader, title,
+use super::{read, remark, title};
+use crate::{
+    notation::{
+        Dialect, MAX_GAME_BYTES, Notation, Problem, Token, excerpt,
+        lexer::{self, Lexer},
+        printable, start,
+    },
+    records::{ReadError, Reading, Record, Text},
 };
 
 /// What a file is expected to hold, which decides what the end of a line means.
@@ -21,13 +25,6 @@ pub(crate) enum Contents {
     Games,
 }
 
-/// What some lines turned out to be.
-pub(crate) enum Item {
-    Game(Result<NamedGame, ParseError>),
-    /// A heading, made safe to print.
-    Title(String),
-}
-
 /// The tokens of the game that is being gathered.
 #[derive(Default)]
 struct Draft {
@@ -38,6 +35,8 @@ struct Draft {
     tags: HashMap<String, usize>,
     /// The number of tokens before the latest blank line, and the number of the line after it.
     gap: Option<(usize, usize)>,
+    /// It has more than comments.
+    has_begun: bool,
     has_moves: bool,
     has_numbers: bool,
     has_result: bool,
@@ -46,45 +45,72 @@ struct Draft {
     variations: u32,
 }
 
-/// Takes a file line by line, and gives out each game as soon as it is whole.
-pub(crate) struct Splitter {
+/// Reads a file line by line, and gives out each game as soon as it is whole.
+pub(in crate::records) struct Splitter<'a> {
+    text: Text<'a>,
     dialect: Dialect,
     contents: Contents,
     lexer: Lexer,
     draft: Draft,
     may_have_title: bool,
     /// Each with the number of its first line.
-    ready: VecDeque<(usize, Item)>,
+    ready: VecDeque<(usize, Result<Record, ReadError>)>,
+    /// The first line of the latest game.
+    pub line: usize,
+    pub notes: Vec<ReadError>,
 }
 
-impl Splitter {
-    pub fn new(dialect: Dialect, contents: Contents) -> Self {
+impl Iterator for Splitter<'_> {
+    type Item = Result<Record, ReadError>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        while self.ready.is_empty() {
+            match self.text.next() {
+                Some(Ok((number, line))) => self.add_line(number, &line),
+                Some(Err(error)) => {
+                    self.end_game();
+                    self.ready.push_back((self.line, Err(error)));
+                }
+                None => {
+                    self.end_game();
+                    break;
+                }
+            }
+        }
+        let (line, game) = self.ready.pop_front()?;
+        self.line = line;
+        Some(game)
+    }
+}
+
+impl<'a> Splitter<'a> {
+    pub fn new(text: Text<'a>, dialect: Dialect, contents: Contents) -> Self {
         Self {
+            text,
             dialect,
             contents,
             lexer: Lexer::default(),
             draft: Draft::default(),
             may_have_title: true,
             ready: VecDeque::new(),
+            line: 0,
+            notes: Vec::new(),
         }
     }
 
-    /// The next item that is whole, with the number of its first line.
-    pub fn take(&mut self) -> Option<(usize, Item)> {
-        self.ready.pop_front()
-    }
-
     /// Ends the game that is being gathered, as at the end of the file.
-    pub fn end_game(&mut self) {
+    fn end_game(&mut self) {
         let fault = self.lexer.end_game();
-        self.draft.tokens.extend(fault);
+        fault.into_iter().for_each(|fault| self.draft.push(fault));
         self.finish_draft();
     }
 
-    pub fn add_line(&mut self, number: usize, line: &str) {
+    fn add_line(&mut self, number: usize, line: &str) {
         let is_pgn = self.lexer.is_open() || !self.draft.tags.is_empty();
-        if self.draft.tokens.is_empty() && !self.lexer.is_open() {
+        if self.draft.tokens.is_empty() && !self.draft.has_begun && !self.lexer.is_open() {
             self.draft = Draft { first_line: number, ..Draft::default() };
+        } else if !self.draft.has_begun && !self.lexer.is_open() {
+            self.draft.first_line = number;
         }
         if is_pgn {
             if line.is_empty() && !self.lexer.is_open() {
@@ -107,15 +133,19 @@ impl Splitter {
 
     /// Adds a line that nothing before it has a claim on.
     fn add_fresh_line(&mut self, number: usize, line: &str) {
-        if self.may_have_title && title::is_title(line) {
+        if self.may_have_title && title::is_title(line, self.dialect.notation) {
             self.may_have_title = false;
-            self.ready.push_back((number, Item::Title(excerpt(line))));
+            self.notes.push(ReadError::at(number, format!("skipped the title {}", excerpt(line))));
             return;
         }
         let left_open = self.lexer.end_game();
-        self.draft.tokens.extend(left_open);
+        left_open.into_iter().for_each(|fault| self.draft.push(fault));
         let lone_move = self.lone_move(line);
-        let tokens = self.lexer.line(lone_move.unwrap_or(line));
+        let (played, message) = lone_move.unwrap_or((line, ""));
+        let mut tokens = self.lexer.line(played);
+        if !message.is_empty() {
+            tokens.push(Token::Comment(remark::of_message(&printable(message))));
+        }
         let counts_on = counts_on(&tokens);
         let goes_on = match lone_move {
             Some(_) => self.draft.is_column,
@@ -126,41 +156,42 @@ impl Splitter {
             self.begin_game(number);
         }
         if counts_on && self.contents == Contents::LivePositions {
-            self.draft.tokens.push(Token::Bad(Problem::GoesOn));
+            self.draft.push(Token::Bad(Problem::GoesOn));
         }
         self.draft.is_column |= lone_move.is_some();
         self.add_tokens(number, tokens);
     }
 
-    /// The move, if this is a file of games and `line` holds just one. After CodinGame's `row col`
-    /// a bot may say what it likes, and `-1 -1` is the turn before the first.
-    fn lone_move<'a>(&self, line: &'a str) -> Option<&'a str> {
+    /// The move and its message, if this is a file of games and `line` holds just one. After
+    /// CodinGame's `row col` a bot may say what it likes, and `-1 -1` is the turn before the first.
+    fn lone_move<'l>(&self, line: &'l str) -> Option<(&'l str, &'l str)> {
         if self.contents != Contents::Games {
             return None;
         }
         let is_one_word =
-            line.split(lexer::is_separator).filter(|word| !word.is_empty()).count() == 1;
+            || line.split(lexer::is_separator).filter(|word| !word.is_empty()).count() == 1;
         match (self.dialect.notation, line.as_bytes()) {
-            (Notation::Codingame, b"-1 -1") => Some(""),
+            (Notation::Codingame, b"-1 -1") => Some(("", "")),
             (Notation::Codingame, [b'0'..=b'9', b' ' | b',' | b'\t', b'0'..=b'9', rest @ ..]) => {
                 let has_more_moves = rest.iter().filter(|byte| byte.is_ascii_digit()).count() > 1
                     && !rest.iter().any(u8::is_ascii_alphabetic)
                     && !rest.windows(3).any(|three| three.iter().all(u8::is_ascii_digit));
                 let is_message = rest.first().is_none_or(u8::is_ascii_whitespace);
-                (is_message && (self.draft.is_column || !has_more_moves)).then(|| &line[..3])
+                (is_message && (self.draft.is_column || !has_more_moves))
+                    .then(|| (&line[..3], line[3..].trim()))
             }
-            _ => (is_one_word
-                && line.len() <= 4
+            _ => (line.len() <= 4
+                && is_one_word()
                 && line.contains(|c: char| c.is_ascii_digit())
                 && !line.starts_with('#')
                 && !matches!(line, "1-0" | "0-1"))
-            .then_some(line),
+            .then_some((line, "")),
         }
     }
 
     fn add_tokens(&mut self, line: usize, tokens: Vec<Token>) {
         for token in tokens {
-            self.may_have_title = false;
+            self.may_have_title &= token.is_annotation();
             match &token {
                 Token::Tag { name, .. } => self.make_way_for_tag(line, name),
                 Token::Number { number: 1, .. } if self.draft.has_result => self.begin_game(line),
@@ -196,17 +227,25 @@ impl Splitter {
     }
 
     fn finish_draft(&mut self) {
-        let draft = std::mem::take(&mut self.draft);
-        if draft.tokens.is_empty() {
+        // Comments that stand between games belong to the next.
+        if !self.draft.has_begun {
             return;
         }
-        let game = if draft.bytes > MAX_GAME_BYTES + 1 {
+        let draft = std::mem::take(&mut self.draft);
+        let line = draft.first_line;
+        let reading = if draft.bytes > MAX_GAME_BYTES + 1 {
             Err(Problem::TooLong.into())
         } else {
-            reader::read(self.dialect, &draft.tokens)
+            read(self.dialect, &draft.tokens)
                 .and_then(|game| game.ok_or_else(|| Problem::Nothing("this line".into()).into()))
         };
-        self.ready.push_back((draft.first_line, Item::Game(game)));
+        if let Ok(Reading { record, note: Some(note) }) = &reading {
+            // The games of one file are most likely under one rule set.
+            self.dialect.usual_rules = record.game().start().rules();
+            self.notes.push(ReadError::at(line, note.clone()));
+        }
+        let game = reading.map(|reading| reading.record);
+        self.ready.push_back((line, game.map_err(|error| ReadError::at(line, error))));
     }
 }
 
@@ -220,11 +259,13 @@ impl Draft {
             Token::Open => self.variations += 1,
             Token::Close => self.variations = self.variations.saturating_sub(1),
             Token::Number { .. } => self.has_numbers = true,
-            Token::Result if self.variations == 0 => self.has_result = true,
+            Token::Result(_) if self.variations == 0 => self.has_result = true,
             _ => {}
         }
-        self.has_moves |= !matches!(token, Token::Tag { .. } | Token::Bad(_));
-        if is_kept || self.tokens.is_empty() {
+        self.has_moves |=
+            !matches!(token, Token::Tag { .. } | Token::Bad(_)) && !token.is_annotation();
+        self.has_begun |= !token.is_annotation();
+        if is_kept {
             self.tokens.push(token);
         }
     }
@@ -232,15 +273,16 @@ impl Draft {
 
 /// Whether `tokens` have a tag, a move or a position of their own, outside any variation.
 fn has_words(tokens: &[Token]) -> bool {
-    reader::main_line(tokens).any(|token| !matches!(token, Token::Result))
+    read::main_line(tokens)
+        .any(|token| !matches!(token, Token::Result(_)) && !token.is_annotation())
 }
 
 /// Whether `tokens` have move numbers that begin beyond 1, and no position for them to begin from.
 fn counts_on(tokens: &[Token]) -> bool {
-    let first_number = reader::main_line(tokens).find_map(|token| match token {
+    let first_number = read::main_line(tokens).find_map(|token| match token {
         Token::Number { number, is_second } => Some(*number > 1 || *is_second),
-        Token::Word(word) if reader::is_position(word) => Some(false),
-        Token::Tag { .. } => Some(false),
+        Token::Word(word) if start::is_position(word) => Some(false),
+        Token::Tag { .. } | Token::Link(_) => Some(false),
         _ => None,
     });
     first_number == Some(true)

@@ -1,0 +1,134 @@
+//! CodinGame's replays: the JSON of the site, and that of its SDK.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+
+use super::{forfeit, record, tells_of_timeout};
+use crate::{
+    game::{ByMark, Mark, Rules},
+    notation::{ParseError, Problem, printable},
+    records::{Reason, Record},
+};
+
+/// As much of a replay as is about the game. The site gives `frames`, and the SDK `outputs`.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(in crate::records) struct Replay {
+    /// The site's services wrap the replay itself in one of these.
+    #[serde(alias = "gameResult")]
+    success: Option<Box<Replay>>,
+    #[serde(default)]
+    frames: Vec<Frame>,
+    /// By agent, what it printed in each frame.
+    #[serde(default)]
+    outputs: BTreeMap<String, Vec<Option<String>>>,
+    #[serde(default)]
+    summaries: Vec<Option<String>>,
+    #[serde(default)]
+    agents: Vec<Agent>,
+    /// By agent: a list on the site, and an object in the SDK.
+    #[serde(default)]
+    scores: serde_json::Value,
+    game_id: Option<u64>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Frame {
+    /// The referee is -1.
+    agent_id: Option<i64>,
+    stdout: Option<String>,
+    game_information: Option<String>,
+    summary: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct Agent {
+    index: Option<usize>,
+    name: Option<String>,
+    #[serde(alias = "arenaboss")]
+    codingamer: Option<Account>,
+}
+
+#[derive(Deserialize)]
+struct Account {
+    #[serde(alias = "nickname")]
+    pseudo: Option<String>,
+}
+
+fn malformed(why: &str) -> ParseError {
+    Problem::Malformed("CodinGame replay", why.into()).into()
+}
+
+impl Replay {
+    pub fn record(&self, rules: Option<Rules>) -> Result<Record, ParseError> {
+        if let Some(inner) = &self.success {
+            return inner.record(rules);
+        }
+        let turns = self.turns();
+        let Some(&(first, _)) = turns.first() else {
+            return Err(malformed("no bot prints a move in its frames or outputs"));
+        };
+        if turns.windows(2).any(|pair| pair[0].0 == pair[1].0) {
+            return Err(malformed("one bot has two turns in a row"));
+        }
+        let agents = ByMark([first, 1 - first]);
+        let outputs: Vec<&str> = turns.iter().map(|&(_, output)| output).collect();
+        let mut record = record(&outputs, rules)?;
+        record.players = agents.map(|agent| self.name(agent));
+        if let Some(id) = self.game_id {
+            record
+                .other_tags
+                .insert("Site".into(), format!("https://www.codingame.com/replay/{id}"));
+        }
+
+        let mover: Mark = record.game().position().side_to_move();
+        let [own, other] = [mover, !mover].map(|mark| self.score(agents[mark]));
+        if self.last_words().any(tells_of_timeout) {
+            forfeit(&mut record, Reason::Time);
+        } else if own.zip(other).is_some_and(|(own, other)| own < 0.0 && own < other) {
+            forfeit(&mut record, Reason::Abandoned);
+        }
+        Ok(record)
+    }
+
+    /// Each output in the order of play, after the number of its agent.
+    fn turns(&self) -> Vec<(usize, &str)> {
+        let framed = self.frames.iter().enumerate().filter_map(|(number, frame)| {
+            Some((number, usize::try_from(frame.agent_id?).ok()?, frame.stdout.as_deref()?))
+        });
+        let listed = self.outputs.iter().flat_map(|(agent, outputs)| {
+            let numbered = outputs.iter().enumerate();
+            numbered.filter_map(|(number, output)| {
+                Some((number, agent.parse().ok()?, output.as_deref()?))
+            })
+        });
+        let mut turns: Vec<(usize, usize, &str)> = framed.chain(listed).collect();
+        turns.retain(|&(_, agent, output)| agent < 2 && !output.trim().is_empty());
+        turns.sort_unstable();
+        turns.into_iter().map(|(_, agent, output)| (agent, output)).collect()
+    }
+
+    fn name(&self, number: usize) -> Option<String> {
+        let mut agents = self.agents.iter().zip(0..);
+        let (agent, _) = agents.find(|(agent, place)| agent.index.unwrap_or(*place) == number)?;
+        let pseudo = agent.codingamer.as_ref().and_then(|account| account.pseudo.as_deref());
+        pseudo.or(agent.name.as_deref()).map(printable)
+    }
+
+    /// The referee gives a bot that it has disqualified less than nothing.
+    fn score(&self, agent: usize) -> Option<f64> {
+        self.scores[agent].as_f64().or_else(|| self.scores[agent.to_string()].as_f64())
+    }
+
+    /// What the referee said in the last frame.
+    fn last_words(&self) -> impl Iterator<Item = &str> {
+        let framed = self
+            .frames
+            .last()
+            .into_iter()
+            .flat_map(|frame| [&frame.game_information, &frame.summary]);
+        framed.chain(self.summaries.last()).filter_map(Option::as_deref)
+    }
+}
