@@ -74,9 +74,7 @@ impl Lexer {
             _ => {}
         }
         let is_number_end = |pair: &[u8]| pair[0].is_ascii_digit() && pair[1] == b'.';
-        let has_number = |text: &str| text.as_bytes().windows(2).any(is_number_end);
-        self.has_numbers |= has_number(line)
-            && line.split_whitespace().any(|word| has_number(word) && !is_link(word));
+        self.has_numbers |= line.as_bytes().windows(2).any(is_number_end);
         let mut rest = line;
         while !rest.is_empty() {
             let before = line[..line.len() - rest.len()].chars().next_back();
@@ -238,6 +236,9 @@ impl Lexer {
         if is_link(word) {
             let (link, rest) = text.split_at(text.find(char::is_whitespace).unwrap_or(text.len()));
             self.tokens.push(Token::Link(link.into()));
+            if link.matches(')').count() > link.matches('(').count() {
+                self.close_round_bracket();
+            }
             return rest;
         }
         let word: String = word.trim_end_matches(';').chars().filter_map(plain).collect();

@@ -17,7 +17,13 @@ pub(in crate::records) fn read(
     dialect: Dialect,
     tokens: &[Token],
 ) -> Result<Option<Reading>, ParseError> {
-    let links: Vec<&str> = main_line(tokens)
+    // In a sentence, but not in a game, a link in brackets is still what is meant.
+    let is_game =
+        tokens.iter().any(|token| matches!(token, Token::Tag { .. } | Token::Number { .. }));
+    let places: Vec<&Token> =
+        if is_game { main_line(tokens).collect() } else { tokens.iter().collect() };
+    let links: Vec<&str> = places
+        .into_iter()
         .filter_map(|token| if let Token::Link(link) = token { Some(link.as_str()) } else { None })
         .collect();
     if !links.is_empty() {
