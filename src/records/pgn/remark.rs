@@ -11,7 +11,8 @@ pub(in crate::records) fn of_message(message: &str) -> String {
 /// The comments for the move of the main line that follows `ply` others.
 pub(super) fn write(record: &Record, ply: usize) -> impl Iterator<Item = String> {
     let score = record.scores.get(ply).copied().flatten();
-    let time = record.times_ms.get(ply).filter(|&&time| time > 0 || score.is_some());
+    let was_chosen = score.is_some() || record.opening_plies.is_some_and(|plies| ply >= plies);
+    let time = record.times_ms.get(ply).filter(|&&time| time > 0 || was_chosen);
     let score = score.map(|score| format!("{:+.2}", f64::from(score) / 100.0));
     let time = time.map(|time| format!("{}.{:03}s", time / 1000, time % 1000));
     let figures = score.into_iter().chain(time).reduce(|score, time| format!("{score} {time}"));
@@ -36,16 +37,10 @@ pub(super) fn read(record: &mut Record, ply: usize, comment: &str) -> bool {
     let (score, time) = (score.map(read_score), time.map(read_time));
     let has_figures = record.scores.get(ply).is_some_and(Option::is_some)
         || record.times_ms.get(ply).is_some_and(|&time| time > 0);
-    if has_figures
-        || score == Some(None)
-        || time == Some(None)
-        || (score, time) == (None, Some(Some(0)))
-    {
+    if has_figures || score == Some(None) || time == Some(None) {
         return false;
     }
-    if let Some(score) = score {
-        *slot(&mut record.scores, plies, ply) = score;
-    }
+    *slot(&mut record.scores, plies, ply) = score.flatten();
     if let Some(Some(time)) = time {
         *slot(&mut record.times_ms, plies, ply) = time;
     }
