@@ -43,11 +43,6 @@ impl FileName {
             None => self.error(cause),
         }
     }
-
-    /// Logs what a reader passed over or assumed.
-    pub fn warn(&self, notes: Vec<ReadError>) {
-        notes.into_iter().for_each(|note| log::warn!("{}", self.blame(note)));
-    }
 }
 
 /// Why one of our own files cannot be made or changed. A host may know a way round.

@@ -48,7 +48,7 @@ impl<H: DeserializeOwned + PartialEq> GameLogFile<H> {
 
     fn next_record(&mut self) -> Result<Option<Record>, FileError> {
         let record = self.games.next().transpose();
-        self.name.warn(std::mem::take(&mut self.games.notes));
+        self.games.notes.drain(..).for_each(|note| log::warn!("{}", self.name.blame(note)));
         for header in std::mem::take(&mut self.games.headers) {
             let header = self.format.parse(&header).map_err(|error| self.blame(error))?;
             if let Some(why) = (self.conflict)(&self.header, &header) {
@@ -108,9 +108,16 @@ impl OpenGameLog {
     /// Drops what is torn, and begins the file with `header` if it has none.
     pub fn go_on(self, header: &impl Serialize) -> Result<GameLogWriter, FileError> {
         let Self { mut journal, format, whole } = self;
-        journal.keep(whole)?;
-        let next = if whole == 0 { json::line(&format.stamp(header)) } else { "\n".into() };
-        journal.append(next.as_bytes())?;
+        let after = journal.read_at(whole, 2)?;
+        let line_end = ["\n", "\r\n"].into_iter().find(|end| after.starts_with(end.as_bytes()));
+        match line_end.filter(|_| whole > 0) {
+            Some(end) => journal.keep(whole + end.len() as u64)?,
+            None => {
+                let next = if whole == 0 { json::line(&format.stamp(header)) } else { "\n".into() };
+                journal.keep(whole)?;
+                journal.append(next.as_bytes())?;
+            }
+        }
         Ok(GameLogWriter { journal, synced: Instant::now() })
     }
 

@@ -51,6 +51,16 @@ impl GameFile {
             .unwrap_or_else(|| self.name.error(format!("it has no game {number}, only {count}"))))
     }
 
+    /// The next game. `tell` is shown what had to be passed over or assumed.
+    pub fn read(&mut self, tell: impl FnMut(FileError)) -> Option<Result<Record, FileError>> {
+        let game = self.reader.next();
+        self.reader.take_notes().into_iter().map(|note| self.name.blame(note)).for_each(tell);
+        if std::mem::take(&mut self.is_empty) && game.is_none() {
+            return Some(Err(self.name.error("there are no positions or games in it")));
+        }
+        game.map(|game| game.map_err(|error| self.name.blame(error)))
+    }
+
     /// A fault of the latest game that was read.
     pub fn blame(&self, cause: impl Into<Box<dyn Error + Send + Sync>>) -> FileError {
         match self.reader.line() {
@@ -64,11 +74,6 @@ impl Iterator for GameFile {
     type Item = Result<Record, FileError>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let game = self.reader.next();
-        self.name.warn(self.reader.take_notes());
-        if std::mem::take(&mut self.is_empty) && game.is_none() {
-            return Some(Err(self.name.error("there are no positions or games in it")));
-        }
-        game.map(|game| game.map_err(|error| self.name.blame(error)))
+        self.read(|note| log::warn!("{note}"))
     }
 }

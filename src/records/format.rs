@@ -20,7 +20,7 @@ struct Stamped<T> {
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum HeaderError {
-    #[error("this is not a {0} file")]
+    #[error("this is not a {} file", .0.trim_start_matches("ninefold-").replace('-', " "))]
     Foreign(&'static str),
     #[error("it has version {0} of its format, which this Ninefold does not know")]
     Version(u64),
@@ -54,7 +54,7 @@ impl Format {
 
 /// Whether `line` is the start of some JSON, and no more.
 pub(crate) fn is_torn(line: &str) -> bool {
-    serde_json::from_str::<serde::de::IgnoredAny>(line).is_err_and(|error| error.is_eof())
+    serde_json::from_str::<Value>(line).is_err_and(|error| error.is_eof())
 }
 
 /// Whether `line` and `start` agree for as long as both last.

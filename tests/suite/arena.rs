@@ -166,7 +166,7 @@ fn shards_merge_to_the_whole_match() {
     assert_eq!(folder.run("stats s3 s1 s2 s1 --json").json(), whole);
     assert_eq!(sorted_games(&folder, &["s1", "s2", "s3"]), sorted_games(&folder, &["whole"]));
     folder.run(&format!("{command} --seed 1 --shard 1/7 --out other")).ok();
-    folder.write("rerun", folder.read("s2").replacen(r#""moves":["#, r#""moves":["e5","#, 1));
+    folder.write("rerun", forfeited_at_once(&folder.read("s2")));
     folder.run("stats s2 rerun").fails(1, "two runs of one match");
     folder.run("stats s2 other").fails(1, "differ in seed");
 }
@@ -192,6 +192,16 @@ fn stats_applies_another_test_to_all_the_games() {
     assert_eq!(folder.run("stats s1 s2 --sprt elo0=0 elo1=1 --json").json()["games"], 60);
     let half = folder.run("stats s1 --sprt elo0=0 elo1=1").ok();
     assert!(half.stderr.contains("30 of the match's 60 games"));
+}
+
+/// The header and first game of a match file, if that game had been lost before its first move.
+fn forfeited_at_once(file: &str) -> String {
+    let lines: Vec<&str> = file.lines().collect();
+    let mut game: serde_json::Value = serde_json::from_str(lines[1]).unwrap();
+    game["moves"] = serde_json::json!([]);
+    game["result"] = "x".into();
+    game["reason"] = "crash".into();
+    format!("{}\n{game}\n", lines[0])
 }
 
 #[test]

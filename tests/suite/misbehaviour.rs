@@ -167,7 +167,11 @@ fn a_program_is_found_in_its_folder_and_a_change_to_it_is_noticed() {
     let resume = format!("{command} --resume");
     assert!(!folder.run(&resume).ok().stderr.contains("has changed"));
     folder.write("old/bot", script + "\n");
-    assert!(folder.run(&resume).ok().stderr.contains("the program of bot has changed"));
+    folder.run(&resume).ok();
+    let unfinished: String = folder.read("g").split_inclusive('\n').take(3).collect();
+    folder.write("g", &unfinished);
+    folder.run(&resume).fails(1, "the program of bot has changed");
+    assert_eq!(folder.read("g"), unfinished);
 }
 
 #[test]

@@ -24,8 +24,17 @@ fn writers() -> Vec<(String, &'static str, bool)> {
         ("league run L --games 1 --html {out}".into(), "L/games.jsonl", true),
         ("league run L --games 1 --log {out}".into(), "L/games.jsonl", false),
         ("openings --count 1 --nodes 9 --margin 999 --out {out}".into(), "match", false),
-        ("selfplay --games 1 --nodes 9 --openings {in} --out {out}".into(), "book", false),
-        ("selfplay --games 1 --nodes 9 --openings {in} --resume --out {out}".into(), "book", false),
+        (
+            "selfplay --rules standard --games 1 --nodes 9 --openings {in} --out {out}".into(),
+            "book",
+            false,
+        ),
+        (
+            "selfplay --rules standard --games 1 --nodes 9 --openings {in} --resume --out {out}"
+                .into(),
+            "book",
+            false,
+        ),
         ("train {in} --steps 0 --out {out}".into(), "training", false),
         ("train {in} --steps 0 --resume --out {out}".into(), "training", false),
     ];
