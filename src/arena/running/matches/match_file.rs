@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{names, plan::Plan};
 use crate::{
+    arena::running::player::program::{self, Likeness},
     files::{FileError, TextFile, game_log::GameLogFile},
     records::game_log::MATCH,
     shard::Shard,
@@ -30,7 +31,12 @@ impl Header {
     /// The players whose programs are known to differ from those of `other`.
     pub fn changed_programs<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = &'a str> {
         let checksums = self.programs.iter().zip(&other.programs);
-        let changed = self.plan.players.iter().zip(checksums).filter(|(_, (a, b))| a != b);
+        let changed = self
+            .plan
+            .players
+            .iter()
+            .zip(checksums)
+            .filter(|(_, (a, b))| program::compare(a, b) == Likeness::Changed);
         changed.map(|(player, _)| player.name.as_str())
     }
 

@@ -89,7 +89,6 @@ pub(crate) enum Likeness {
 }
 
 /// Compares the parts that both checksums have.
-#[allow(dead_code)]
 pub(crate) fn compare(a: &str, b: &str) -> Likeness {
     let pairs = a.split('+').zip(b.split('+')).filter(|(a, b)| !a.is_empty() && !b.is_empty());
     match pairs.map(|(a, b)| a == b).min() {
