@@ -22,6 +22,8 @@ mod record;
 pub(crate) mod suite;
 #[cfg(feature = "page")]
 mod text;
+#[cfg(feature = "page")]
+mod title;
 mod tree;
 
 #[cfg(feature = "page")]

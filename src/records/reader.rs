@@ -9,8 +9,12 @@ use super::{
     game_log::{self, GameLog},
     pgn::splitter::Splitter,
     suite::{self, SuiteReader},
+    title::is_title,
 };
-use crate::{lines::MAX_JSON, notation::Dialect};
+use crate::{
+    lines::MAX_JSON,
+    notation::{Dialect, excerpt},
+};
 
 /// A console shows one of its headings within this many lines.
 const CONSOLE_LINES: usize = 20;
@@ -25,7 +29,11 @@ enum Source<'a> {
 }
 
 /// A game that cannot be read is an error in its place, and the games after it still come.
-pub(crate) struct Reader<'a>(Source<'a>);
+pub(crate) struct Reader<'a> {
+    source: Source<'a>,
+    /// The note that a title was skipped, until it is taken.
+    title: Option<ReadError>,
+}
 
 impl<'a> Reader<'a> {
     pub fn new(
@@ -33,6 +41,7 @@ impl<'a> Reader<'a> {
         dialect: Dialect,
         contents: Contents,
     ) -> Result<Self, ReadError> {
+        let title = skip_title(&mut text, dialect);
         let first = match text.peek_content() {
             Some(Ok((_, line))) => line.chars().take(1 << 10).collect(),
             _ => String::new(),
@@ -44,7 +53,7 @@ impl<'a> Reader<'a> {
         // A program at the other end of a pipe may send no more until it has its answer.
         let lines = if contents == Contents::LivePositions { 1 } else { CONSOLE_LINES };
 
-        Ok(Self(if let Some(format) = log.or(is_torn_header.then_some(game_log::MATCH)) {
+        let source = if let Some(format) = log.or(is_torn_header.then_some(game_log::MATCH)) {
             Source::Log(GameLog::new(text, format)?)
         } else if is_named(suite::FORMAT.name) {
             Source::Suite(SuiteReader::new(text)?)
@@ -55,13 +64,14 @@ impl<'a> Reader<'a> {
             Source::Whole(vec![record.map_err(ReadError::new)].into_iter())
         } else {
             Source::Lines(Box::new(Splitter::new(text, dialect, contents)))
-        }))
+        };
+        Ok(Self { source, title })
     }
 
     /// Where the latest game began, if games have lines of their own.
     #[cfg(feature = "cli")]
     pub fn line(&self) -> Option<usize> {
-        match &self.0 {
+        match &self.source {
             Source::Lines(splitter) => Some(splitter.line),
             Source::Log(log) => Some(log.line),
             Source::Suite(suite) => Some(suite.line),
@@ -71,11 +81,12 @@ impl<'a> Reader<'a> {
 
     /// What has been passed over or assumed since this was last asked.
     pub fn take_notes(&mut self) -> Vec<ReadError> {
-        match &mut self.0 {
+        let notes = match &mut self.source {
             Source::Lines(splitter) => std::mem::take(&mut splitter.notes),
             Source::Log(log) => std::mem::take(&mut log.notes),
             Source::Suite(_) | Source::Whole(_) => Vec::new(),
-        }
+        };
+        self.title.take().into_iter().chain(notes).collect()
     }
 }
 
@@ -83,7 +94,7 @@ impl Iterator for Reader<'_> {
     type Item = Result<Record, ReadError>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        match &mut self.0 {
+        match &mut self.source {
             Source::Lines(splitter) => splitter.next(),
             Source::Log(log) => {
                 log.headers.clear();
@@ -93,6 +104,16 @@ impl Iterator for Reader<'_> {
             Source::Whole(games) => games.next(),
         }
     }
+}
+
+/// Takes a heading off the top of `text`, and gives the note for it.
+fn skip_title(text: &mut Text, dialect: Dialect) -> Option<ReadError> {
+    let (number, line) = text.peek_content()?.as_ref().ok()?;
+    let is_title = !is_json(line) && !console::is_console(line) && is_title(line, dialect.notation);
+    let note =
+        is_title.then(|| ReadError::at(*number, format!("skipped the title {}", excerpt(line))))?;
+    text.next();
+    Some(note)
 }
 
 /// The beginnings of the next `count` lines.

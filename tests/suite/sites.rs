@@ -64,6 +64,7 @@ fn a_codingame_game_is_the_same_in_every_form() {
             ("", site_replay(outputs).to_string(), true),
             ("", format!("{:#}", json!({"success": site_replay(outputs)})), true),
             ("", format!("\u{feff}{large}"), true),
+            ("", format!("A lost game\n{}", site_replay(outputs)), true),
             ("--notation board-cell", sdk_replay(outputs).to_string(), true),
             ("", format!("{:#}", json!([sdk_replay(outputs)])), true),
             ("", console(outputs).replace('\n', "\r\n"), false),

@@ -6,8 +6,6 @@ pub(super) mod remark;
 #[cfg(feature = "page")]
 pub(super) mod splitter;
 mod tags;
-#[cfg(feature = "page")]
-mod title;
 mod write;
 
 pub(super) use read::read;

@@ -5,10 +5,10 @@
 
 use std::collections::{HashMap, VecDeque};
 
-use super::{read, remark, title};
+use super::{read, remark};
 use crate::{
     notation::{
-        Dialect, MAX_GAME_BYTES, Notation, Problem, Token, excerpt,
+        Dialect, MAX_GAME_BYTES, Notation, Problem, Token,
         lexer::{self, Lexer},
         printable, start,
     },
@@ -52,7 +52,6 @@ pub(in crate::records) struct Splitter<'a> {
     contents: Contents,
     lexer: Lexer,
     draft: Draft,
-    may_have_title: bool,
     /// Each with the number of its first line.
     ready: VecDeque<(usize, Result<Record, ReadError>)>,
     /// The first line of the latest game.
@@ -91,7 +90,6 @@ impl<'a> Splitter<'a> {
             contents,
             lexer: Lexer::default(),
             draft: Draft::default(),
-            may_have_title: true,
             ready: VecDeque::new(),
             line: 0,
             notes: Vec::new(),
@@ -133,11 +131,6 @@ impl<'a> Splitter<'a> {
 
     /// Adds a line that nothing before it has a claim on.
     fn add_fresh_line(&mut self, number: usize, line: &str) {
-        if self.may_have_title && title::is_title(line, self.dialect.notation) {
-            self.may_have_title = false;
-            self.notes.push(ReadError::at(number, format!("skipped the title {}", excerpt(line))));
-            return;
-        }
         let left_open = self.lexer.end_game();
         left_open.into_iter().for_each(|fault| self.draft.push(fault));
         let lone_move = self.lone_move(line);
@@ -191,7 +184,6 @@ impl<'a> Splitter<'a> {
 
     fn add_tokens(&mut self, line: usize, tokens: Vec<Token>) {
         for token in tokens {
-            self.may_have_title &= token.is_annotation();
             match &token {
                 Token::Tag { name, .. } => self.make_way_for_tag(line, name),
                 Token::Number { number: 1, .. } if self.draft.has_result => self.begin_game(line),
