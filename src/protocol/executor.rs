@@ -1,11 +1,7 @@
 //! Carrying out UGI commands, one after another.
 
 use std::{
-    sync::{
-        Arc,
-        atomic::{AtomicBool, Ordering::Relaxed},
-        mpsc::{Receiver, SyncSender},
-    },
+    sync::atomic::{AtomicBool, Ordering::Relaxed},
     thread,
     time::Duration,
 };
@@ -13,7 +9,6 @@ use std::{
 use super::{
     Command, CommandError, Go, Response,
     options::{self, Settings},
-    server::Event,
 };
 use crate::{
     game::Position,
@@ -38,41 +33,29 @@ For analysis, play and matches, leave with quit and run: ninefold --help";
 /// Progress in a search's first moments would cost more to print than it took to find.
 const QUIET_START: Duration = Duration::from_millis(5);
 
-pub(super) struct Job {
-    pub command: Result<Command, CommandError>,
-    pub stop: Arc<AtomicBool>,
-}
-
 pub(super) struct Executor {
     settings: Settings,
     /// After a bad `position` there is none, so that no move is given for the one before.
     position: Result<Position, ParseError>,
-    events: SyncSender<Event>,
+}
+
+impl Default for Executor {
+    fn default() -> Self {
+        Self { settings: Settings::default(), position: Ok(Position::default()) }
+    }
 }
 
 impl Executor {
-    pub fn new(events: SyncSender<Event>) -> Self {
-        Self { settings: Settings::default(), position: Ok(Position::default()), events }
-    }
-
-    pub fn run(mut self, jobs: &Receiver<Job>) {
-        for Job { command, stop } in jobs {
-            let responses = command.and_then(|command| self.carry_out(command, &stop));
-            let responses = responses.unwrap_or_else(|error| vec![Response::error(error)]);
-            if self.events.send(Event::Done(responses)).is_err() {
-                return;
-            }
-        }
-    }
-
     fn position(&self) -> Result<Position, CommandError> {
         self.position.clone().map_err(CommandError::NoPosition)
     }
 
-    fn carry_out(
+    /// Gives the last words on a command. A search has more to `say` as it goes.
+    pub fn carry_out(
         &mut self,
         command: Command,
         stop: &AtomicBool,
+        say: &dyn Fn(Response),
     ) -> Result<Vec<Response>, CommandError> {
         let mut responses = Vec::new();
         match command {
@@ -109,7 +92,7 @@ impl Executor {
             Command::BadGo(why) => {
                 responses.extend([Response::error(why), Response::BestMove("0000".into())])
             }
-            Command::Go(go) => responses = self.go(&go, stop),
+            Command::Go(go) => responses = self.go(&go, stop, say),
             Command::Perft(depth) => {
                 let counts = self.position()?.divide(depth, &self.settings.engine.pool, stop);
                 responses.push(Response::Text(counts.ok_or(CommandError::Stopped)?.to_string()));
@@ -126,8 +109,7 @@ impl Executor {
         Ok(responses)
     }
 
-    fn go(&mut self, go: &Go, stop: &AtomicBool) -> Vec<Response> {
-        let say = |response| drop(self.events.send(Event::Say(response)));
+    fn go(&mut self, go: &Go, stop: &AtomicBool, say: &dyn Fn(Response)) -> Vec<Response> {
         if let Some(word) = &go.ignored {
             say(Response::Error(format!("go: ignored the unknown word {word}")));
         }

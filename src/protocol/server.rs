@@ -1,40 +1,34 @@
-//! The UGI loop: one channel of events in, one writer out.
+//! The UGI loop.
 //!
-//! A reader thread turns lines into events, and an executor thread carries out commands in order. The
-//! loop between them deals with what must not wait its turn: `stop`, `quit`, `isready` during a
-//! search, and the end of input.
+//! One thread carries out commands in order. Another reads them, and itself deals with what must not
+//! wait its turn: `stop`, `quit`, `isready` during a search, and the end of input.
 
 use std::{
     collections::VecDeque,
     io::{self, BufWriter, Write},
     sync::{
-        Arc,
+        Arc, Mutex, MutexGuard, PoisonError,
         atomic::{AtomicBool, Ordering::Relaxed},
-        mpsc::{self, Sender, SyncSender},
+        mpsc::{self, Receiver, SyncSender, TrySendError},
     },
     thread::{self, Thread},
 };
 
-use super::{
-    Command, CommandError, Response,
-    executor::{Executor, Job},
-};
-use crate::lines::Line;
+use super::{Command, CommandError, Response, executor::Executor};
+use crate::{lines::Line, platform::STACK_BYTES};
 
 /// With this many commands waiting, reading pauses.
 const MAX_WAITING: usize = 100_000;
 
-pub(super) enum Event {
-    Line(Result<Command, CommandError>),
-    EndOfInput,
-    Say(Response),
-    /// The executor has finished its oldest job, and has these last words.
-    Done(Vec<Response>),
+struct Job {
+    command: Result<Command, CommandError>,
+    /// Each job has a flag of its own, so that no `stop` can reach a later one.
+    stop: Arc<AtomicBool>,
 }
 
-/// A job that the executor has not finished.
+/// A job that has not been finished.
 struct Pending {
-    /// Each search has a flag of its own, so that no `stop` can reach a later one.
+    /// The flag of a search.
     stop: Option<Arc<AtomicBool>>,
     is_endless: bool,
     owed_readyoks: usize,
@@ -46,128 +40,115 @@ impl Pending {
     }
 }
 
-struct Server {
-    jobs: Sender<Job>,
-    executor: Thread,
+/// What the two threads share.
+struct Conversation {
+    output: BufWriter<Box<dyn Write + Send>>,
     pending: VecDeque<Pending>,
-    is_closing: bool,
+}
+
+impl Conversation {
+    fn say(&mut self, responses: impl IntoIterator<Item = Response>) -> io::Result<()> {
+        responses.into_iter().try_for_each(|response| writeln!(self.output, "{response}"))?;
+        self.output.flush()
+    }
+}
+
+fn lock(conversation: &Mutex<Conversation>) -> MutexGuard<'_, Conversation> {
+    conversation.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Speaks UGI until `quit` or the end of `lines`.
 pub(crate) fn serve(
     lines: impl Iterator<Item = io::Result<Line>> + Send + 'static,
-    output: impl Write,
+    output: impl Write + Send + 'static,
 ) -> io::Result<()> {
-    let (sender, events) = mpsc::sync_channel(64);
-    let (jobs, queue) = mpsc::channel();
-    let executor = Executor::new(sender.clone());
+    let output = BufWriter::new(Box::new(output) as _);
+    let conversation = Arc::new(Mutex::new(Conversation { output, pending: VecDeque::new() }));
+    let (jobs, queue) = mpsc::sync_channel(MAX_WAITING);
+    let shared = conversation.clone();
     let executor =
-        thread::Builder::new().stack_size(8 << 20).spawn(move || executor.run(&queue))?;
-    let (ticket_sender, tickets) = mpsc::sync_channel(MAX_WAITING);
-    thread::Builder::new().spawn(move || read(lines, &sender, &ticket_sender))?;
+        thread::Builder::new().stack_size(STACK_BYTES).spawn(move || execute(queue, &shared))?;
+    let reader = Reader { jobs, executor: executor.thread().clone(), conversation };
+    // Nothing waits for this thread, which may be left waiting for a line.
+    thread::Builder::new().spawn(move || reader.run(lines))?;
+    executor.join().unwrap_or_else(|_| Err(io::Error::other("the engine has stopped working")))
+}
 
-    let mut server = Server {
-        jobs,
-        executor: executor.thread().clone(),
-        pending: VecDeque::new(),
-        is_closing: false,
-    };
-    let mut output = BufWriter::new(output);
-    for event in events {
-        let unfinished = server.pending.len() + usize::from(matches!(event, Event::Line(_)));
-        let responses = server.handle(event);
-        if server.pending.len() == MAX_WAITING {
-            // No `stop` can be read now, so the running search must not wait for one.
-            server.stop(1, |job| job.is_endless);
-        }
-        tickets.try_iter().take(unfinished - server.pending.len()).for_each(drop);
-        for response in responses {
-            writeln!(output, "{response}")?;
-        }
-        output.flush()?;
-        if server.is_closing && server.pending.is_empty() {
-            break;
-        }
+/// Carries out each job, until there are no more or nobody is listening.
+fn execute(queue: Receiver<Box<Job>>, conversation: &Mutex<Conversation>) -> io::Result<()> {
+    let mut executor = Executor::default();
+    for job in queue {
+        let Job { command, stop } = *job;
+        let say = |response| {
+            if lock(conversation).say([response]).is_err() {
+                stop.store(true, Relaxed);
+            }
+        };
+        let responses = command.and_then(|command| executor.carry_out(command, &stop, &say));
+        let responses = responses.unwrap_or_else(|error| vec![Response::error(error)]);
+        let mut conversation = lock(conversation);
+        let owed = conversation.pending.pop_front().map_or(0, |job| job.owed_readyoks);
+        conversation.say(responses.into_iter().chain(vec![Response::ReadyOk; owed]))?;
     }
     Ok(())
 }
 
-/// Each line takes a ticket, which the loop gives back once the line has been dealt with.
-fn read(
-    lines: impl Iterator<Item = io::Result<Line>>,
-    events: &SyncSender<Event>,
-    tickets: &SyncSender<()>,
-) {
-    for line in lines.map_while(Result::ok) {
-        let command = match line {
-            Ok(line) if line.trim().is_empty() => continue,
-            Ok(line) => line.parse(),
-            Err(error) => Command::overlong(error),
-        };
-        if tickets.send(()).is_err() || events.send(Event::Line(command)).is_err() {
-            return;
-        }
-    }
-    let _ = events.send(Event::EndOfInput);
+struct Reader {
+    /// A job is boxed because the channel claims room for all that may wait.
+    jobs: SyncSender<Box<Job>>,
+    executor: Thread,
+    conversation: Arc<Mutex<Conversation>>,
 }
 
-impl Server {
-    fn handle(&mut self, event: Event) -> Vec<Response> {
-        match event {
-            Event::Say(response) => return vec![response],
-            Event::Done(mut responses) => {
-                let owed = self.pending.pop_front().map_or(0, |job| job.owed_readyoks);
-                responses.extend(std::iter::repeat_n(Response::ReadyOk, owed));
-                return responses;
+impl Reader {
+    fn run(self, lines: impl Iterator<Item = io::Result<Line>>) {
+        for line in lines.map_while(Result::ok) {
+            let command = match line {
+                Ok(line) if line.trim().is_empty() => continue,
+                Ok(line) => line.parse(),
+                Err(error) => Command::overlong(error),
+            };
+            match command {
+                Ok(Command::Quit) => return self.stop(usize::MAX, |_| true),
+                Ok(Command::Stop) => self.stop(usize::MAX, |_| true),
+                Ok(Command::IsReady) if self.answers_beside_search() => {}
+                command => self.submit(command),
             }
-            Event::EndOfInput => {
-                self.is_closing = true;
-                self.stop(MAX_WAITING, |job| job.is_endless);
-            }
-            Event::Line(_) if self.is_closing => {}
-            Event::Line(Ok(Command::Quit)) => {
-                self.is_closing = true;
-                self.stop(MAX_WAITING, |_| true);
-            }
-            Event::Line(Ok(Command::Stop)) => self.stop(MAX_WAITING, |_| true),
-            Event::Line(Ok(Command::IsReady)) if self.is_searching() => {
-                return self.ready_beside_search();
-            }
-
-            Event::Line(command) => return self.submit(command),
         }
-        Vec::new()
+        self.stop(usize::MAX, |job| job.is_endless);
     }
 
-    /// Whether a search that nobody has stopped is running or waiting.
-    fn is_searching(&self) -> bool {
-        self.pending.iter().any(Pending::is_live_search)
+    /// If a search that nobody has stopped is running or waiting, sees to it that `isready` is
+    /// answered as soon as the jobs ahead of that are done.
+    fn answers_beside_search(&self) -> bool {
+        let mut conversation = lock(&self.conversation);
+        match conversation.pending.iter().position(Pending::is_live_search) {
+            // If nobody is listening, the executor finds that out too.
+            Some(0) => drop(conversation.say([Response::ReadyOk])),
+            Some(place) => conversation.pending[place - 1].owed_readyoks += 1,
+            None => return false,
+        }
+        true
     }
 
-    /// Answers `isready` as soon as the jobs ahead of the first live search are done.
-    fn ready_beside_search(&mut self) -> Vec<Response> {
-        let ahead = self.pending.iter_mut().take_while(|job| !job.is_live_search());
-        let Some(last) = ahead.last() else { return vec![Response::ReadyOk] };
-        last.owed_readyoks += 1;
-        Vec::new()
-    }
-
-    fn submit(&mut self, command: Result<Command, CommandError>) -> Vec<Response> {
+    fn submit(&self, command: Result<Command, CommandError>) {
         let stop = Arc::new(AtomicBool::new(false));
-        self.pending.push_back(Pending {
+        lock(&self.conversation).pending.push_back(Pending {
             stop: matches!(command, Ok(Command::Go(_) | Command::Perft(_))).then(|| stop.clone()),
             is_endless: matches!(&command, Ok(Command::Go(go)) if go.is_endless()),
             owed_readyoks: 0,
         });
-        match self.jobs.send(Job { command, stop }) {
-            Ok(()) => Vec::new(),
-            Err(_) => vec![Response::Error("the engine has stopped working".into())],
+        if let Err(TrySendError::Full(job)) = self.jobs.try_send(Box::new(Job { command, stop })) {
+            // No `stop` can be read now, so the running search must not wait for one.
+            self.stop(1, |job| job.is_endless);
+            let _ = self.jobs.send(job);
         }
     }
 
     /// Stops those of the `oldest` jobs that `which` picks.
     fn stop(&self, oldest: usize, which: impl Fn(&Pending) -> bool) {
-        let jobs = self.pending.iter().take(oldest).filter(|job| which(job));
+        let conversation = lock(&self.conversation);
+        let jobs = conversation.pending.iter().take(oldest).filter(|job| which(job));
         for stop in jobs.filter_map(|job| job.stop.as_ref()) {
             stop.store(true, Relaxed);
         }
