@@ -7,7 +7,7 @@ import { readFileSync } from "node:fs";
 import { get } from "node:http";
 import path from "node:path";
 import { test } from "node:test";
-import { start } from "../host/engine.js";
+import { start } from "../src/host/engine.js";
 import { BINARY, launch, native, SITE, site, Tab } from "./hosts.js";
 
 const UPGRADE = {

@@ -28,6 +28,10 @@ test("a match's page and a player's replay games, and a name stays text", async 
     assert.equal(await tab.page.locator(".cell .mark").count(), 0);
     await tab.page.getByRole("button", { name: "Forward" }).click();
     assert.equal(await tab.page.locator(".cell .mark").count(), 1);
+    await tab.square("h5").click();
+    assert.equal(await tab.page.locator(".cell .mark").count(), 2);
+    await tab.square("b5").click();
+    assert.equal(await tab.page.locator(".cell .mark").count(), 1);
     assert.deepEqual(tab.faults, []);
   }
 });

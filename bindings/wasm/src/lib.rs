@@ -1,4 +1,4 @@
-//! The engine as WebAssembly. `web/host/engine.js` is the other side of these few calls.
+//! The engine as WebAssembly. `web/src/host/engine.js` is the other side of these few calls.
 #![cfg(target_family = "wasm")]
 
 use std::{cell::RefCell, sync::atomic::AtomicBool, time::Duration};

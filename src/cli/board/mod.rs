@@ -1,6 +1,5 @@
 //! `ninefold board`
 
-mod files;
 mod server;
 
 use std::{

@@ -23,8 +23,7 @@ use axum::{
 };
 use tokio::sync::{Semaphore, mpsc};
 
-use super::files;
-use crate::{engine::Engine, page::Session, platform::STACK_BYTES};
+use crate::{engine::Engine, page::Session, platform::STACK_BYTES, render::page::WebFiles};
 
 /// A tab has two.
 const MAX_SOCKETS: usize = 32;
@@ -81,16 +80,17 @@ async fn refuse_strangers(request: Request, next: Next) -> Response {
 }
 
 async fn file(uri: Uri) -> Response {
-    let Some((kind, text)) = files::find(uri.path()) else {
+    let path = uri.path().strip_prefix('/').filter(|path| !path.is_empty());
+    let Some(file) = WebFiles::get(path.unwrap_or("index.html")) else {
         return StatusCode::NOT_FOUND.into_response();
     };
     let headers = [
-        (header::CONTENT_TYPE, kind),
+        (header::CONTENT_TYPE, file.metadata.mimetype()),
         (header::CONTENT_SECURITY_POLICY, POLICY),
         (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
         (header::CACHE_CONTROL, "no-cache"),
     ];
-    (headers, text).into_response()
+    (headers, file.data.clone()).into_response()
 }
 
 async fn connect(State(server): State<Arc<Server>>, upgrade: WebSocketUpgrade) -> Response {

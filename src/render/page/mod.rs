@@ -1,8 +1,9 @@
 //! Self-contained web pages: reports on matches, leagues, reviews and tuning.
 //!
-//! Sentences and tables are written here. Charts and games go in as JSON, for `web/report.js` to
-//! draw with the browser board's own board and graph.
+//! Sentences and tables are written here. Charts and games go in as JSON, for `web/src/report`
+//! to draw with the browser board's own board and graph.
 
+mod files;
 mod replay;
 mod reports;
 
@@ -10,36 +11,18 @@ use std::fmt::Write;
 
 use serde::Serialize;
 
+pub(crate) use self::files::WebFiles;
 use self::replay::Replays;
 pub(crate) use self::reports::{of_diagnosis, of_league, of_match, of_pool, of_review, of_tuning};
 use super::table::TextTable;
 
-const STYLES: [&str; 3] = [
-    include_str!("../../../web/style/base.css"),
-    include_str!("../../../web/style/board.css"),
-    include_str!("../../../web/style/report.css"),
-];
-/// Each comes after those that it imports.
-const MODULES: [&str; 5] = [
-    include_str!("../../../web/view/dom.js"),
-    include_str!("../../../web/view/board.js"),
-    include_str!("../../../web/view/graph.js"),
-    include_str!("../../../web/report/replay.js"),
-    include_str!("../../../web/report/main.js"),
-];
+const STYLES: [&str; 3] = ["style/base.css", "style/board.css", "style/report.css"];
 
 fn escape(text: &str) -> String {
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }
 
-/// The modules as one script.
-fn script() -> String {
-    let lines =
-        MODULES.into_iter().flat_map(str::lines).filter(|line| !line.starts_with("import "));
-    lines.flat_map(|line| [line.strip_prefix("export ").unwrap_or(line), "\n"]).collect()
-}
-
-/// A line, as `web/view/graph.js` draws it.
+/// A line, as `web/src/view/graph.js` draws it.
 #[derive(Default, Serialize)]
 struct Chart {
     title: String,
@@ -127,19 +110,19 @@ impl Page {
             r#"<!doctype html>
 <html lang="en"><head><meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; script-src 'unsafe-inline' data:; style-src 'unsafe-inline'">
 <title>{title}: Ninefold</title>
 <style>{style}</style></head>
 <body class="report">{body}</main>
 <script type="application/json" id="data">{data}</script>
-<script>"use strict";
-{script}</script></body></html>
+<script type="importmap">{modules}</script>
+<script type="module">import "report/main.js";</script></body></html>
 "#,
             title = escape(&self.title),
-            style = STYLES.concat(),
+            style = STYLES.map(files::text).concat(),
             body = self.body,
             data = crate::json::line(&self.data).replace('<', r"\u003c"),
-            script = script(),
+            modules = files::import_map(&["report", "view"]),
         )
     }
 }

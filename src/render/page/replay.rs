@@ -31,7 +31,7 @@ impl Replays {
     }
 }
 
-/// `web/report/replay.js` says what each field means.
+/// `web/src/report/replay.js` says what each field means.
 #[derive(Default, Serialize)]
 pub(super) struct Replay {
     pub title: String,

@@ -2,17 +2,17 @@
 
 import { byId, html, isShortcut, replace, reveal } from "../view/dom.js";
 import { notesOf } from "./review.js";
-import { isOnMainLine, lineFrom, pathTo, promote, remove, squareOf } from "./tree.js";
+import { allFrom, isOnMainLine, lineFrom, pathTo, promote, remove, squareOf } from "./tree.js";
 
 /** @typedef {import("./tree.js").Node} Node */
 
 export class MoveList {
-  /** @type {Map<Node, import("./library.js").MoveNote>} */
-  #notes = new Map();
-  /** The nodes that are on show, by the place that their buttons hold.
+  /** The tree that is on show, in order.
    * @type {Node[]} */
-  #shown = [];
-  #markup = "";
+  #nodes = [];
+  /** Each move's button, and the mark of its judgement within that.
+   * @type {Map<Node, { button: HTMLElement, symbol: Text }>} */
+  #buttons = new Map();
 
   /** @param {import("./app.js").App} app */
   constructor(app) {
@@ -37,10 +37,6 @@ export class MoveList {
       const scrolls = ["ArrowUp", "ArrowDown"].includes(event.key) && !hasVariation;
       if (!scrolls) event.preventDefault();
     });
-    byId("moves").onclick = ({ target }) => {
-      const node = target instanceof HTMLButtonElement ? this.#shown[Number(target.value)] : null;
-      app.goTo(() => node);
-    };
     byId("promote").onclick = () => app.change(() => promote(app.current));
     byId("delete").onclick = () => app.change(() => this.#delete());
   }
@@ -66,17 +62,19 @@ export class MoveList {
    * @param {boolean} followsMove If not, a move of O has its number too.
    */
   #button(node, followsMove) {
+    const { app } = this;
     const { number, board } = (node.parent ?? node).position;
-    const note = this.#notes.get(node);
-    const name = `${this.app.board.labels.squares[squareOf(node)].replace(" ", ",")}${note?.symbol ?? ""}`;
     const isNumbered = board.side === "x" || !followsMove;
-    const value = this.#shown.push(node) - 1;
-    return html(
+    const symbol = new Text();
+    const button = html(
       "button",
-      { value, class: note?.judgement, tabindex: -1 },
+      { onclick: () => app.goTo(() => node) },
       isNumbered && html("span", { class: "soft" }, `${number} `),
-      name,
+      app.board.labels.squares[squareOf(node)].replace(" ", ","),
+      symbol,
     );
+    this.#buttons.set(node, { button, symbol });
+    return button;
   }
 
   /**
@@ -93,26 +91,28 @@ export class MoveList {
     return [this.#button(main, followsMove), ...others.map(variation), ...this.#after(main, !others.length)];
   }
 
+  /** Makes new buttons only for a new tree, as that would lose a click that is half made. */
+  #layOut() {
+    const nodes = allFrom(this.app.root);
+    if (nodes.length === this.#nodes.length && nodes.every((node, place) => node === this.#nodes[place]))
+      return;
+    this.#nodes = nodes;
+    this.#buttons.clear();
+    const items = this.#after(this.app.root, false);
+    const invitation = html("p", { class: "soft" }, "No moves yet. Choose a square on the board.");
+    replace(byId("moves"), ...items, !items.length && invitation);
+  }
+
   draw() {
     const { app } = this;
     const list = byId("moves");
     const hadFocus = list.contains(document.activeElement);
-    this.#notes = notesOf(app);
-    this.#shown = [];
-    const items = this.#after(app.root, false);
-    // Replacing what has not changed would lose a click that is half made.
-    const markup = items.map((item) => item.outerHTML).join("") || "none";
-    if (markup !== this.#markup)
-      replace(
-        list,
-        ...(items.length
-          ? items
-          : [html("p", { class: "soft" }, "No moves yet. Choose a square on the board.")]),
-      );
-    this.#markup = markup;
-
-    for (const button of list.querySelectorAll("button")) {
-      const isCurrent = this.#shown[Number(button.value)] === app.current;
+    const notes = notesOf(app);
+    this.#layOut();
+    for (const [node, { button, symbol }] of this.#buttons) {
+      button.className = notes.get(node)?.judgement ?? "";
+      symbol.data = notes.get(node)?.symbol ?? "";
+      const isCurrent = node === app.current;
       if (isCurrent && button.ariaCurrent !== "true") reveal(list, button);
       if (isCurrent && hadFocus) button.focus({ preventScroll: true });
       button.ariaCurrent = String(isCurrent);

@@ -100,6 +100,10 @@ export class Viewer {
     const buttons = steps.map(([sign, name, , step]) =>
       html("button", { "aria-label": name, title: name, onclick: () => this.#show(this.#ply + step) }, sign),
     );
+    this.board.element.addEventListener("click", ({ clientX }) => {
+      const { left, width } = this.board.element.getBoundingClientRect();
+      this.#show(this.#ply + (clientX < left + width / 2 ? -1 : 1));
+    });
     document.addEventListener("keydown", (event) => {
       const step = steps.find(([, , key]) => key === event.key)?.[3];
       if (!step || !isShortcut(event)) return;
