@@ -1,5 +1,6 @@
 // What CodinGame gives a bot in JavaScript, and Node.js does not. It is loaded before the bot.
 
+// biome-ignore lint/style/useNodejsImportProtocol: Node.js 12 does not know that form.
 const { readSync } = require("fs");
 
 const LINE_FEED = 10;
