@@ -1,4 +1,4 @@
-//! What the page is told. `web/app/library.js` has the same types.
+//! What the page is told.
 
 use serde::Serialize;
 
@@ -16,14 +16,39 @@ use crate::{
     search::{Line, Report},
 };
 
+/// What is sent about a request, beside its `id`: any progress, and then a reply or an error.
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(untagged)]
+pub(super) enum Answer {
+    Progress { progress: Reply },
+    Reply { reply: Reply },
+    Error { error: String, kind: ErrorKind },
+}
+
+/// Whose fault an error is, so that the page need not read its words.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "lowercase")]
+pub(super) enum ErrorKind {
+    /// The page's own.
+    Request,
+    /// That of pairs of digits, which another notation would read.
+    Ambiguous,
+    /// That of any other text, move or position.
+    Input,
+    Engine,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(untagged)]
 pub(super) enum Reply {
     Nothing,
     Position(PositionReply),
     Tree(TreeReply),
     Games { titles: Vec<String> },
-    Written { pgn: String, link: String, picture: String },
+    Written { pgn: String, link: String, fen: String, picture: String },
     Analysis(Analysis),
     Move { square: Option<usize> },
     Note(MoveNote),
@@ -31,6 +56,7 @@ pub(super) enum Reply {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub(super) struct PositionReply {
     fen: String,
     board: BoardView,
@@ -58,6 +84,7 @@ impl PositionReply {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub(super) struct TreeReply {
     rules: &'static str,
     labels: Labels,
@@ -117,6 +144,7 @@ impl TreeReply {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub(super) struct Analysis {
     depth: u32,
     nodes: u64,
@@ -126,7 +154,8 @@ pub(super) struct Analysis {
 
 /// All for the side to move.
 #[derive(Serialize)]
-struct LineReply {
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub(super) struct LineReply {
     pv: Vec<usize>,
     wdl: [u16; 3],
     /// The winning chance in percent, with a draw as half a win.
@@ -154,6 +183,7 @@ impl Analysis {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub(super) struct ReviewReply {
     moves: Vec<MoveNote>,
     decision: String,

@@ -1,15 +1,19 @@
-//! What the page may ask. `web/app/library.js` has the same list. A square is its index.
+//! What the page may ask. A square is its index.
 
 use serde::Deserialize;
 
 use crate::{game::Rules, notation::Notation};
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub(super) struct Message {
     #[serde(with = "crate::json::as_text")]
+    #[cfg_attr(test, ts(type = "string"))]
     pub rules: Rules,
+    #[cfg_attr(test, ts(type = "string"))]
     pub notation: Notation,
     /// The position that is asked about, or where the tree begins. Without it, the empty board.
+    #[cfg_attr(test, ts(optional))]
     pub fen: Option<String>,
     #[serde(flatten)]
     pub request: Request,
@@ -19,6 +23,7 @@ pub(super) struct Message {
 pub(super) type Moves = Vec<(usize, u8)>;
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "type", rename_all = "lowercase")]
 pub(super) enum Request {
     /// Does nothing. Like every request, it ends the one before it.
@@ -32,10 +37,20 @@ pub(super) enum Request {
     /// A position that was set up by hand.
     Setup { cells: String, side: char, last: Option<u8> },
     /// Pasted text, or a file. If that has several games, they are listed unless one is picked.
-    Read { text: String, pick: Option<usize> },
+    Read {
+        text: String,
+        #[cfg_attr(test, ts(optional))]
+        pick: Option<usize>,
+    },
     /// A tree as PGN and as the text of a link, and one of its nodes as a picture. The PGN
     /// keeps all else that the `origin` of its reading held.
-    Write { moves: Moves, node: usize, players: [Option<String>; 2], origin: Option<String> },
+    Write {
+        moves: Moves,
+        node: usize,
+        players: [Option<String>; 2],
+        #[cfg_attr(test, ts(optional))]
+        origin: Option<String>,
+    },
     /// Every legal move's value, again and again as the search deepens.
     Analyse { time_ms: u64 },
     /// The engine's move at a level.

@@ -36,8 +36,9 @@ pub(super) fn build(start: Position, moves: &Moves) -> Result<(GameTree, Vec<usi
 /// `origin` with the moves of `tree`. Whatever it said of a move that is still there is kept, and
 /// its result too, unless the main line has changed.
 pub(super) fn graft(mut origin: Record, mut tree: GameTree) -> Record {
-    if origin.game().start() != tree.main_line().start() {
-        origin = Record::default();
+    let start = tree.main_line().start();
+    if origin.game().start().with_rules(start.rules()).as_ref() != Some(start) {
+        origin = Record { players: origin.players, ..Record::default() };
     }
     let mut unvisited = vec![(0, 0)];
     let mut taken = HashSet::new();
@@ -54,7 +55,9 @@ pub(super) fn graft(mut origin: Record, mut tree: GameTree) -> Record {
 
     let moves = origin.game().moves().iter().zip(tree.main_line().moves());
     let shared = moves.take_while(|(old, new)| old == new).count();
-    if origin.game() != tree.main_line() {
+    // Other rules may give the last position another result, but cannot undo a resignation.
+    let outcomes = [origin.game(), tree.main_line()].map(|game| game.position().outcome());
+    if origin.game().moves() != tree.main_line().moves() || outcomes[0] != outcomes[1] {
         origin = origin.truncated(shared);
         origin.other_tags.remove("Termination");
         origin = Record {

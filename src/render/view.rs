@@ -10,6 +10,7 @@ use crate::{
 };
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub(crate) struct BoardView {
     /// `x`, `o` or `.` for each square, by its index.
     cells: String,
@@ -42,6 +43,7 @@ impl BoardView {
 
 /// What the squares, the files and the ranks are called.
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub(crate) struct Labels {
     /// By index.
     squares: Vec<String>,
@@ -65,6 +67,7 @@ impl Labels {
 
 /// What a review says of one move.
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub(crate) struct MoveNote {
     judgement: &'static str,
     symbol: &'static str,

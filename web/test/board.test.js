@@ -139,6 +139,64 @@ for (const start of [native, site]) {
       await tab.shows("#players", "<img src=x> (X)");
     });
 
+    withTab("a CodinGame replay opens with its names and its rules", async (tab) => {
+      const frames = ["4 4 gl hf\n", "3 3\n"].map((stdout, agentId) => ({ agentId, stdout }));
+      const agents = ["ann", "bo"].map((pseudo, index) => ({ index, codingamer: { pseudo } }));
+      await tab.openFile(JSON.stringify({ success: { frames: [{ agentId: -1 }, ...frames], agents } }));
+      await tab.shows("#players", "ann (X) against bo (O)");
+      assert.equal(await tab.page.inputValue("#rules"), "codingame");
+      const { pgn, fen } = await tab.shared();
+      assert.match(pgn, /1\. e5 \{.*gl hf.*\}.* d6/s);
+      await tab.page.selectOption("#rules", "standard");
+      await tab.press("New");
+      await tab.shows("#players", "Moves");
+      await tab.paste(fen);
+      await tab.shows("#status", "O played d6");
+      assert.equal(await tab.page.inputValue("#rules"), "codingame");
+    });
+
+    withTab("a torn line and a bad game spoil no other game of a file", async (tab) => {
+      const lines = readFileSync(MATCH_FILE, "utf8").trimEnd().split("\n");
+      const [header, first, ...others] = lines;
+      const spoilt = first.replace('"moves":[', '"moves":["z9",');
+      await tab.openFile([header, spoilt, first.slice(0, 30), header, ...others, ""].join("\n"));
+      await tab.shows("#games", "1. Unreadable: line 2");
+      await tab.page.locator("#games option").last().dblclick();
+      const last = JSON.parse(lines.at(-1));
+      await tab.shows("#players", `${last.x} (X)`);
+      assert.equal(await tab.page.locator("#moves button").count(), last.moves.length);
+    });
+
+    withTab("a resignation shows, and all that a PGN said is there when it is saved", async (tab) => {
+      const moves = "{first} 1. e5 $5 {centre} 1... d6 (1... e4 $2 {side}) 1-0";
+      await tab.openFile(`[Event "Cup"]\n[Mood "good"]\n[Result "1-0"]\n\n${moves.replace(" $5", "!?")}\n`);
+      await tab.shows("#status", "X has won: O resigned.");
+      await tab.page.reload();
+      await tab.shows("#status", "X has won: O resigned.");
+      for (const rules of ["standard", "codingame"]) {
+        await tab.page.selectOption("#rules", rules);
+        const pgn = (await tab.shared()).pgn.replaceAll("\n", " ");
+        for (const part of ['[Event "Cup"]', '[Mood "good"]', '[Result "1-0"]', moves]) {
+          assert.ok(pgn.includes(part), `${part} in ${pgn}`);
+        }
+      }
+      await tab.play("b8");
+      await tab.shows("#status", "X played b8");
+      await tab.page.keyboard.press("ArrowLeft");
+      await tab.shows("#status", "O played d6");
+      assert.match((await tab.shared()).pgn, /Mood.*\{centre\}.*2\. b8\s\*/s);
+    });
+
+    withTab("digits get advice, a link is found in a sentence, and a damaged one is refused", async (tab) => {
+      await tab.paste("4 4 3 3");
+      await tab.shows("#open-fault", "choose above what pairs of digits mean");
+      await tab.page.keyboard.press("Escape");
+      await tab.paste(`Look at ${host.address}#v=1&rules=standard&game=e5+d6&at=40, please.`);
+      await tab.shows("#status", "X played e5");
+      await tab.paste(`${host.address}#v=1&rules=standard&game=e5+d6&at=41`);
+      await tab.shows("#open-fault", "no move of its game");
+    });
+
     withTab("an impossible position says why", async (tab) => {
       await tab.press("Set up");
       for (const name of ["a1", "b1"]) await tab.square(name).click();

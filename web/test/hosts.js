@@ -90,6 +90,15 @@ export class Tab {
     }, text);
   }
 
+  async openFile(text) {
+    await this.press("Open");
+    await this.page.setInputFiles("#file", {
+      name: "file",
+      mimeType: "text/plain",
+      buffer: Buffer.from(text),
+    });
+  }
+
   /** What the Share dialog has. */
   async shared() {
     await this.press("Share");

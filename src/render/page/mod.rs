@@ -24,6 +24,7 @@ fn escape(text: &str) -> String {
 
 /// A line, as `web/src/view/graph.js` draws it.
 #[derive(Default, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 struct Chart {
     title: String,
     unit: &'static str,
@@ -35,23 +36,31 @@ struct Chart {
 }
 
 #[derive(Default, Serialize)]
-struct Data {
+#[cfg_attr(test, derive(ts_rs::TS))]
+struct ReportData {
     charts: Vec<Chart>,
     replays: Option<Replays>,
+}
+
+/// The types of what a report's script is given.
+#[cfg(test)]
+pub(crate) fn declarations(config: &ts_rs::Config) -> [String; 4] {
+    use ts_rs::TS;
+    [ReportData::decl, Chart::decl, Replays::decl, replay::Replay::decl].map(|decl| decl(config))
 }
 
 /// A page that is being written. Whatever it is given is text, and never markup.
 struct Page {
     title: String,
     body: String,
-    data: Data,
+    data: ReportData,
 }
 
 impl Page {
     fn new(title: String, summary: &str) -> Self {
         let body =
             format!("<header><h1>{}</h1><p>{}</p></header><main>", escape(&title), escape(summary));
-        Self { title, body, data: Data::default() }
+        Self { title, body, data: ReportData::default() }
     }
 
     fn section(&mut self, class: &str, heading: &str, markup: &str) {

@@ -13,6 +13,7 @@ use crate::{
 };
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub(super) struct Replays {
     labels: Labels,
     /// Where a game begins, unless it says otherwise.
@@ -31,15 +32,18 @@ impl Replays {
     }
 }
 
-/// `web/src/report/replay.js` says what each field means.
 #[derive(Default, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub(super) struct Replay {
     pub title: String,
     pub detail: String,
     /// The filters that it belongs to.
     groups: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
     start: Option<BoardView>,
+    /// Three letters a move: its square, counted from `(`; what its board is afterwards; and the
+    /// board to be played next, `*` for any open one, or `-` for none.
     steps: String,
     times: Vec<u64>,
     scores: Vec<Option<i32>>,

@@ -3,8 +3,8 @@
 import { SLICE_MS } from "../host/channel.js";
 import { byId, html, replace } from "../view/dom.js";
 
-/** @typedef {import("./library.js").Analysis} Analysis */
-/** @typedef {import("./library.js").Line} Line */
+/** @typedef {import("../messages.js").Analysis} Analysis */
+/** @typedef {import("../messages.js").LineReply} Line */
 
 /** A position is searched for this long, and then the machine may rest. */
 const TOTAL_MS = 60_000;

@@ -6,7 +6,7 @@ import { byId, replace } from "../view/dom.js";
 import { Lost, Session } from "./library.js";
 import { causeOf, notify } from "./notice.js";
 import { FRESH, save } from "./storage.js";
-import { addNode, allFrom, buildNodes, childAt, lineFrom, MAX_MOVES, movesOf } from "./tree.js";
+import { addNode, allFrom, buildNodes, childAt, lineFrom, MAX_MOVES, mainLineKey, movesOf } from "./tree.js";
 
 /** @typedef {import("./tree.js").Node} Node */
 /** @typedef {import("./storage.js").Saved} Saved */
@@ -26,6 +26,7 @@ export class App {
   mode = FRESH.mode;
   rules = FRESH.rules;
   players = FRESH.players;
+  origin = FRESH.origin;
   /** The game against the engine: the human's side, where it began, and its latest position.
    * @type {{ side: string, level: number, start: Node, tip: Node } | null} */
   contest = null;
@@ -128,21 +129,30 @@ export class App {
 
   /**
    * Puts another game in the place of this one, which can be had back for a moment.
-   * @param {import("./library.js").TreeReply} tree
+   * @param {import("../messages.js").TreeReply} tree
    */
   replaceGame(tree) {
     const before = this.isLoaded && this.root.children.length ? this.snapshot() : null;
-    this.#adopt(tree);
+    const nodes = this.#adopt(tree);
     this.players = tree.players;
-    this.current = lineFrom(this.root).at(-1) ?? this.root;
-    if (
-      before &&
-      String([before.fen, before.moves]) !== String([this.root.position.fen, this.snapshot().moves])
-    )
-      notify("The earlier game was replaced.", {
-        name: "Bring it back",
-        run: () => this.change(() => this.restore(before)),
-      });
+    this.origin = tree.origin
+      ? { pgn: tree.origin, ending: tree.ending, line: mainLineKey(this.root) }
+      : null;
+    this.current = nodes[tree.current ?? -1] ?? lineFrom(this.root).at(-1);
+
+    const note = tree.note && `Note: ${tree.note}.`;
+    const gist = (/** @type {Saved} */ { fen, moves, origin }) => String([fen, moves, origin?.pgn]);
+    if (before && gist(before) !== gist(this.snapshot())) {
+      const run = () => this.change(() => this.restore(before));
+      notify(`The earlier game was replaced. ${note ?? ""}`, { name: "Bring it back", run });
+    } else if (note) notify(note);
+  }
+
+  /** The words under the board. */
+  get status() {
+    const { origin, current, root } = this;
+    const isAtEnding = origin?.line === mainLineKey(root) && current === lineFrom(root).at(-1);
+    return (isAtEnding && origin.ending) || current.position.status;
   }
 
   /**
@@ -153,7 +163,7 @@ export class App {
     this.replaceGame(await this.library.ask("expand", { ...this.subject(), rules, fen, moves: [] }));
   }
 
-  /** @param {import("./library.js").TreeReply} tree */
+  /** @param {import("../messages.js").TreeReply} tree */
   #adopt(tree) {
     const nodes = buildNodes(tree.nodes);
     this.root = nodes[0];
@@ -169,7 +179,7 @@ export class App {
   /** @returns {Saved} */
   snapshot() {
     const nodes = allFrom(this.root);
-    const { settings, rules, players, contest, review } = this;
+    const { settings, rules, players, origin, contest, review } = this;
     return {
       version: 1,
       settings,
@@ -179,6 +189,7 @@ export class App {
       moves: movesOf(nodes),
       current: nodes.indexOf(this.current),
       players,
+      origin,
       contest: contest && {
         ...contest,
         start: nodes.indexOf(contest.start),
@@ -189,12 +200,12 @@ export class App {
   }
 
   /** @param {Saved} saved */
-  async restore({ settings, mode, rules, fen, moves, current, players, contest, review }) {
+  async restore({ settings, mode, rules, fen, moves, current, players, origin, contest, review }) {
     const nodes = this.#adopt(
       await this.library.ask("expand", { rules, notation: settings.notation, fen, moves }),
     );
     const at = (/** @type {number} */ place) => nodes[place] ?? this.root;
-    Object.assign(this, { settings: { ...settings }, players, review });
+    Object.assign(this, { settings: { ...settings }, players, origin, review });
     this.mode = Object.hasOwn(this.modes, mode) ? mode : FRESH.mode;
     this.current = at(current);
     this.contest = contest && { ...contest, start: at(contest.start), tip: at(contest.tip) };

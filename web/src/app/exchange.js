@@ -1,9 +1,10 @@
 // Games in and out: pasted text, files, links and pictures.
 
 import { byId, html, replace } from "../view/dom.js";
+import { Refusal } from "./library.js";
 import { causeOf } from "./notice.js";
-import { readLink, writeLink } from "./storage.js";
-import { allFrom, childAt, lineFrom, movesOf, pathTo, squareOf } from "./tree.js";
+import { writeLink } from "./storage.js";
+import { allFrom, lineFrom, movesOf, pathTo, squareOf } from "./tree.js";
 
 /** @typedef {import("./app.js").App} App */
 
@@ -13,27 +14,6 @@ const MAX_MEGABYTES = 30;
 const dialog = (id) => /** @type {HTMLDialogElement} */ (byId(id));
 /** @param {string} id */
 const field = (id) => /** @type {HTMLInputElement} */ (byId(id));
-
-/**
- * Shows the game of one of this page's links. False if `address` is not one.
- * @param {App} app
- * @param {string} address
- */
-export async function openLink(app, address) {
-  const link = readLink(address);
-  if (!link) return false;
-  const tree = await app.library.ask("read", {
-    ...app.subject(),
-    rules: link.rules,
-    text: link.game,
-    pick: 0,
-  });
-  if (!("nodes" in tree)) return false;
-  app.replaceGame(tree);
-  app.mode = "analyse";
-  if (link.at) app.current = link.at.reduce((node, square) => childAt(node, square) ?? node, app.root);
-  return true;
-}
 
 /** @param {File} file It is read as UTF-8, or as its byte-order mark says. */
 function textOf(file) {
@@ -81,7 +61,8 @@ export class Opener {
         await this.#read(await source(), pick);
       } catch (error) {
         const cause = causeOf(error).replace(/\.$/, "");
-        const advice = cause.includes("write a square") ? " Or choose above what pairs of digits mean." : "";
+        const isAmbiguous = error instanceof Refusal && error.kind === "ambiguous";
+        const advice = isAmbiguous ? " Or choose above what pairs of digits mean." : "";
         this.#ask(`That could not be opened: ${cause}.${advice}`);
       }
     });
@@ -96,12 +77,10 @@ export class Opener {
     if (!text.trim()) throw new Error("it is empty");
     if (new Blob([JSON.stringify(text)]).size > MAX_MEGABYTES << 20)
       throw new Error(`it is larger than ${MAX_MEGABYTES} MB`);
-    if (!(await openLink(app, text))) {
-      const found = await app.library.ask("read", { ...app.subject(), text, pick });
-      if ("titles" in found) return this.#offer(found.titles, text);
-      app.replaceGame(found);
-      if (app.mode !== "review") app.mode = "analyse";
-    }
+    const found = await app.library.ask("read", { ...app.subject(), text, pick });
+    if ("titles" in found) return this.#offer(found.titles, text);
+    app.replaceGame(found);
+    if (app.mode !== "review") app.mode = "analyse";
     dialog("open-dialog").close();
   }
 
@@ -127,12 +106,17 @@ export class Opener {
  */
 export async function share(app) {
   const nodes = allFrom(app.root);
-  const fields = { moves: movesOf(nodes), node: nodes.indexOf(app.current), players: app.players };
-  const { pgn, link, picture } = await app.library.ask("write", { ...app.subject(app.root), ...fields });
+  const fields = {
+    moves: movesOf(nodes),
+    node: nodes.indexOf(app.current),
+    players: app.players,
+    origin: app.origin?.pgn,
+  };
+  const { pgn, link, fen, picture } = await app.library.ask("write", { ...app.subject(app.root), ...fields });
   const at = app.current === lineFrom(app.root).at(-1) ? null : pathTo(app.current).slice(1).map(squareOf);
   const texts = {
     link: writeLink({ rules: app.rules, game: link, at }),
-    fen: app.current.position.fen,
+    fen,
     pgn: pgn.trimEnd(),
   };
   for (const [id, text] of Object.entries(texts)) {

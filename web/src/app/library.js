@@ -1,40 +1,38 @@
-// Asking the Rust library, which alone knows the rules and the notations. See `src/board`.
+// Asking the Rust library, which alone knows the rules and the notations. See `src/page`.
 
 import { LOST, openChannel } from "../host/channel.js";
 
-/** @typedef {import("../view/board.js").BoardState} BoardState */
+/** @import { Analysis, Answer, ErrorKind, Message, MoveNote, PositionReply, Reply } from "../messages.js" */
+/** @import { Request, ReviewReply, TreeReply } from "../messages.js" */
+
+/** @typedef {Pick<Message, "rules" | "notation" | "fen">} Subject */
 /**
- * @typedef {object} Position
- * @property {string} fen
- * @property {BoardState} board
- * @property {string} status
- * @property {string} number `12.` or `12...`, for the next move.
- * @property {string | null} result
- * @property {[number, number][]} moves Each legal move, and the boards that it sends to.
+ * The reply to each type of request.
+ * @typedef {object} Replies
+ * @property {null} stop
+ * @property {null} prepare
+ * @property {TreeReply} expand
+ * @property {PositionReply} play
+ * @property {PositionReply} setup
+ * @property {TreeReply | Extract<Reply, { titles: unknown }>} read
+ * @property {Extract<Reply, { pgn: unknown }>} write
+ * @property {Analysis} analyse
+ * @property {Extract<Reply, { square: unknown }>} choose
+ * @property {MoveNote} judge
+ * @property {ReviewReply} review
  */
-/** @typedef {[string | null, string | null]} Players */
-/** @typedef {{ rules: string, labels: import("../view/board.js").Labels, players: Players, nodes: [number, Position][] }} TreeReply */
-/** @typedef {{ pv: number[], wdl: number[], chance: number, score: string, is_proven: boolean }} Line */
-/** @typedef {{ depth: number, nodes: number, time_ms: number, lines: Line[] }} Analysis */
-/** @typedef {{ judgement: string, symbol: string, text: string, best: number, chances: number[] }} MoveNote */
-/** @typedef {{ moves: MoveNote[], decision: string, accuracy: string[], errors: number[][] }} Review */
-/** @typedef {[number, number][]} Moves Each move of a tree: the node that it is played at, and its square. */
-/**
- * Each request's own fields, and its reply.
- * @typedef {object} Requests
- * @property {[{}, null]} stop
- * @property {[{}, null]} prepare
- * @property {[{ moves: Moves }, TreeReply]} expand
- * @property {[{ square: number }, Position]} play
- * @property {[{ cells: string, side: string, last: number | null }, Position]} setup
- * @property {[{ text: string, pick?: number }, TreeReply | { titles: string[] }]} read
- * @property {[{ moves: Moves, node: number, players: Players }, { pgn: string, link: string, picture: string }]} write
- * @property {[{ time_ms: number }, Analysis]} analyse
- * @property {[{ level: number, seed: number }, { square: number | null }]} choose
- * @property {[{ square: number }, MoveNote]} judge
- * @property {[{ squares: number[], time_ms: number }, Review]} review
- */
-/** @typedef {{ rules: string, notation: string, fen?: string }} Subject */
+
+/** The library has refused a request. */
+export class Refusal extends Error {
+  /**
+   * @param {string} message
+   * @param {ErrorKind} kind
+   */
+  constructor(message, kind) {
+    super(message);
+    this.kind = kind;
+  }
+}
 
 /** The engine cannot be reached. */
 export class Lost extends Error {
@@ -66,11 +64,11 @@ export class Session {
   }
 
   /**
-   * @template {keyof Requests} K
+   * @template {Request["type"]} K
    * @param {K} type
-   * @param {Subject & Requests[K][0]} fields
-   * @param {(progress: Requests[K][1]) => void} [onProgress]
-   * @returns {Promise<Requests[K][1]>}
+   * @param {Subject & Omit<Extract<Request, { type: K }>, "type">} fields
+   * @param {(progress: Replies[K]) => void} [onProgress]
+   * @returns {Promise<Replies[K]>}
    */
   ask(type, fields, onProgress) {
     return new Promise((resolve, reject) => {
@@ -81,12 +79,12 @@ export class Session {
     });
   }
 
-  /** @param {{ id: number, progress?: unknown, reply?: unknown, error?: string }} message */
-  #receive({ id, progress, reply, error }) {
-    const request = this.#waiting.get(id);
-    if (progress) return request?.onProgress?.(progress);
-    this.#waiting.delete(id);
-    if (error) request?.reject(new Error(error));
-    else request?.resolve(reply);
+  /** @param {Answer & { id: number }} answer */
+  #receive(answer) {
+    const request = this.#waiting.get(answer.id);
+    if ("progress" in answer) return request?.onProgress?.(answer.progress);
+    this.#waiting.delete(answer.id);
+    if ("error" in answer) request?.reject(new Refusal(answer.error, answer.kind));
+    else request?.resolve(answer.reply);
   }
 }

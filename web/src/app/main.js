@@ -3,7 +3,7 @@
 import { byId, replace } from "../view/dom.js";
 import { Analyse } from "./analyse.js";
 import { App } from "./app.js";
-import { Opener, openLink, share } from "./exchange.js";
+import { Opener, share } from "./exchange.js";
 import { Lost } from "./library.js";
 import { MoveList } from "./moves.js";
 import { causeOf, notify } from "./notice.js";
@@ -43,9 +43,13 @@ async function loadSaved() {
 
 /** Opens the game that the address holds. The address then forgets it, so a reload keeps later moves. */
 async function followAddress() {
-  const address = location.href;
-  if (location.hash) history.replaceState(null, "", location.pathname);
-  await openLink(app, address);
+  const { href, hash } = location;
+  if (hash) history.replaceState(null, "", location.pathname);
+  if (!hash.startsWith("#v=")) return;
+  const found = await app.library.ask("read", { ...app.subject(), text: href });
+  if ("titles" in found) return;
+  app.replaceGame(found);
+  app.mode = "analyse";
 }
 
 function drawFrame() {
@@ -57,7 +61,7 @@ function drawFrame() {
   select("notation").value = app.settings.notation;
   select("help-notation").value = app.settings.notation;
   select("theme").value = app.settings.theme;
-  const { status } = app.current.position;
+  const { status } = app;
   if (byId("status").textContent !== status) replace(byId("status"), status);
   byId("welcome").hidden = app.mode !== "analyse" || app.root.children.length > 0;
   const [x, o] = app.players;

@@ -5,7 +5,7 @@ import { chanceChart, Graph } from "../view/graph.js";
 import { lineFrom, squareOf } from "./tree.js";
 
 /** @typedef {import("./tree.js").Node} Node */
-/** @typedef {import("./library.js").MoveNote} MoveNote */
+/** @typedef {import("../messages.js").MoveNote} MoveNote */
 
 /** The graph grows about this often. */
 const SLICE_MS = 120;

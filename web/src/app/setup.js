@@ -18,7 +18,7 @@ export class Setup {
   /** The side that was last asked to move. The other does only while the marks require it. */
   #side = "x";
   /** The position, or else why it is none.
-   * @type {import("./library.js").Position | string} */
+   * @type {import("../messages.js").PositionReply | string} */
   #verdict = "";
 
   /** @param {import("./app.js").App} app */

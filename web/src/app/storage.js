@@ -9,6 +9,13 @@
  * @property {string} side The human's, in a new game.
  */
 /**
+ * What a game held when it was opened, beyond its moves.
+ * @typedef {object} Origin
+ * @property {string} pgn All of it, whose tags, comments and glyphs go into the PGN that is saved.
+ * @property {string | null} ending How it ended, if its moves do not show that.
+ * @property {string} line The main line that ended so.
+ */
+/**
  * Nodes are numbered by their place in `moves`, after the start, which is 0.
  * @typedef {object} Saved
  * @property {1} version
@@ -16,11 +23,12 @@
  * @property {string} mode
  * @property {string} rules
  * @property {string} [fen]
- * @property {import("./library.js").Moves} moves
+ * @property {import("./tree.js").Moves} moves
  * @property {number} current
- * @property {import("./library.js").Players} players
+ * @property {import("../messages.js").TreeReply["players"]} players
+ * @property {Origin | null} origin
  * @property {{ side: string, level: number, start: number, tip: number } | null} contest
- * @property {{ subject: string, result: import("./library.js").Review } | null} review
+ * @property {{ subject: string, result: import("../messages.js").ReviewReply } | null} review
  */
 
 const KEY = "ninefold";
@@ -34,6 +42,7 @@ export const FRESH = {
   moves: [],
   current: 0,
   players: [null, null],
+  origin: null,
   contest: null,
   review: null,
 };
@@ -89,17 +98,4 @@ export function writeLink({ rules, game, at }) {
   const place = at ? `&at=${at.join(".")}` : "";
   const text = game.replaceAll(" ", "+").replaceAll("(", "%28").replaceAll(")", "%29");
   return `${location.origin}${location.pathname}#v=1&rules=${rules}&game=${text}${place}`;
-}
-
-/**
- * @param {string} address
- * @returns {Link | null}
- */
-export function readLink(address) {
-  const fields = new URLSearchParams(/^\S*#(v=\S*)$/.exec(address.trim())?.[1]);
-  const version = fields.get("v");
-  if (version === null) return null;
-  if (version !== "1") throw new Error(`the link has version ${version}, which this page does not know`);
-  const at = fields.get("at")?.split(".").filter(Boolean).map(Number) ?? null;
-  return { rules: fields.get("rules") ?? "standard", game: fields.get("game") ?? "", at };
 }

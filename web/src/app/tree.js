@@ -1,7 +1,8 @@
 // A game with its variations, as plain data. A node's first child is the main line.
 
-/** @typedef {import("./library.js").Position} Position */
+/** @typedef {import("../messages.js").PositionReply} Position */
 /** @typedef {{ position: Position, parent: Node | null, children: Node[] }} Node */
+/** @typedef {Extract<import("../messages.js").Request, { type: "expand" }>["moves"]} Moves */
 
 /** The library reads no larger tree. */
 export const MAX_MOVES = 5000;
@@ -37,7 +38,7 @@ export function allFrom(node) {
 /**
  * The moves of `nodes`, as the library takes a tree.
  * @param {Node[]} nodes
- * @returns {import("./library.js").Moves}
+ * @returns {Moves}
  */
 export function movesOf(nodes) {
   const places = new Map(nodes.map((node, place) => [node, place]));
@@ -90,4 +91,12 @@ export function promote(node) {
 /** @param {Node} node It leaves the tree, with all that follows it. */
 export function remove(node) {
   if (node.parent) node.parent.children = node.parent.children.filter((other) => other !== node);
+}
+
+/**
+ * What tells the main line after `root` from any other.
+ * @param {Node} root
+ */
+export function mainLineKey(root) {
+  return lineFrom(root).map(squareOf).join(" ");
 }

@@ -4,7 +4,7 @@ import { byId } from "../view/dom.js";
 import { Graph } from "../view/graph.js";
 import { Viewer } from "./replay.js";
 
-/** @type {{ charts: import("../view/graph.js").Chart[], replays: import("./replay.js").Replays | null }} */
+/** @type {import("../messages.js").ReportData} */
 const data = JSON.parse(byId("data").textContent ?? "");
 
 document.querySelectorAll("div.chart").forEach((element, index) => {

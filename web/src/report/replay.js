@@ -5,21 +5,7 @@ import { html, isShortcut, replace, reveal } from "../view/dom.js";
 import { chanceChart, Graph } from "../view/graph.js";
 
 /** @typedef {import("../view/board.js").BoardState} BoardState */
-/**
- * @typedef {object} Replay
- * @property {string} title
- * @property {string} detail
- * @property {string[]} groups The filters that it belongs to.
- * @property {BoardState} [start]
- * @property {string} steps Three letters a move: its square, counted from `(`; what its board is
- *   afterwards; and the board to be played next, `*` for any open one, or `-` for none.
- * @property {number[]} times
- * @property {(number | null)[]} scores
- * @property {(string | null)[]} messages
- * @property {Record<number, { judgement: string, symbol: string, text: string, best: number, chances: number[] }>} notes
- * @property {number} open The number of moves to show at first.
- */
-/** @typedef {{ labels: import("../view/board.js").Labels, start: BoardState, games: Replay[] }} Replays */
+/** @import { Replay, Replays } from "../messages.js" */
 
 /** The games that the list gains at a time. */
 const BATCH = 100;

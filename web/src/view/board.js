@@ -2,15 +2,8 @@
 
 import { html, replace, svg } from "./dom.js";
 
-/**
- * @typedef {object} BoardState
- * @property {string} cells `x`, `o` or `.` for each square, from a1 along the ranks.
- * @property {string} boards The same for each small board, or `#` if it is drawn.
- * @property {number} playable A bit for each board that may be played in.
- * @property {number | null} last
- * @property {string} side
- */
-/** @typedef {{ squares: string[], files: string[], ranks: string[] }} Labels */
+/** @typedef {import("../messages.js").BoardView} BoardState */
+/** @typedef {import("../messages.js").Labels} Labels */
 /**
  * What is shown on a square beside its mark.
  * @typedef {object} Note
