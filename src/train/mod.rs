@@ -19,6 +19,7 @@ pub(crate) mod selfplay;
 mod targets;
 mod trainer;
 mod weights;
+mod writer;
 
 pub(crate) use trainer::Schedule;
 

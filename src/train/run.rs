@@ -160,3 +160,45 @@ fn resume(trainer: &mut Trainer, path: &Path) -> Result<(), TrainError> {
     trainer.optimiser = checkpoint.optimiser;
     Ok(())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_interrupted_training_resumes_to_the_same_network() {
+        let folder = tempfile::tempdir().unwrap();
+        // Trains up to step `last`, and returns the step that it began at.
+        let train = |name: &str, last: u64| {
+            let training = Training {
+                files: vec![concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/v2.games").into()],
+                out: folder.path().join(name),
+                mode: OpenMode::Resume,
+                init: None,
+                shape: Shape { encoder: 16, embedding: 16 },
+                schedule: Schedule { steps: 6, batch: 96, rate: 0.01, seed: 1 },
+                lambda: Training::LAMBDA,
+                megabytes: 1,
+                threads: 1,
+            };
+            let stop = AtomicBool::new(false);
+            let mut first = 0;
+            let mut steps = 0;
+            let mut follow = |event| match event {
+                Event::Started { step, .. } => first = step,
+                Event::Stepped { .. } => {
+                    steps += 1;
+                    stop.store(first + steps == last, Relaxed);
+                }
+                Event::Saved(_) => {}
+            };
+            training.run(&stop, &mut follow).unwrap();
+            first
+        };
+        assert_eq!([1, 4, 6].map(|last| train("broken", last)), [0, 1, 4]);
+        train("whole", 6);
+        let [broken, whole] =
+            ["broken", "whole"].map(|name| std::fs::read(folder.path().join(name)).unwrap());
+        assert!(broken == whole && !checkpoint_of(&folder.path().join("broken")).exists());
+    }
+}

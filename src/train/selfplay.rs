@@ -13,8 +13,9 @@ use std::{
 use super::{
     TrainError,
     book::Book,
-    games::{GamesWriter, LabelledGame, Origin},
+    games::{LabelledGame, Origin},
     recipe::{Engines, Recipe},
+    writer::GamesWriter,
 };
 use crate::{
     engine::{Engine, EngineError},
