@@ -93,7 +93,7 @@ fn follow(bar: &mut Option<(Stage, Progress)>, generation: usize, event: Event) 
     let unit = match event.stage {
         Stage::Playing => "games",
         Stage::Training => "steps",
-        Stage::Testing => "test games",
+        Stage::Testing(_) => "test games",
     };
     bar.take_if(|(stage, _)| *stage != event.stage);
     let (_, bar) =

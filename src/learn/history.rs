@@ -39,6 +39,37 @@ pub(crate) struct Generation {
     pub elo_error: Option<f64>,
     pub test_games: u64,
     pub promoted: bool,
+    /// The test for that gain, and then any under the other rules. Older folders do not have them.
+    #[serde(default)]
+    pub tests: Vec<Test>,
+}
+
+impl Generation {
+    /// It is promoted if it has passed under each rule set that `settings` learn.
+    pub(super) fn new(positions: u64, tests: Vec<Test>, settings: Settings) -> Self {
+        let is_learned = |test: &&Test| settings.rules.is_none_or(|rules| rules == test.rules);
+        let promoted = tests.iter().filter(is_learned).all(Test::is_passed);
+        let Test { elo, elo_error, games, .. } = tests[0];
+        Self { positions, elo, elo_error, test_games: games, promoted, tests }
+    }
+}
+
+/// A match of a candidate against the best network before it.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Test {
+    #[serde(with = "crate::json::as_text")]
+    pub rules: Rules,
+    pub games: u64,
+    pub elo: f64,
+    pub elo_error: Option<f64>,
+    /// The SPRT's verdict, unless the games ran out first.
+    pub passed: Option<bool>,
+}
+
+impl Test {
+    pub(super) fn is_passed(&self) -> bool {
+        self.passed == Some(true)
+    }
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -49,6 +80,9 @@ pub(crate) struct History {
     pub under_way: bool,
     /// The positions that the generation under way has been trained on.
     pub positions: u64,
+    /// The first generations, if a network from elsewhere has since replaced what they learned.
+    #[serde(default)]
+    pub superseded: usize,
 }
 
 impl History {
@@ -60,8 +94,9 @@ impl History {
         FORMAT.write(path, self)
     }
 
-    /// The sum of the promoted generations' gains.
+    /// The sum of the gains of the promoted generations that led to the best network.
     pub fn gain(&self) -> f64 {
-        self.generations.iter().filter(|own| own.promoted).fold(0.0, |sum, own| sum + own.elo)
+        let lineage = self.generations.iter().skip(self.superseded);
+        lineage.filter(|own| own.promoted).fold(0.0, |sum, own| sum + own.elo)
     }
 }

@@ -3,6 +3,7 @@
 //! Each stage keeps its work in a file that it can take up again, and is passed over once that
 //! file is complete. So a run that is killed and started again ends as an unbroken one would.
 
+mod folder;
 mod gate;
 mod history;
 
@@ -14,15 +15,16 @@ use std::{
 
 use fastrand::Rng;
 
-pub(crate) use self::history::{Generation, History, Settings};
+use self::folder::Files;
+pub(crate) use self::history::{Generation, History, Settings, Test};
 use crate::{
     arena::{
         MatchError,
         running::runner::{Interrupts, Runner},
     },
     engine::EngineError,
-    eval::Network,
     files::{FileError, FileName, Lock, OpenMode, whole},
+    game::Rules,
     shard::Shard,
     train::{
         Schedule, TrainError,
@@ -33,8 +35,6 @@ use crate::{
     },
 };
 
-/// A network is trained on the games of this many generations, its own included.
-const WINDOW: usize = 5;
 /// A network that is already good is moved gently.
 const RATE: f32 = 0.002;
 
@@ -54,7 +54,7 @@ pub(crate) enum LearnError {
 pub(crate) enum Stage {
     Playing,
     Training,
-    Testing,
+    Testing(Rules),
 }
 
 /// How far a stage has got.
@@ -66,29 +66,6 @@ pub(crate) struct Event {
 }
 
 type Progress<'a> = &'a mut (dyn FnMut(Event) + Send);
-
-/// The files of one generation.
-struct Files {
-    folder: PathBuf,
-    /// The best network when it began.
-    incumbent: PathBuf,
-    games: PathBuf,
-    candidate: PathBuf,
-    test: PathBuf,
-}
-
-impl Files {
-    fn of(root: &Path, generation: usize) -> Self {
-        let folder = root.join(format!("generation-{generation}"));
-        Self {
-            incumbent: folder.join("incumbent.nnue"),
-            games: folder.join("selfplay.games"),
-            candidate: folder.join("candidate.nnue"),
-            test: folder.join("test.jsonl"),
-            folder,
-        }
-    }
-}
 
 /// A folder, which is locked for as long as this lives.
 pub(crate) struct Learning<'a> {
@@ -106,13 +83,10 @@ impl<'a> Learning<'a> {
         interrupts: Interrupts<'a>,
     ) -> Result<Self, LearnError> {
         let lock = Lock::folder(root)?;
-        let history = History::read(&root.join("learn.json"))?.unwrap_or_default();
+        let mut history = History::read(&root.join("learn.json"))?.unwrap_or_default();
+        folder::reconcile_best(root, &mut history)?;
         let runner = Runner { concurrency: threads, log: None, interrupts };
-        let learning = Self { root: root.into(), history, runner, _lock: lock };
-        if !learning.best().exists() {
-            whole::create(&learning.best(), &Network::embedded().to_bytes())?;
-        }
-        Ok(learning)
+        Ok(Self { root: root.into(), history, runner, _lock: lock })
     }
 
     pub const fn history(&self) -> &History {
@@ -124,7 +98,7 @@ impl<'a> Learning<'a> {
     }
 
     fn best(&self) -> PathBuf {
-        self.root.join("best.nnue")
+        folder::best(&self.root)
     }
 
     fn save(&self) -> Result<(), FileError> {
@@ -141,9 +115,8 @@ impl<'a> Learning<'a> {
         let number = self.history.generations.len() + 1;
         let files = Files::of(&self.root, number);
         if !self.history.under_way {
-            fs::create_dir_all(&files.folder)
-                .map_err(|error| FileName::of(&files.folder).error(error))?;
-            whole::replace(&files.incumbent, &whole::read_network(&self.best())?.to_bytes())?;
+            folder::reconcile_best(&self.root, &mut self.history)?;
+            files.create(&whole::read_network(&self.best())?)?;
             self.history.settings = settings;
             self.history.under_way = true;
             self.save()?;
@@ -161,22 +134,17 @@ impl<'a> Learning<'a> {
         if self.is_stopped() {
             return Ok(());
         }
-        let Some(standings) = gate::play(&files, settings, &self.runner, progress)? else {
+        let Some(tests) = gate::test(&files, settings, &self.runner, progress)? else {
             return Ok(());
         };
 
-        let promoted = gate::is_passed(&standings);
-        if promoted {
+        let generation = Generation::new(self.history.positions, tests, settings);
+        folder::reconcile_best(&self.root, &mut self.history)?;
+        if generation.promoted {
             whole::replace(&self.best(), &whole::read_network(&files.candidate)?.to_bytes())?;
         }
-        let estimate = standings.estimate;
-        self.history.generations.push(Generation {
-            positions: std::mem::take(&mut self.history.positions),
-            elo: estimate.elo.or(estimate.elo_at_least).or(estimate.elo_at_most).unwrap_or(0.0),
-            elo_error: estimate.elo_error,
-            test_games: standings.games,
-            promoted,
-        });
+        self.history.generations.push(generation);
+        self.history.positions = 0;
         self.history.under_way = false;
         Ok(self.save()?)
     }
@@ -220,7 +188,7 @@ impl<'a> Learning<'a> {
     ) -> Result<(), LearnError> {
         let incumbent = whole::read_network(&files.incumbent)?;
         let training = Training {
-            files: self.training_files()?,
+            files: folder::training_files(&self.root, self.history.generations.len() + 1)?,
             out: files.candidate.clone(),
             mode: OpenMode::Resume,
             shape: incumbent.shape,
@@ -263,19 +231,5 @@ impl<'a> Learning<'a> {
             result => result?,
         };
         Ok(saved?)
-    }
-
-    /// The games of the latest generations, and any that have been put in the folder itself.
-    fn training_files(&self) -> Result<Vec<PathBuf>, FileError> {
-        let entries =
-            fs::read_dir(&self.root).map_err(|error| FileName::of(&self.root).error(error))?;
-        let mut files: Vec<PathBuf> = entries.flatten().map(|entry| entry.path()).collect();
-        files.retain(|path| path.extension().is_some_and(|extension| extension == "games"));
-        files.sort();
-        let latest = (1..=self.history.generations.len() + 1).rev().take(WINDOW);
-        files.extend(
-            latest.map(|number| Files::of(&self.root, number).games).filter(|path| path.exists()),
-        );
-        Ok(files)
     }
 }
