@@ -1,10 +1,15 @@
 //! The state of a game, and how a move changes it.
 
-use std::cmp::Ordering;
+use std::{
+    cmp::Ordering,
+    hash::{Hash, Hasher},
+};
 
 use super::{Bitboard, Board, ByMark, Mark, Outcome, Rules, Square, grid, key};
 
 /// A position: a small value that is copied to make a move, and never undone.
+///
+/// Two are equal if they have the same marks, mover, legal moves and rules, whatever move came last.
 ///
 /// ```
 /// use ninefold::{Mark, Position, Rules};
@@ -15,7 +20,7 @@ use super::{Bitboard, Board, ByMark, Mark, Outcome, Rules, Square, grid, key};
 /// assert_eq!(position.to_string(), "9/9/9/9/4x4/9/9/9/9 o 1 e5");
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Eq)]
 pub struct Position {
     /// Each player's bitboard, cut into one 9-bit mask for each small board.
     pub(super) cells: ByMark<[u16; 9]>,
@@ -203,6 +208,19 @@ impl Position {
         } else {
             square.cell_bit()
         }
+    }
+}
+
+impl PartialEq for Position {
+    fn eq(&self, other: &Self) -> bool {
+        let identity = |own: &Self| (own.cells, own.side, own.playable, own.rules);
+        identity(self) == identity(other)
+    }
+}
+
+impl Hash for Position {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.cells, self.side, self.playable, self.rules).hash(state);
     }
 }
 
