@@ -1,8 +1,10 @@
 //! A fixed search, whose node count is the same on every machine.
 
+use std::sync::atomic::AtomicBool;
+
 use super::{Engine, EngineError};
 use crate::{
-    game::{Game, Position, Rules},
+    game::{Game, Position, Rules, Square},
     search::{Limits, Report},
 };
 
@@ -16,6 +18,7 @@ impl Engine {
     pub fn bench(&mut self, limits: &Limits) -> Result<Vec<(Position, Report)>, EngineError> {
         let usual = Limits::default().depth(16).nodes(3_000_000);
         let limits = if limits.is_bounded() { limits } else { &usual };
+        let stop = AtomicBool::new(false);
         let mut reports = Vec::new();
         for rules in [Rules::Standard, Rules::Codingame] {
             let game = Game::from_moves(Position::new(rules), GAME.split(' '));
@@ -23,7 +26,11 @@ impl Engine {
             let earlier = game.turns().map(|(position, _)| position);
             for position in earlier.chain([*game.position()]).step_by(6) {
                 self.new_game();
-                reports.push((position, self.search(&position, limits)?));
+                // It times the searcher, so that gets every move, mirror images too.
+                let moves: Vec<Square> = position.legal_moves().collect();
+                let budget = self.budget(&position, limits, &stop)?;
+                let report = self.search_moves(&position, &moves, 1, &budget, &mut |_| {})?;
+                reports.push((position, report));
             }
         }
         Ok(reports)

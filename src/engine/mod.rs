@@ -1,8 +1,12 @@
-//! The engine and its settings. `run.rs` sets it to work.
+//! The engine and its settings. `run.rs` sets it to search, and `solve.rs` to prove.
 
 mod bench;
+mod bulk;
 mod error;
+mod orbits;
 mod run;
+mod solve;
+mod variety;
 
 use std::{fmt, fs::File, io::Read, path::Path, sync::Arc, time::Duration};
 

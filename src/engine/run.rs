@@ -2,13 +2,13 @@
 
 use std::sync::{Arc, atomic::AtomicBool};
 
-use super::{Engine, EngineError, Search, error::Cause};
+use super::{Engine, EngineError, Search, error::Cause, orbits::Orbits};
 use crate::{
     eval::{Evaluator, Network},
     game::{Position, Square},
-    platform::Stopwatch,
+    platform::{self, Stopwatch},
     search::{
-        Budget, Limits, Report, Solution, Task, alphabeta::AlphaBeta, level::Handicap, mcts::Mcts,
+        Budget, Limits, Report, Task, alphabeta::AlphaBeta, level::Handicap, mcts::Mcts,
         solver::Solver,
     },
 };
@@ -68,7 +68,7 @@ impl Engine {
     }
 
     /// Starts the clock.
-    fn budget<'a>(
+    pub(super) fn budget<'a>(
         &self,
         position: &Position,
         limits: &Limits,
@@ -105,7 +105,7 @@ impl Engine {
     }
 
     fn seed(&self) -> u64 {
-        self.seed.unwrap_or_else(|| fastrand::u64(..))
+        self.seed.unwrap_or_else(platform::fresh_seed)
     }
 
     /// Searches at full strength for the best `lines` moves.
@@ -123,6 +123,30 @@ impl Engine {
         if moves.iter().any(|square| limits.moves.contains(square)) {
             moves.retain(|square| limits.moves.contains(square));
         }
+        let Some(orbits) = Orbits::of(position, &moves) else {
+            return self.search_moves(position, &moves, lines, budget, progress);
+        };
+        let evaluator = self.evaluator()?;
+        let expand = |report: &Report| orbits.expand(report, lines, &evaluator);
+        let report = self.search_moves(
+            position,
+            &orbits.representatives(),
+            orbits.needed_for(lines),
+            budget,
+            &mut |report| progress(&expand(report)),
+        )?;
+        Ok(expand(&report))
+    }
+
+    /// Has the searcher choose the best `lines` of `moves`, just as they are given.
+    pub(super) fn search_moves(
+        &mut self,
+        position: &Position,
+        moves: &[Square],
+        lines: usize,
+        budget: &Budget,
+        progress: &mut dyn FnMut(&Report),
+    ) -> Result<Report, EngineError> {
         if self.learned != Some(position.rules()) {
             self.new_game();
         }
@@ -131,7 +155,7 @@ impl Engine {
 
         let task = Task {
             position: *position,
-            moves: &moves,
+            moves,
             lines: lines.min(moves.len()),
             seed: self.seed(),
             budget,
@@ -146,69 +170,5 @@ impl Engine {
             Some(Searcher::Solver(_)) | None => unreachable!("the engine has been prepared"),
         };
         Ok(Report { nodes: budget.nodes(), time: budget.elapsed(), ..report })
-    }
-
-    /// Proves the exact value of `position`, and then of each move that [`Limits::moves`] names.
-    /// A depth does not limit it. The solver takes over the engine's memory until the next search.
-    ///
-    /// ```
-    /// use ninefold::{Engine, Limits, Position, Rules, Value};
-    ///
-    /// let position = Position::parse("b2 a2", Rules::Classic)?;
-    /// let limits = Limits::default().nodes(1_000_000).moves(position.legal_moves());
-    /// let solution = Engine::new().solve(&position, &limits)?;
-    /// assert_eq!(solution.value(), Some(Value::Win));
-    /// assert!(solution.moves().contains(&("c2".parse()?, Some(Value::Draw))));
-    /// # Ok::<(), Box<dyn std::error::Error>>(())
-    /// ```
-    pub fn solve(&mut self, position: &Position, limits: &Limits) -> Result<Solution, EngineError> {
-        self.solve_with(position, limits, &AtomicBool::new(false), |_| {})
-    }
-
-    /// Like [`Self::solve`], but it also ends once `stop` is true, and it shows `progress` what is
-    /// known after every few hundred thousand nodes.
-    ///
-    /// ```
-    /// use std::sync::atomic::{AtomicBool, Ordering};
-    /// use ninefold::{Engine, Limits, Position, Solution};
-    ///
-    /// let stop = AtomicBool::new(false);
-    /// let give_up = |so_far: &Solution| stop.store(so_far.nodes() > 500_000, Ordering::Relaxed);
-    /// let start = Position::default();
-    /// let solution = Engine::new().solve_with(&start, &Limits::default(), &stop, give_up)?;
-    /// assert_eq!(solution.value(), None);
-    /// # Ok::<(), ninefold::EngineError>(())
-    /// ```
-    pub fn solve_with(
-        &mut self,
-        position: &Position,
-        limits: &Limits,
-        stop: &AtomicBool,
-        mut progress: impl FnMut(&Solution),
-    ) -> Result<Solution, EngineError> {
-        let evaluator = &*self.evaluator()?;
-        if !matches!(self.searcher, Some(Searcher::Solver(_))) {
-            self.searcher = None;
-            let solver = Solver::new(self.hash.saturating_mul(1 << 20));
-            let solver = solver.map_err(|error| Cause::Hash(self.hash, error))?;
-            self.searcher = Some(Searcher::Solver(solver));
-        }
-
-        let mut moves = position.sorted_moves();
-        moves.retain(|square| limits.moves.contains(square));
-        let task = Task {
-            position: *position,
-            moves: &moves,
-            lines: moves.len(),
-            seed: 0,
-            budget: &self.budget(position, limits, stop)?,
-            evaluator,
-            pool: &self.pool,
-            tuning: &self.tuning,
-        };
-        let Some(Searcher::Solver(solver)) = &mut self.searcher else {
-            unreachable!("it was just made")
-        };
-        Ok(solver.solve(&task, &mut progress))
     }
 }

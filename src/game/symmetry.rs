@@ -1,6 +1,6 @@
 //! The eight ways to turn and mirror the board.
 
-use super::{Board, ByMark, Position, Rules, Setup, Square, grid};
+use super::{Bitboard, Board, ByMark, Mark, Position, Rules, Setup, Square, grid};
 
 /// A rotation or reflection. Each one maps games to games with the same result.
 ///
@@ -19,6 +19,15 @@ impl Symmetry {
     /// All eight, the identity first.
     pub const ALL: [Self; 8] =
         [Self(0), Self(1), Self(2), Self(3), Self(4), Self(5), Self(6), Self(7)];
+
+    /// The one that undoes this. Only the two quarter turns are not their own.
+    pub(crate) const fn inverse(self) -> Self {
+        match self.0 {
+            5 => Self(6),
+            6 => Self(5),
+            _ => self,
+        }
+    }
 
     /// Where a cell of a 3x3 grid goes.
     pub(crate) const fn cell(self, cell: u8) -> u8 {
@@ -51,5 +60,25 @@ impl Position {
             rules: self.rules,
         }
         .build()
+    }
+
+    /// The symmetries that leave the marks and the legal moves as they are, the identity first.
+    pub(crate) fn own_symmetries(&self) -> impl Iterator<Item = Symmetry> {
+        let marks = Mark::BOTH.map(|mark| self.marks(mark));
+        Symmetry::ALL.into_iter().filter(move |symmetry| {
+            let image = |square| symmetry.square(square, self.rules);
+            let stays = |set: &Bitboard| set.squares().all(|square| set.contains(image(square)));
+            marks.iter().all(stays) && self.legal_moves().all(|square| self.is_legal(image(square)))
+        })
+    }
+
+    /// The symmetry that takes this position and its move `square` to their canonical form, which
+    /// is the same for all eight images of them.
+    pub(crate) fn canonical_symmetry(&self, square: Square) -> Symmetry {
+        let rank = |symmetry: &Symmetry| {
+            let image = self.transformed(*symmetry);
+            (image.cells.0, image.last_move, symmetry.square(square, self.rules))
+        };
+        Symmetry::ALL.into_iter().min_by_key(rank).expect("there are eight")
     }
 }

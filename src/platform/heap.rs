@@ -11,9 +11,14 @@ use bytemuck::Zeroable;
 pub(crate) struct Block<T>(Box<[T]>);
 
 impl<T: Zeroable> Block<T> {
+    /// Allocates `len` items and touches every page, so that no search waits for a page fault.
     pub fn zeroed(len: usize) -> io::Result<Self> {
-        let items = bytemuck::try_zeroed_slice_box(len);
-        items.map(Self).map_err(|()| io::ErrorKind::OutOfMemory.into())
+        let mut items: Box<[T]> =
+            bytemuck::try_zeroed_slice_box(len).map_err(|()| io::ErrorKind::OutOfMemory)?;
+        for item in items.iter_mut().step_by((4096 / size_of::<T>()).max(1)) {
+            bytemuck::write_zeroes(std::hint::black_box(item));
+        }
+        Ok(Self(items))
     }
 }
 

@@ -1,4 +1,4 @@
-//! All that differs between hosts: the clock, large arrays, and threads.
+//! All that differs between hosts: the clock, large arrays, threads, and seeds.
 
 mod clock;
 #[cfg(not(feature = "hugepages"))]
@@ -8,6 +8,7 @@ mod installed;
 mod memory;
 #[cfg(not(feature = "threads"))]
 mod one_thread;
+mod seed;
 #[cfg(feature = "threads")]
 mod threads;
 
@@ -23,5 +24,6 @@ pub(crate) use memory::mapped::Block;
 pub(crate) use memory::prefetch;
 #[cfg(not(feature = "threads"))]
 pub(crate) use one_thread::ThreadPool;
+pub(crate) use seed::fresh_seed;
 #[cfg(feature = "threads")]
 pub(crate) use threads::{STACK_BYTES, ThreadPool};
