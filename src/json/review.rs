@@ -2,9 +2,9 @@
 
 use serde::Serialize;
 
-use super::Subject;
+use super::{LineJson, Subject};
 use crate::{
-    game::Mark,
+    game::{Mark, Outcome},
     review::{Review, ReviewedMove},
 };
 
@@ -26,7 +26,10 @@ struct Accuracy {
 impl ReviewJson {
     pub fn new(review: &Review) -> Self {
         Self {
-            subject: Subject::new(review.game().start(), review.game().position()),
+            subject: Subject {
+                result: review.result().map_or("none", Outcome::name),
+                ..Subject::new(review.game().start(), review.game().position())
+            },
             moves: review.moves().iter().map(ReviewedMoveJson::new).collect(),
             accuracy: Accuracy { x: review.accuracy(Mark::X), o: review.accuracy(Mark::O) },
             deciding_move: review.deciding_move(),
@@ -42,6 +45,9 @@ struct ReviewedMoveJson {
     chance: f64,
     loss: f64,
     judgement: &'static str,
+    stake: f64,
+    proven: Option<&'static str>,
+    best_proven: Option<&'static str>,
 }
 
 impl ReviewedMoveJson {
@@ -53,6 +59,9 @@ impl ReviewedMoveJson {
             chance: reviewed.played().wdl().percent(),
             loss: reviewed.loss(),
             judgement: reviewed.judgement().name(),
+            stake: reviewed.stake(),
+            proven: LineJson::new(reviewed.played()).proven,
+            best_proven: LineJson::new(reviewed.best()).proven,
         }
     }
 }

@@ -1,6 +1,9 @@
 //! The page's requests that take a search.
 
-use std::{sync::atomic::AtomicBool, time::Duration};
+use std::{
+    sync::atomic::{AtomicBool, Ordering::Relaxed},
+    time::Duration,
+};
 
 use fastrand::Rng;
 
@@ -16,15 +19,16 @@ use crate::{
 };
 
 const MOVE_TIME: Duration = Duration::from_secs(1);
-const REVIEW_TIME: Duration = Duration::from_millis(80);
+/// A count of nodes, unlike a time, gives a move the same verdict on every device.
+const REVIEW_NODES: u64 = 100_000;
 /// A screen shows no more reports than this allows.
 const REPORT_INTERVAL: Duration = Duration::from_millis(25);
 
 #[derive(Debug)]
 pub(super) struct Thinker {
     engine: Engine,
-    /// The game that was last asked to be reviewed, and how far that has got.
-    review: Option<(Game, Review)>,
+    /// The verdicts so far on the game that was last asked about.
+    review: Option<Review>,
 }
 
 impl Thinker {
@@ -77,8 +81,10 @@ impl Thinker {
         notation: Notation,
         stop: &AtomicBool,
     ) -> Result<Reply, EngineError> {
-        let limits = Limits::default().time(2 * REVIEW_TIME);
-        let reviewed = self.engine.review_move(*game.start(), game.moves()[0], &limits, stop)?;
+        let limits = Limits::default().nodes(REVIEW_NODES);
+        self.engine.evaluator()?;
+        let mut worker = self.engine.worker(self.engine.megabytes_for(&limits));
+        let reviewed = worker.review_move(*game.start(), game.moves()[0], &limits, stop)?;
         Ok(Reply::Note(MoveNote::new(&reviewed, notation)))
     }
 
@@ -90,16 +96,17 @@ impl Thinker {
         notation: Notation,
         stop: &AtomicBool,
     ) -> Result<Reply, EngineError> {
-        self.review.take_if(|(earlier, _)| *earlier != game);
-        let (game, review) = self.review.get_or_insert_with(|| {
-            self.engine.new_game();
-            (game.clone(), Review::new(*game.start()))
-        });
-        let limits = Limits::default().time(REVIEW_TIME);
+        let review = self.review.get_or_insert_with(|| Review::new(*game.start()));
+        review.keep_shared_with(&game);
+        let rest: Vec<_> = game.turns().skip(review.moves().len()).collect();
+        let limits = Limits::default().nodes(REVIEW_NODES);
         let clock = Stopwatch::start();
-        while self.engine.review_next(review, game, &limits, stop)?.is_some()
-            && clock.elapsed() < Duration::from_millis(time_ms)
-        {}
+        for turns in rest.chunks(self.engine.pool.size()) {
+            self.engine.extend_review(review, turns, &limits, stop, |_| {})?;
+            if stop.load(Relaxed) || clock.elapsed() >= Duration::from_millis(time_ms) {
+                break;
+            }
+        }
         Ok(Reply::Review(ReviewReply::new(review, notation)))
     }
 }

@@ -8,6 +8,7 @@ use crate::{
     notation::{self, Notation, diagram, printable},
     records::Record,
     review::{Judgement, Review, ReviewedMove},
+    search::{Line, Score},
 };
 
 /// A review, with all else that showing it needs.
@@ -35,12 +36,12 @@ impl ReviewView<'_> {
         };
         let reviewed = &self.review.moves()[index];
         format!(
-            "The deciding move was {}, which took {} from {:.0}% to {:.0}%; {} was best.",
+            "The deciding move was {}, which took {} from {} to {}; {}.",
             title(reviewed, self.notation),
             reviewed.mover(),
-            reviewed.best().wdl().percent(),
-            reviewed.played().wdl().percent(),
-            best_move(reviewed, self.notation)
+            standing(reviewed.best()),
+            standing(reviewed.played()),
+            preference(reviewed, self.notation)
         )
     }
 
@@ -65,11 +66,15 @@ impl ReviewView<'_> {
             Judgement::Mistake => AnsiColor::Magenta.on_default(),
             Judgement::Blunder => AnsiColor::Red.on_default().bold(),
         };
+        let about = if reviewed.played().score().is_proven() { "" } else { "~" };
+        let chance = format!(
+            "{about}{:.0}%",
+            rounded(reviewed.played(), reviewed.chance_of(Mark::X, reviewed.played()))
+        );
         let row = format!(
-            "{:11}{:>11} {:6.0}% {:5.1}  {:10}  {}",
+            "{:11}{:>11} {chance:>7} {:5.1}  {:10}  {}",
             title(reviewed, self.notation),
             text::score(reviewed.played().score()),
-            reviewed.chance_of(Mark::X, reviewed.played()),
             reviewed.loss(),
             reviewed.judgement().name(),
             best_move(reviewed, self.notation)
@@ -89,22 +94,55 @@ fn best_move(reviewed: &ReviewedMove, notation: Notation) -> String {
     notation.write(reviewed.best().first_move(), reviewed.position().rules())
 }
 
+/// A chance of `line` in whole percent. Certainty is kept for proofs.
+fn rounded(line: &Line, percent: f64) -> f64 {
+    if line.score().is_proven() { percent } else { percent.round().clamp(1.0, 99.0) }
+}
+
+/// `a proven win`, or `about 62%`.
+fn standing(line: &Line) -> String {
+    match line.score() {
+        Score::Centipawns(_) => format!("about {}%", rounded(line, line.wdl().percent())),
+        Score::Win(_) => "a proven win".into(),
+        Score::Draw => "a proven draw".into(),
+        Score::Loss(_) => "a proven loss".into(),
+    }
+}
+
+/// Names the better move, as surely as it is known.
+fn preference(reviewed: &ReviewedMove, notation: Notation) -> String {
+    let best = best_move(reviewed, notation);
+    match reviewed.best().score() {
+        Score::Win(_) => format!("{best} wins"),
+        Score::Draw => format!("{best} holds the draw"),
+        _ => format!("{best} looks better"),
+    }
+}
+
 /// What a move did to its player's chance, what was better, and how it is punished.
 pub(crate) fn comment(reviewed: &ReviewedMove, notation: Notation) -> String {
-    let printer = Printer { position: reviewed.position(), notation };
     let mover = reviewed.mover();
-    let [before, after] = [reviewed.best(), reviewed.played()].map(|line| line.wdl().percent());
+    let best = best_move(reviewed, notation);
+    let [before, after] = [reviewed.best(), reviewed.played()].map(standing);
     if reviewed.judgement() == Judgement::Best {
-        return format!("{mover} has {after:.0}% ({}).", text::score(reviewed.played().score()));
+        return format!("{mover} has {after}.");
     }
-    let mut comment = format!(
-        "{mover} goes from {before:.0}% to {after:.0}%; {} was best.",
-        best_move(reviewed, notation)
-    );
+    if reviewed.is_proven() && !reviewed.is_error() {
+        return format!(
+            "{mover} keeps {after}; {best} is a {}.",
+            text::score(reviewed.best().score())
+        );
+    }
+    if reviewed.is_within_noise() {
+        return format!("{mover} has {after}. The search cannot tell this move from {best}.");
+    }
+    let preference = preference(reviewed, notation);
+    let mut comment = format!("{mover} goes from {before} to {after}; {preference}.");
     let replies = &reviewed.played().pv()[1..];
-    if reviewed.judgement() > Judgement::Good && !replies.is_empty() {
-        comment +=
-            &format!(" The refutation: {}.", printer.moves(&replies[..replies.len().min(5)]));
+    if reviewed.is_error() && !replies.is_empty() {
+        let printer = Printer { position: reviewed.position(), notation };
+        let replies = printer.moves(&replies[..replies.len().min(5)]);
+        comment += &format!(" The refutation: {replies}.");
     }
     comment
 }

@@ -5,7 +5,7 @@ use std::fmt::Display;
 use anstyle::{AnsiColor, Style};
 
 use crate::{
-    game::{Mark, Position, Square},
+    game::{Mark, Position, Rules, Square},
     notation::{
         Notation,
         diagram::{Diagram, Ink},
@@ -43,6 +43,14 @@ pub(crate) fn score(score: Score) -> String {
     }
 }
 
+/// A FEN for people to copy. It tells the standard and the classic rules apart by itself.
+pub(crate) fn fen_with_rules(position: &Position) -> String {
+    match position.rules() {
+        Rules::Codingame => format!("{position} {}", position.rules()),
+        _ => position.to_string(),
+    }
+}
+
 /// Writes about one position, in the notation that the user reads.
 #[derive(Clone, Copy)]
 pub(crate) struct Printer<'a> {
@@ -57,7 +65,7 @@ impl Printer<'_> {
     }
 
     pub fn board_and_fen(self) -> String {
-        format!("{}\n{}", self.board(), paint(DIM, self.position))
+        format!("{}\n{}", self.board(), paint(DIM, fen_with_rules(self.position)))
     }
 
     pub fn moves(self, moves: &[Square]) -> String {

@@ -1,4 +1,6 @@
-use ninefold::{Outcome, Position, Rules};
+mod review;
+
+use ninefold::{Engine, Limits, Outcome, Position, Rules};
 use serde_json::Value;
 
 use crate::support::{Folder, feed, run, table};
@@ -69,29 +71,6 @@ fn solve_knows_a_treacherous_draw_and_admits_what_it_does_not_know() {
 }
 
 #[test]
-fn review_finds_the_move_that_lost() {
-    // After the centre, only a corner holds. X then wins without a slip.
-    let review = run("review --rules classic b2 a2 a1 c3 c1 b1 a3 --json --nodes 100000").json();
-    let field = |name: &str| {
-        review["moves"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .map(|entry| entry[name].clone())
-            .collect::<Vec<Value>>()
-    };
-    assert_eq!(field("loss"), [0.0, 50.0, 0.0, 0.0, 0.0, 0.0, 0.0]);
-    assert!(field("judgement")[1] == "blunder" && field("judgement")[0] == "best");
-    assert!(["a1", "a3", "c1", "c3"].contains(&field("best")[1].as_str().unwrap()));
-    assert!(
-        review["deciding_move"] == 1
-            && review["accuracy"]["x"] == 100.0
-            && review["accuracy"]["o"].as_f64().unwrap() < 70.0
-    );
-    run("review").fails(1, "no moves to review");
-}
-
-#[test]
 fn names_stay_text_from_the_match_to_the_page() {
     let folder = Folder::new();
     folder.run(r#"match --engine builtin=random 'name=<script>' --engine builtin=random 'name="x"] \ =1+1' --rounds 1 --out g.jsonl --pgnout g.pgn"#).ok();
@@ -128,7 +107,50 @@ fn pictures_show_the_marks_and_the_chances() {
 }
 
 #[test]
-fn claiming_memory_is_not_on_the_solvers_clock() {
-    let solution = run("solve --rules classic a1 b1 a2 b2 --time 20ms --hash 1024 --json").json();
-    assert_eq!(solution["value"], "win");
+fn a_short_proof_is_over_before_the_clock_starts() {
+    let command = "solve --rules classic a1 b2 c3 --time 1ns --hash 200 --threads 4 --json";
+    assert_eq!(run(command).json()["value"], "draw");
+}
+
+#[test]
+fn moves_that_are_equal_by_symmetry_have_one_value() {
+    for search in ["alphabeta", "mcts"] {
+        let lines = |flags: &str| {
+            let command = format!("analyse e5 --nodes 5000 --threads 1 --json --search {search}");
+            run(&format!("{command} {flags}")).json()["lines"].as_array().unwrap().clone()
+        };
+        let all = lines("--lines 8");
+        for equals in [["d4", "d6", "f4", "f6"], ["d5", "e4", "e6", "f5"]] {
+            let score =
+                |square| &all.iter().find(|line| line["move"] == square).unwrap()["score_cp"];
+            assert!(equals.iter().all(|&square| score(square) == score(equals[0])), "{all:?}");
+        }
+        for line in &all {
+            Position::parse(&format!("e5 {}", line["pv"]), Rules::Standard).unwrap();
+        }
+        assert_eq!(lines("--lines 5").len(), 5);
+        let [left, right] = ["d6", "f6"].map(|square| lines(&format!("--moves {square}")));
+        assert_eq!((left.len(), &left[0]["move"]), (1, &Value::from("d6")));
+        assert_eq!(left[0]["score_cp"], right[0]["score_cp"]);
+    }
+}
+
+#[test]
+fn marks_in_a_mirror_are_no_symmetry_if_the_legal_moves_differ() {
+    let position: Position = "9/9/9/9/9/9/9/9/xo5ox x 3 b1".parse().unwrap();
+    let mut engine = Engine::new();
+    engine.set_lines(81).unwrap();
+    for position in [position, "9/9/9/9/9/9/9/9/ox5xo x 3 a1".parse().unwrap()] {
+        let report = engine.search(&position, &Limits::default().depth(2)).unwrap();
+        let mut moves: Vec<_> = report.lines().iter().map(|line| line.first_move()).collect();
+        moves.sort();
+        assert_eq!(moves, position.legal_moves().collect::<Vec<_>>());
+    }
+}
+
+#[test]
+fn a_fen_that_is_printed_brings_its_rules_along() {
+    let text = run("analyse e5 d6 --rules codingame --depth 1").ok().stdout;
+    let fen = text.lines().find(|line| line.starts_with("9/9/9/")).unwrap();
+    assert_eq!(run(&format!("show {fen} --json")).json()["rules"], "codingame");
 }

@@ -1,0 +1,152 @@
+//! Judging each move of a game against the engine's choice.
+//!
+//! `inquiry.rs` finds what one move was worth, and `verdict.rs` says what that comes to.
+
+mod inquiry;
+mod verdict;
+
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+pub use self::verdict::{Judgement, ReviewedMove};
+use crate::{
+    engine::{Engine, EngineError},
+    game::{Game, Mark, Outcome, Position, Square},
+    search::{Limits, Line},
+};
+
+/// A game, with a judgement of each move.
+///
+/// ```
+/// use ninefold::{Engine, Game, Judgement, Limits, Mark, Rules};
+///
+/// let game = Game::parse("b2 a2 a1 c3 c1 b1 a3", Rules::Classic)?;
+/// let review = Engine::new().review(&game, &Limits::default().nodes(100_000))?;
+/// assert_eq!(review.deciding_move(), Some(1));
+/// assert_eq!(review.moves()[1].judgement(), Judgement::Blunder);
+/// assert_eq!(review.accuracy(Mark::X), Some(100.0));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Review {
+    game: Game,
+    moves: Vec<ReviewedMove>,
+    /// How the game ended, if that was not on the board.
+    result: Option<Outcome>,
+}
+
+impl Engine {
+    /// Judges each move of `game` at full strength. `limits` are for each search, and a move takes
+    /// from two to six, and some proving. Under limits of nodes or depth the verdicts are always
+    /// the same: on any number of threads, in a mirror image, and however the game goes on.
+    pub fn review(&mut self, game: &Game, limits: &Limits) -> Result<Review, EngineError> {
+        self.review_with(game, limits, &AtomicBool::new(false), |_| {})
+    }
+
+    /// Like [`Self::review`], but it shows `progress` each move as it is judged. Once `stop` is
+    /// true it ends, with the review of the game up to there.
+    pub fn review_with(
+        &mut self,
+        game: &Game,
+        limits: &Limits,
+        stop: &AtomicBool,
+        progress: impl FnMut(&ReviewedMove),
+    ) -> Result<Review, EngineError> {
+        let mut review = Review::new(*game.start());
+        let turns: Vec<_> = game.turns().collect();
+        self.extend_review(&mut review, &turns, limits, stop, progress)?;
+        Ok(review)
+    }
+
+    /// Adds the `turns` that come next in the game of `review`, with a thread for each.
+    pub(crate) fn extend_review(
+        &mut self,
+        review: &mut Review,
+        turns: &[(Position, Square)],
+        limits: &Limits,
+        stop: &AtomicBool,
+        mut progress: impl FnMut(&ReviewedMove),
+    ) -> Result<(), EngineError> {
+        let judge = |worker: &mut Self, &(position, square): &(Position, Square)| {
+            worker.review_move(position, square, limits, stop)
+        };
+        self.evaluator()?;
+        self.share_out(turns, limits, stop, judge, |mut reviewed| {
+            if let Some(before) = review.moves.last() {
+                reviewed = self.keep_proof(before, reviewed, limits, stop)?;
+            }
+            if !stop.load(Relaxed) {
+                progress(&reviewed);
+                review.game.play(reviewed.played.first_move()).expect("the turns are of this game");
+                review.moves.push(reviewed);
+            }
+            Ok(())
+        })
+    }
+}
+
+impl Review {
+    pub(crate) const fn new(start: Position) -> Self {
+        Self { game: Game::new(start), moves: Vec::new(), result: None }
+    }
+
+    /// Says how the game ended, which may have been by resignation or forfeit.
+    #[must_use]
+    pub fn with_result(self, result: Option<Outcome>) -> Self {
+        Self { result, ..self }
+    }
+
+    /// Keeps only the verdicts on the moves that `game` begins with too.
+    pub(crate) fn keep_shared_with(&mut self, game: &Game) {
+        let shared = self.game.turns().zip(game.turns()).take_while(|(own, other)| own == other);
+        self.moves.truncate(shared.count());
+        self.game = game.clone();
+        self.game.truncate(self.moves.len());
+    }
+
+    /// The game that was reviewed.
+    pub const fn game(&self) -> &Game {
+        &self.game
+    }
+
+    /// One for each move of the game.
+    pub fn moves(&self) -> &[ReviewedMove] {
+        &self.moves
+    }
+
+    pub(crate) fn result(&self) -> Option<Outcome> {
+        self.result.or(self.game.position().outcome())
+    }
+
+    /// The share of what was at stake that a side kept: 100 for the best moves, and 0 for moves no
+    /// better than random ones. `None` if nothing was at stake in any of its moves.
+    pub fn accuracy(&self, mark: Mark) -> Option<f64> {
+        let own = self.moves.iter().filter(|own| own.mover() == mark);
+        let slips = own.filter_map(ReviewedMove::slips);
+        let [lost, at_stake] = slips.reduce(|sum, slip| [sum[0] + slip[0], sum[1] + slip[1]])?;
+        let kept = (1.0 - lost / at_stake).max(0.0);
+        Some((1000.0 * kept).round() / 10.0)
+    }
+
+    pub(crate) fn count(&self, mark: Mark, judgement: Judgement) -> usize {
+        self.moves.iter().filter(|m| m.mover() == mark && m.judgement() == judgement).count()
+    }
+
+    /// The index of the move that decided the game: the loser's costliest error since it last stood
+    /// level or better. In a game without a winner, it is the costliest mistake of either side.
+    pub fn deciding_move(&self) -> Option<usize> {
+        let Some(Outcome::Win(winner)) = self.result() else {
+            return self.costliest(0, |own| own.judgement() >= Judgement::Mistake);
+        };
+        let is_level = |own: &ReviewedMove, line: &Line| own.chance_of(!winner, line) >= 50.0;
+        // A side that gave up a level game lost it by no move.
+        self.moves.last().filter(|last| !is_level(last, last.played()))?;
+        let was_level = |own: &ReviewedMove| own.mover() != winner && is_level(own, own.best());
+        let since = self.moves.iter().rposition(was_level).unwrap_or(0);
+        self.costliest(since, |own| own.mover() != winner && own.is_error())
+    }
+
+    fn costliest(&self, since: usize, counts: impl Fn(&ReviewedMove) -> bool) -> Option<usize> {
+        let errors = self.moves.iter().enumerate().skip(since).filter(|(_, own)| counts(own));
+        errors.max_by(|a, b| a.1.loss().total_cmp(&b.1.loss())).map(|(index, _)| index)
+    }
+}
