@@ -15,10 +15,13 @@ use super::{
     usage,
 };
 use crate::{
-    arena::running::{
-        league::{League, LeagueTable, Terms},
-        openings::RandomOpenings,
-        player::config::PlayerConfig,
+    arena::{
+        reporting::{league::LeagueTable, pool::Pool},
+        running::{
+            league::{EntryError, League, Terms},
+            openings::RandomOpenings,
+            player::config::PlayerConfig,
+        },
     },
     files::output::{Kind, Output},
     game::Rules,
@@ -50,7 +53,7 @@ enum Action {
         #[command(flatten)]
         runner: RunnerFlags,
     },
-    /// Give a bot no more games; those that it has played still count
+    /// Give a bot no more games, unless only they can link it to the rest; its old ones still count
     Retire {
         /// The league's folder
         #[arg(value_name = "DIR")]
@@ -73,7 +76,8 @@ struct Add {
     /// Enter these of Ninefold's levels, as fixed marks
     #[arg(long, value_name = "1-10,...", value_delimiter = ',', value_parser = flags::count(level::FULL), required_unless_present = "engine")]
     levels: Vec<usize>,
-    /// For a new league: standard, codingame or classic [default: standard]
+    /// For a new league: standard, codingame or classic [default: codingame for a CodinGame bot,
+    /// else standard]
     #[arg(long)]
     rules: Option<Rules>,
     /// For a new league: the length of its random openings, which may be 0 [default: 6; 2 in classic]
@@ -112,34 +116,37 @@ impl Args {
     }
 }
 
-/// A level is the same mark in every league, whatever its `--each`.
-const LEVEL_NODES: u64 = 60_000;
-
 impl Add {
     fn run(self, matches: &clap::ArgMatches) -> Result<()> {
-        let mut entries = PlayerFlags::groups(matches);
-        let level = |level| {
-            let words =
-                format!("builtin=alphabeta nodes={LEVEL_NODES} option.Hash=2 option.Level={level}");
-            words.split(' ').map(String::from).collect()
-        };
-        entries.extend(self.levels.iter().map(level));
+        let entries = PlayerFlags::groups(matches);
         let read =
             |words: &Vec<String>| PlayerConfig::read(&self.players.each, words).map_err(usage);
         let configs: Vec<PlayerConfig> = entries.iter().map(read).collect::<Result<_>>()?;
 
         let known = League::read(&self.folder).ok().map(|league| league.terms().clone());
         let mut league = League::claim(&self.folder, Some(self.terms(known, &configs)?))?;
+        league.fix_anchor()?;
         let signals = Signals::catch()?;
-        for words in entries {
-            let added = league.add(&words, &self.runner.runner(&[], &signals));
+        let runner = self.runner.runner(&[], &signals);
+        let announce = |added: Result<String, EntryError>| {
             signals.check()?;
-            if let (name, false) = (added?, self.json) {
-                writeln!(io::stdout(), "Entered {name}.")?;
+            match added {
+                Ok(_) if self.json => {}
+                Ok(name) => writeln!(io::stdout(), "Entered {name}.")?,
+                // By itself, it gets the advice that it would in a match.
+                Err(EntryError::Start(error)) => return Err(error.into()),
+                Err(error) => return Err(error.into()),
             }
+            anyhow::Ok(())
+        };
+        for words in entries {
+            announce(league.add(&words, &runner))?;
+        }
+        for &level in &self.levels {
+            announce(league.add_level(level, &runner))?;
         }
         if self.json {
-            terminal::print_json(&LeagueTable::new(&league, &league.pool(false)?))?;
+            terminal::print_json(&LeagueTable::new(&league, &Pool::of_league(&league, false)?))?;
         }
         Ok(())
     }
@@ -157,6 +164,11 @@ impl Add {
                 agrees,
                 "this league keeps its --rules {rules}, --plies {plies} and --each '{each}'; give a bot's own limits with its --engine"
             );
+            ensure!(
+                plan::rules_for(configs, self.rules) != Rules::Codingame
+                    || *rules == Rules::Codingame,
+                "this league plays under {rules} rules, and a CodinGame bot under codingame rules; pass --rules {rules} to enter it anyway"
+            );
             return Ok(terms);
         }
         let rules = plan::rules_for(configs, self.rules);
@@ -171,18 +183,18 @@ impl Add {
 
 fn play(show: &Show, games: u64, runner: &RunnerFlags) -> Result<()> {
     Output::new(show.html.as_deref(), Kind::Html)?;
-    let league = League::claim(&show.folder, None)?;
+    let mut league = League::claim(&show.folder, None)?;
     ensure!(
-        league.active_players().len() > 1,
+        league.names().len() > 1 && !league.active_players().is_empty(),
         "a league needs two bots; enter more with `league add`"
     );
     let signals = Signals::catch()?;
     let mut bar = Progress::new(games, 0, "games");
-    let played =
-        league.play(games, &runner.runner(&league.active_players(), &signals), &mut |record| {
-            render::standings::forfeit(record).into_iter().for_each(|why| bar.note(why));
-            bar.advance(1, || record.names().0.join(" - "));
-        });
+    let runner = runner.runner(&league.active_players(), &signals);
+    let played = league.play(games, &runner, &mut |record| {
+        render::standings::forfeit(record).into_iter().for_each(|why| bar.note(why));
+        bar.advance(1, || record.names().0.join(" - "));
+    });
     drop(bar);
     if !signals.is_stopped() {
         played?;
@@ -195,7 +207,7 @@ fn play(show: &Show, games: u64, runner: &RunnerFlags) -> Result<()> {
 impl Show {
     fn print(&self, league: &League) -> Result<()> {
         let page = Output::new(self.html.as_deref(), Kind::Html)?;
-        let pool = league.pool(page.is_wanted())?;
+        let pool = Pool::of_league(league, page.is_wanted())?;
         let table = LeagueTable::new(league, &pool);
         let page = page.write(|| render::page::of_league(&table, &pool, self.notation.get()));
         terminal::print(self.json, &table, || render::standings::league(&table))?;

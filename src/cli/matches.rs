@@ -9,13 +9,11 @@ use std::{
 use anyhow::Result;
 
 use super::{
-    fastchess,
     flags::RunnerFlags,
     plan::PlanFlags,
     signals::Signals,
     stats,
     terminal::{self, Progress},
-    usage,
 };
 use crate::{
     arena::{
@@ -44,10 +42,10 @@ pub(super) struct Args {
     runner: RunnerFlags,
     /// Write each game to this JSON Lines file as it ends
     #[arg(long, value_name = "FILE")]
-    out: Option<String>,
+    out: Option<PathBuf>,
     /// Write each game to this PGN file as well
-    #[arg(long, value_name = "FILE", num_args = 1..)]
-    pgnout: Vec<String>,
+    #[arg(long, value_name = "FILE")]
+    pgnout: Option<PathBuf>,
     /// Write a report, with the games to replay, as one web page that works offline
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
@@ -87,7 +85,7 @@ impl Args {
         let page = Output::new(self.html.as_deref(), Kind::Html)?;
         let signals = Signals::catch()?;
         let runner = self.runner.runner(&plan.players, &signals);
-        let contest = Match { plan, openings, shard: self.shard, outputs: self.outputs()? };
+        let contest = Match { plan, openings, shard: self.shard, outputs: self.outputs() };
 
         let mut commentary = Commentary { args: &self, bar: None, failure: None };
         let played =
@@ -105,7 +103,7 @@ impl Args {
                 scoreboard.games_seen
             ));
         }
-        let has_figures = scoreboard.games() > 0 || failure.is_none();
+        let has_figures = scoreboard.table.games() > 0 || failure.is_none();
         let summary =
             if has_figures { stats::print(&Standings::of(&scoreboard), self.json) } else { Ok(()) };
         let page = page.write(|| render::page::of_match(&scoreboard, self.plan.notation()));
@@ -115,19 +113,15 @@ impl Args {
         commentary.failure.map_or(summary, |error| Err(error.into()))
     }
 
-    fn outputs(&self) -> Result<Outputs> {
-        let pgn = fastchess::path(&self.pgnout);
-        if pgn.is_none() && !self.pgnout.is_empty() {
-            return Err(usage("--pgnout needs a file"));
-        }
-        Ok(Outputs {
-            records: fastchess::path(self.out.as_slice()).map(PathBuf::from),
-            pgn: pgn.map(PathBuf::from),
+    fn outputs(&self) -> Outputs {
+        Outputs {
+            records: self.out.clone(),
+            pgn: self.pgnout.clone(),
             event: self.event.clone(),
             site: self.site.clone(),
             resume: self.resume,
             keeps_details: self.html.is_some(),
-        })
+        }
     }
 }
 

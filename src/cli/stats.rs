@@ -8,8 +8,8 @@ use super::{flags::NotationFlag, plan, terminal, usage};
 use crate::{
     arena::{
         rating::Results,
-        reporting::{merge::merge, pool::Pool, standings::Standings},
-        running::matches::scoreboard::Scoreboard,
+        reporting::{pool::Pool, standings::Standings},
+        running::matches::{merge::merge, scoreboard::Scoreboard},
     },
     files::output::{Kind, Output},
     render,
@@ -30,7 +30,7 @@ pub(super) struct Args {
     /// A test to apply: elo0= elo1= [alpha=0.05] [beta=0.05] [model=normalized|logistic]
     #[arg(long, value_name = "KEY=VALUE", num_args = 1..)]
     sprt: Vec<String>,
-    /// Rate the players of different matches together; a name is a player
+    /// Rate the players of different matches together; a name with one program and settings is a player
     #[arg(long, conflicts_with_all = ["counts", "sprt"])]
     pool: bool,
     /// Write a report, with the games to replay, as one web page that works offline
@@ -51,10 +51,10 @@ pub(super) fn print(standings: &Standings, json: bool) -> Result<()> {
 fn note_what_is_left_out(scoreboard: &Scoreboard) {
     let seen = scoreboard.games_seen;
     let planned = scoreboard.games_planned();
-    if scoreboard.games() < seen {
+    if scoreboard.table.games() < seen {
         terminal::note(format_args!(
             "{} games after the verdict are not counted.",
-            seen - scoreboard.games()
+            seen - scoreboard.table.games()
         ));
     } else if seen < planned && scoreboard.verdict.is_none() {
         terminal::note(format_args!("These are {seen} of the match's {planned} games."));
@@ -81,13 +81,14 @@ impl Args {
 
     fn rate_pool(&self, page: Output) -> Result<()> {
         let pool = Pool::of_files(&self.files, page.is_wanted())?;
-        if let groups @ 2.. = pool.groups() {
+        let standings = pool.standings();
+        if let Some(groups @ 2..) = standings.field.as_ref().map(|field| field.rankings().len()) {
             log::warn!(
                 "the players fall into {groups} groups that never met, whose ratings do not compare"
             );
         }
-        let page = page.write(|| render::page::of_pool(&pool, self.notation.get()));
-        print(&pool.standings(), self.json)?;
+        let page = page.write(|| render::page::of_pool(&pool, &standings, self.notation.get()));
+        print(&standings, self.json)?;
         Ok(page?)
     }
 

@@ -41,7 +41,7 @@ pub(super) struct Args {
     /// Play only the games that --out does not hold yet
     #[arg(long)]
     resume: bool,
-    /// standard, codingame or classic [default: standard]
+    /// standard, codingame or classic [default: codingame for a CodinGame bot, else standard]
     #[arg(long)]
     rules: Option<Rules>,
     #[command(flatten)]
@@ -125,7 +125,7 @@ impl Args {
             openings,
             out: self.out.clone(),
             mode: flags::open_mode(self.resume),
-            keeps_details: self.html.is_some(),
+            keeps_games: self.html.is_some(),
         })
     }
 }

@@ -2,9 +2,9 @@
 
 use super::{review, standings::figure, table::TextTable};
 use crate::{
-    arena::reporting::{
-        details::TimeUse,
-        diagnosis::{CostlyPosition, Diagnosis, Figures, Topic},
+    arena::{
+        reporting::diagnosis::{CostlyPosition, Diagnosis, Figures, Topic},
+        running::matches::kept_games::TimeUse,
     },
     game::Phase,
     notation::{Notation, printable},

@@ -3,7 +3,7 @@
 use crate::notation::printable;
 
 /// The first column names the row, and the others hold figures.
-pub(super) struct TextTable {
+pub(crate) struct TextTable {
     pub head: Vec<String>,
     pub rows: Vec<Vec<String>>,
 }
@@ -20,10 +20,11 @@ impl TextTable {
     pub fn text(&self) -> String {
         let all = || [&self.head].into_iter().chain(&self.rows);
         let width = |column: usize| all().map(|row| row[column].chars().count()).max().unwrap_or(0);
+        let widths: Vec<usize> = (0..self.head.len()).map(width).collect();
         let line = |row: &Vec<String>| {
             let cells = row.iter().enumerate().map(|(column, cell)| match column {
-                0 => format!("{cell:0$}", width(0)),
-                _ => format!("{cell:>0$}", width(column) + 2),
+                0 => format!("{cell:0$}", widths[0]),
+                _ => format!("{cell:>0$}", widths[column] + 2),
             });
             cells.collect::<String>().trim_end().to_owned()
         };

@@ -43,6 +43,95 @@ fn a_league_finds_a_known_order_and_places_a_bot_among_the_levels() {
     assert!(later["games"] == 73 && later["players"][0]["games"] == table["players"][0]["games"]);
 }
 
+fn row<'a>(table: &'a Value, name: &str) -> &'a Value {
+    table["players"].as_array().unwrap().iter().find(|row| row["name"] == name).unwrap()
+}
+
+#[test]
+fn bots_with_no_chain_of_games_are_ranked_apart_until_a_run_joins_them() {
+    let folder = Folder::new();
+    folder.run("league add l --levels 6,7 --rules codingame").ok();
+    folder.run("league run l --games 20").ok();
+    folder.run("league add l --levels 1,2").ok();
+    for name in ["level-6", "level-7"] {
+        folder.run(&format!("league retire l {name}")).ok();
+    }
+    // The new bots' games, as a run that recalls nobody would have played them.
+    folder.run("league add new --levels 1,2 --rules codingame").ok();
+    folder.run("league run new --games 20").ok();
+    let later = folder.read("new/games.jsonl");
+    folder.write("l/games.jsonl", folder.read("l/games.jsonl") + later.split_once('\n').unwrap().1);
+
+    let groups = |table: &Value| {
+        ["level-6", "level-7", "level-1", "level-2"].map(|name| row(table, name)["group"].clone())
+    };
+    assert_eq!(groups(&folder.run("league show l --json").json()), [1, 1, 2, 2]);
+    for shown in [folder.run("league show l --html page").ok().stdout, folder.read("page")] {
+        assert!(shown.contains("Group 2") && shown.contains("compare only within one"), "{shown}");
+    }
+
+    assert_eq!(groups(&folder.run("league run l --games 2 --json").json()), [1; 4]);
+    let joined = folder.run("league run l --games 150 --json").json();
+    assert_eq!(names(&joined)[2..], ["level-2", "level-1"]);
+    let later = folder.run("league run l --games 10 --json").json();
+    for name in ["level-6", "level-7"] {
+        assert_eq!(row(&later, name)["games"], row(&joined, name)["games"]);
+    }
+}
+
+#[test]
+fn newcomers_move_no_rating_and_only_the_marks_are_levels() {
+    let folder = Folder::new();
+    folder.run(&format!("league add l {RANDOM} --rules codingame --each option.Hash=1")).ok();
+    let before = folder.run("league run l --games 600 --json").json();
+    folder.run("league add l --levels 4,5 --engine builtin=alphabeta option.Level=10 nodes=1").ok();
+    let after = folder.run("league run l --games 100 --json").json();
+    let [then, now] = [&before, &after].map(|table| row(table, "a")["rating"].as_f64().unwrap());
+    assert!((then - now).abs() < 10.0 && after["players"][0]["rating"].as_f64() > Some(200.0));
+    assert!(row(&after, "alphabeta")["level"].is_null() && row(&after, "level-4")["level"] == 4);
+}
+
+#[test]
+fn a_changed_program_is_another_player_or_is_refused() {
+    let folder = Folder::new();
+    let use_network = |version: u32, file: &str| {
+        std::fs::copy(path(&format!("tests/data/v{version}.nnue")), folder.path(file)).unwrap();
+    };
+    let bots = "--engine builtin=alphabeta nodes=9 option.Hash=1 option.EvalFile=net name=mine \
+                --engine builtin=random";
+    use_network(1, "net");
+    folder.run(&format!("league add l {bots}")).ok();
+    folder.run("league run l --games 4").ok();
+    folder.run(&format!("match {bots} --shard 1/2 --out first")).ok();
+    use_network(2, "net");
+    use_network(2, "l/bots/1/net");
+    folder.run(&format!("match {bots} --shard 2/2 --out second")).ok();
+
+    folder.run("stats first second").fails(1, "second: mine was another program");
+    assert_eq!(
+        names(&folder.run("stats --pool first second --json").json()),
+        ["mine", "random", "mine-2"]
+    );
+    let table = folder.run("league run l --games 6 --json").json();
+    assert!(row(&table, "mine")["games"] == 4 && row(&table, "mine-2")["games"] == 6, "{table}");
+}
+
+#[test]
+fn a_league_holds_a_thousand_bots() {
+    let folder = Folder::new();
+    folder.run(&format!("league add l {}", "--engine builtin=random ".repeat(2))).ok();
+    let mut roster: Value = serde_json::from_str(&folder.read("l/league.json")).unwrap();
+    let mut bot = roster["players"][0].clone();
+    let numbered = |number: u32| {
+        bot["spec"]["name"] = format!("bot{number}").into();
+        bot.clone()
+    };
+    roster["players"] = (0..1000).map(numbered).collect();
+    folder.write("l/league.json", roster.to_string());
+    assert_eq!(names(&folder.run("league run l --games 4 --json").json()).len(), 1000);
+    folder.run("league add l --levels 1").fails(1, "at most 1000 bots");
+}
+
 #[test]
 fn a_killed_league_loses_no_game_and_replays_none() {
     let folder = Folder::new();
@@ -110,7 +199,7 @@ fn a_report_holds_the_games_of_earlier_runs_and_replaces_no_other_file() {
     let page = folder.read("first");
     assert!(page == folder.read("resumed") && page == folder.read("merged"));
     assert!(page.contains("Evidence (LLR)") && page.matches(r#""steps":"#).count() == 60);
-    assert_eq!(page.matches("</script>").count(), 2);
+    assert_eq!(page.matches("</script>").count(), page.matches("<script").count());
 }
 
 #[test]

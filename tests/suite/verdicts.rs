@@ -21,6 +21,47 @@ fn repeated_games_are_counted_and_are_no_evidence() {
 }
 
 #[test]
+fn repeats_add_nothing_to_a_match_a_pool_or_a_league() {
+    let folder = Folder::new();
+    let bots =
+        "--engine builtin=alphabeta depth=4 name=a --engine builtin=alphabeta depth=1 name=b";
+    let bots = format!("{bots} --each option.Hash=1 --rules codingame");
+    let command = format!("match {bots} --openings none --json");
+    let once = folder.run(&format!("{command} --rounds 1")).json();
+    let often = folder.run(&format!("{command} --rounds 20 --out g")).json();
+    folder.run(&format!("{command} --rounds 20 --seed 1 --out rerun")).ok();
+    let pool = folder.run("stats --pool g rerun --json").json();
+    folder.run(&format!("league add l {bots} --plies 0")).ok();
+    let league = folder.run("league run l --games 40 --json").json();
+    for figures in [&often, &pool] {
+        for field in ["elo", "elo_error", "elo_at_least", "los", "rated_games"] {
+            assert_eq!(figures[field], once[field], "{field}");
+        }
+    }
+    for figures in [&often, &pool, &league] {
+        assert_eq!(figures["players"][0]["rating"], once["players"][0]["rating"]);
+    }
+    assert!(league["players"][0]["error"].is_null() && league["repeats"] == 38);
+}
+
+#[test]
+fn a_match_and_a_pool_of_it_have_one_fit_which_knows_about_draws() {
+    let folder = Folder::new();
+    let bots = "--engine builtin=alphabeta depth=3 option.Hash=1 ".repeat(3);
+    let flags = "--each option.Level=6 --rules classic --openings plies=1 --rounds 100 --out g";
+    let tournament = folder.run(&format!("match {bots} {flags} --json")).json();
+    assert_eq!(folder.run("stats --pool g --json").json()["players"], tournament["players"]);
+
+    // With three equals, a lead over their mean is two thirds of that over the other two.
+    let first = &tournament["players"][0];
+    let [error, lead_error] =
+        [&first["rating_error"], &tournament["elo_error"]].map(|own| own.as_f64().unwrap());
+    assert!((0.55..0.8).contains(&(error / lead_error)), "{tournament}");
+    // With no draws, 400 games would leave 23 Elo.
+    assert!(error < 18.0, "{tournament}");
+}
+
+#[test]
 fn one_shard_gives_no_verdict() {
     let folder = Folder::new();
     let flags = "--rounds 120 --sprt elo0=0 elo1=100 --shard 1/4 --out g";
@@ -62,7 +103,6 @@ fn settings_that_will_do_nothing_are_warned_of() {
         (format!("{ugi} option.Hsah=32"), "declares no option Hsah"),
         (format!("{ugi} option.Level=11"), "Level must be from 1 to 10"),
         (format!("{codingame} option.Hash=1 --rules codingame"), "takes no options"),
-        (codingame.replace("--nodes", "--rules standard --nodes"), "pass --rules codingame"),
     ] {
         let output = run(&format!("match --rounds 1 --engine builtin=random --engine {bot}")).ok();
         assert!(output.stderr.contains(warning), "{output:#?}");

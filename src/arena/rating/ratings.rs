@@ -1,68 +1,95 @@
-//! Ratings for many players, fitted to all their games at once (Bradley-Terry).
+//! Ratings for any number of players, fitted to all their games at once.
+//!
+//! Players that no chain of games joins are in different *groups*, which are fitted apart. In each,
+//! 0 is the mean of some players, the *anchor*. The distance to a player is *bounded* only if
+//! points have gone both ways along such a chain: after nothing but wins it could be any size.
 
-use super::{ELO_PER_LOGIT, Z_95, finite};
+use super::{
+    Crosstable, ELO_PER_LOGIT,
+    crosstable::Samples,
+    fit::{Edge, Fit},
+    groups, intervals,
+};
 
-/// Each player's Elo, with 0 as the mean, and half its 95% interval with the others held fixed.
-///
-/// `games(a, b)` gives the losses, draws and wins of `a` against `b`. Each two who met are credited
-/// with one more draw, which keeps a perfect score finite.
-pub(crate) fn fit_ratings(
-    players: usize,
-    games: impl Fn(usize, usize) -> [u64; 3],
-) -> Vec<(f64, Option<f64>)> {
-    // For each player: an opponent, the games between them, and the points won in those.
-    let met: Vec<Vec<(usize, f64, f64)>> = (0..players)
-        .map(|player| {
-            let results =
-                (0..players).map(|other| (other, games(player, other).map(|count| count as f64)));
-            let played = results.filter(|(_, counts)| *counts != [0.0; 3]);
-            played
-                .map(|(other, [lost, drawn, won])| {
-                    (other, lost + drawn + won + 1.0, won + drawn / 2.0 + 0.5)
-                })
-                .collect()
-        })
-        .collect();
-    // The slope of the log-likelihood in one player's rating, and minus its curvature.
-    let derivatives = |ratings: &[f64], player: usize| {
-        met[player].iter().fold((0.0, 0.0), |(slope, curvature), &(other, games, points)| {
-            let expected = 1.0 / (1.0 + f64::exp(ratings[other] - ratings[player]));
-            (slope + points - games * expected, curvature + games * expected * (1.0 - expected))
-        })
-    };
-
-    let mut ratings = vec![0.0; players];
-    for _ in 0..10_000 {
-        let mut largest_step: f64 = 0.0;
-        for player in 0..players {
-            let (slope, curvature) = derivatives(&ratings, player);
-            let step = finite(slope / curvature).unwrap_or(0.0).clamp(-0.5, 0.5);
-            ratings[player] += step;
-            largest_step = largest_step.max(step.abs());
-        }
-        if largest_step < 1e-9 {
-            break;
-        }
-    }
-    let mean = ratings.iter().sum::<f64>() / players as f64;
-    let error = |player| finite(ELO_PER_LOGIT * Z_95 / derivatives(&ratings, player).1.sqrt());
-    (0..players).map(|player| (ELO_PER_LOGIT * (ratings[player] - mean), error(player))).collect()
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Rating {
+    pub elo: f64,
+    /// Half the 95% interval, unless the games are too few or the rating is not bounded.
+    pub error: Option<f64>,
+    /// From 0, in the order of the groups' first players.
+    pub group: usize,
+    pub is_anchor: bool,
+    pub is_bounded: bool,
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
+/// By player.
+pub(crate) struct Ratings(pub Vec<Rating>);
 
-    #[test]
-    fn known_ratings_are_recovered() {
-        let truth = [250.0, -50.0, -200.0];
-        let wins =
-            |a: usize, b: usize| (1e6 / (1.0 + 10_f64.powf((truth[b] - truth[a]) / 400.0))) as u64;
-        let fitted =
-            fit_ratings(3, |a, b| if a == b { [0; 3] } else { [wins(b, a), 0, wins(a, b)] });
-        assert!(
-            fitted.iter().zip(truth).all(|((elo, _), truth)| (elo - truth).abs() < 0.1),
-            "{fitted:?}"
-        );
+impl Ratings {
+    /// A group that has none of the `anchor` gets its own: the most players whose distances from
+    /// each other are bounded.
+    pub fn fit(players: usize, table: &Crosstable, anchor: &[usize]) -> Self {
+        Self::of_samples(players, table.samples().collect(), anchor)
     }
+
+    pub(super) fn of_samples(
+        players: usize,
+        samples: Vec<([usize; 2], Samples)>,
+        anchor: &[usize],
+    ) -> Self {
+        let group_of = groups::joined(players, samples.iter().map(|&(pairing, _)| pairing));
+        let members = groups::members(&group_of);
+        let place = |player: usize| members[group_of[player]].partition_point(|&own| own < player);
+        let mut edges: Vec<Vec<Edge>> = members.iter().map(|_| Vec::new()).collect();
+        for (pairing, samples) in samples {
+            edges[group_of[pairing[0]]].push(Edge::new(pairing.map(place), samples));
+        }
+
+        let mut ratings = vec![Rating::default(); players];
+        for (group, (members, edges)) in members.iter().zip(edges).enumerate() {
+            let own_anchor = anchor.iter().copied().filter(|&player| group_of[player] == group);
+            let rated = rate_group(Fit::new(members.len(), edges), own_anchor.map(place).collect());
+            for (&player, rating) in members.iter().zip(rated) {
+                ratings[player] = Rating { group, ..rating };
+            }
+        }
+        Self(ratings)
+    }
+
+    /// The anchor of the first group that has bounded ratings, which is fit to be kept.
+    pub fn firm_anchor(&self) -> Vec<usize> {
+        let group = self.0.iter().filter(|own| own.is_bounded).map(|own| own.group).min();
+        let is_firm = |own: Rating| own.is_anchor && Some(own.group) == group;
+        (0..self.0.len()).filter(|&player| is_firm(self.0[player])).collect()
+    }
+}
+
+fn rate_group(fit: Fit, mut anchor: Vec<usize>) -> Vec<Rating> {
+    let players = fit.ratings.len();
+    let scored_against = fit.edges.iter().flat_map(|edge| {
+        let [a, b] = edge.players;
+        [(edge.points > 0.0).then_some([a, b]), (edge.points < edge.games).then_some([b, a])]
+    });
+    let tier_of = groups::components(players, scored_against.flatten());
+    let tiers = groups::members(&tier_of);
+    if anchor.is_empty() {
+        let largest =
+            tiers.iter().rev().max_by_key(|tier| tier.len()).filter(|tier| tier.len() > 1);
+        anchor = largest.cloned().unwrap_or_else(|| (0..players).collect());
+    }
+    let tier = tier_of[anchor[0]];
+    let is_firm = tiers[tier].len() > 1 && anchor.iter().all(|&player| tier_of[player] == tier);
+
+    let zero = intervals::mean_of(&fit.ratings, &anchor);
+    let rating = |(player, half_width): (usize, Option<f64>)| {
+        let is_bounded = is_firm && tier_of[player] == tier;
+        Rating {
+            elo: ELO_PER_LOGIT * (fit.ratings[player] - zero),
+            error: half_width.filter(|_| is_bounded).map(|width| ELO_PER_LOGIT * width),
+            group: 0,
+            is_anchor: anchor.contains(&player),
+            is_bounded,
+        }
+    };
+    intervals::half_widths(&fit, &anchor).into_iter().enumerate().map(rating).collect()
 }

@@ -5,11 +5,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Counts, ELO_PER_LOGIT, finite, moments, worth};
-use crate::{
-    arena::{SettingError, running::player::config::key_value},
-    notation::excerpt,
+use super::{
+    Counts, ELO_PER_LOGIT, expected_score, finite,
+    results::{moments, worth},
 };
+use crate::{arena::SettingError, notation::excerpt};
 
 /// With fewer samples than this there is no verdict, however far apart the hypotheses are.
 const MIN_SAMPLES: f64 = 8.0;
@@ -47,7 +47,7 @@ impl Sprt {
     pub fn read(words: &[String]) -> Result<Self, SettingError> {
         let mut sprt = Self::between(f64::NAN, f64::NAN);
         for word in words {
-            let (key, value) = key_value(word)?;
+            let (key, value) = word.split_once('=').unwrap_or_default();
             let number = || {
                 let why =
                     || SettingError::new(format!("{key} needs a number, not {}", excerpt(value)));
@@ -96,7 +96,7 @@ impl Sprt {
         let seen: Vec<f64> = counts.weights().into_iter().map(|count| count.max(1e-3)).collect();
         let [null, alternative] = [self.elo0, self.elo1].map(|elo| match self.model {
             EloScale::Logistic => {
-                closest(&seen, |worth| worth - 1.0 / (1.0 + (-elo / ELO_PER_LOGIT).exp()))
+                closest(&seen, |worth| worth - expected_score(elo / ELO_PER_LOGIT))
             }
             EloScale::Normalized => closest_with_t_value(&seen, elo / counts.nelo_scale()),
         });

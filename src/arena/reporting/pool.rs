@@ -1,154 +1,168 @@
-//! Games from different matches, rated together. A name is a player.
+//! Games from different matches, rated together.
 
 use std::{
-    collections::{BTreeMap, HashMap, HashSet},
+    collections::{HashMap, HashSet},
     path::PathBuf,
 };
 
-use super::{
-    details::ReportDetails,
-    standings::{Field, Standing, Standings},
-};
+use super::standings::{Field, Standings};
 use crate::{
     arena::{
-        rating::Results,
+        rating::{Crosstable, GameResult},
         running::{
-            matches::{match_file::MatchFile, plan::Plan},
-            player::config::PlayerConfig,
+            league::League,
+            matches::{
+                kept_games::KeptGames,
+                match_file::MatchFile,
+                names,
+                scoreboard::{Forfeits, NotScheduled, game_result},
+            },
+            player::{
+                config::PlayerConfig,
+                program::{self, Likeness},
+            },
         },
     },
     files::FileError,
-    game::{Mark, Rules},
+    game::{ByMark, Rules},
     json,
     records::{Reason, Record},
 };
 
 pub(crate) struct Pool {
     pub rules: Rules,
-    pub names: Vec<String>,
-    /// By player and opponent.
-    results: HashMap<[usize; 2], Results>,
-    forfeits: BTreeMap<(usize, Reason), u64>,
-    digests: HashSet<u64>,
-    pub games: u64,
-    pub details: Option<ReportDetails>,
+    names: Vec<String>,
+    pub table: Crosstable,
+    forfeits: Forfeits,
+    pub kept: Option<KeptGames>,
 }
 
 impl Pool {
-    pub fn new(rules: Rules, names: Vec<String>, keeps_details: bool) -> Self {
+    fn new(rules: Rules, names: Vec<String>, keeps_games: bool) -> Self {
         Self {
             rules,
             names,
-            results: HashMap::new(),
-            forfeits: BTreeMap::new(),
-            digests: HashSet::new(),
-            games: 0,
-            details: keeps_details.then(ReportDetails::default),
+            table: Crosstable::default(),
+            forfeits: Forfeits::new(),
+            kept: keeps_games.then(KeptGames::default),
         }
     }
 
+    pub fn of_league(league: &League, keeps_games: bool) -> Result<Self, FileError> {
+        let mut pool = Self::new(league.terms().rules, league.names(), keeps_games);
+        league.read_games(|result, record| pool.add(result, record))?;
+        Ok(pool)
+    }
+
     /// The games of match files. One that is in two files of the same match counts once.
-    pub fn of_files(paths: &[PathBuf], keeps_details: bool) -> Result<Self, FileError> {
-        let mut pool = Self::new(Rules::default(), Vec::new(), keeps_details);
-        let mut identities = HashMap::new();
+    pub fn of_files(paths: &[PathBuf], keeps_games: bool) -> Result<Self, FileError> {
+        let mut pool = Self::new(Rules::default(), Vec::new(), keeps_games);
+        let mut entrants = Vec::new();
         let mut seen = HashSet::new();
         for (index, path) in paths.iter().enumerate() {
             let mut file = MatchFile::open(path)?;
-            let rules = file.header.plan.rules;
-            if index > 0 && rules != pool.rules {
-                let why = format!("its rules are {rules}, and not {} as before", pool.rules);
+            let plan = &file.header.plan;
+            if index > 0 && plan.rules != pool.rules {
+                let why = format!("its rules are {}, and not {} as before", plan.rules, pool.rules);
                 return Err(file.name.error(why));
             }
-            pool.rules = rules;
-            pool.enter_players(&file, &mut identities)?;
-            let plan = crc32fast::hash(json::line(&file.header.plan).as_bytes());
+            pool.rules = plan.rules;
+            let places = pool.enter_players(&file, &mut entrants)?;
+            let match_number = u64::from(crc32fast::hash(json::line(plan).as_bytes()));
+            let is_paired = plan.is_paired();
             while let Some(record) = file.next().transpose()? {
-                if seen.insert((plan, record.round, record.digest())) {
-                    pool.add(&record);
+                let result = game_result(&record, |name| places.get(name).copied());
+                let result = result.ok_or_else(|| file.blame(NotScheduled))?;
+                let round = result.round.map(|round| match_number << 32 | round);
+                if seen.insert((round, result.players, result.digest)) {
+                    let players = ByMark(result.players).map(|own| Some(pool.names[own].clone()));
+                    let result = GameResult { round: round.filter(|_| is_paired), ..result };
+                    pool.add(result, &Record { players, ..record });
                 }
             }
         }
         Ok(pool)
     }
 
-    /// Notes who plays in `file`, with a warning for a name that has meant another bot.
+    /// The place in the pool of each name in `file`. A name that meant another bot in an earlier
+    /// file is another player here, and gets a number.
     fn enter_players(
         &mut self,
         file: &MatchFile,
-        identities: &mut HashMap<String, (PlayerConfig, Option<String>)>,
-    ) -> Result<(), FileError> {
+        entrants: &mut Vec<Entrant>,
+    ) -> Result<HashMap<String, usize>, FileError> {
+        let mut places = HashMap::new();
         for (index, config) in file.header.plan.players.iter().enumerate() {
-            let identity = (config.clone(), file.header.programs.get(index).cloned());
-            if *identities.entry(config.name.clone()).or_insert(identity.clone()) != identity {
-                let why = "has another program or other settings here, and is rated as one player";
-                log::warn!("{}", file.name.error(format!("{} {why}", config.name)));
-            }
-            if !self.names.contains(&config.name) {
-                self.names.push(config.name.clone());
-            }
-        }
-        if self.names.len() > Plan::MAX_PLAYERS {
-            return Err(file
-                .name
-                .error(format!("it takes the pool past {} players", Plan::MAX_PLAYERS)));
-        }
-        Ok(())
-    }
-
-    /// The places of X and O, if both are in the pool.
-    pub fn players_of(&self, record: &Record) -> Option<[usize; 2]> {
-        let place = |name: &str| self.names.iter().position(|own| own == name);
-        Some([place(record.player(Mark::X)?)?, place(record.player(Mark::O)?)?])
-            .filter(|[x, o]| x != o)
-    }
-
-    /// Counts a game, unless one of its players is a stranger.
-    pub fn add(&mut self, record: &Record) {
-        let Some([x, o]) = self.players_of(record) else { return };
-        for (mark, pairing) in [(Mark::X, [x, o]), (Mark::O, [o, x])] {
-            let Some(half_points) = record.half_points(mark) else { return };
-            self.results.entry(pairing).or_default().games[half_points] += 1;
-            if half_points == 0 && record.reason != Reason::Normal {
-                *self.forfeits.entry((pairing[0], record.reason)).or_default() += 1;
+            let checksum = file.header.programs.get(index).cloned().unwrap_or_default();
+            let entrant = Entrant::new(config, checksum);
+            let place = entrants.iter().position(|known| known.is_same_as(&entrant));
+            places.insert(config.name.clone(), place.unwrap_or(entrants.len()));
+            if place.is_none() {
+                let name = names::unused(&config.name, &self.names);
+                if entrants.iter().any(|known| known.config.name == config.name) {
+                    let why = format!("has another program or other settings here, and is {name}");
+                    log::warn!("{}", file.name.error(format!("{} {why}", config.name)));
+                }
+                entrants.push(entrant);
+                self.names.push(name);
             }
         }
-        self.games += 1;
-        self.digests.insert(record.digest());
-        if let Some(details) = &mut self.details {
-            details.add(record);
+        if self.names.len() > League::MAX_PLAYERS {
+            let why = format!("it takes the pool past {} players", League::MAX_PLAYERS);
+            return Err(file.name.error(why));
+        }
+        Ok(places)
+    }
+
+    fn add(&mut self, result: GameResult, record: &Record) {
+        self.table.add(result);
+        if record.reason != Reason::Normal {
+            *self.forfeits.entry((result.loser(), record.reason)).or_default() += 1;
+        }
+        if let Some(kept) = &mut self.kept {
+            kept.add(record);
         }
     }
 
-    pub fn between(&self, player: usize, opponent: usize) -> Results {
-        self.results.get(&[player, opponent]).copied().unwrap_or_default()
-    }
-
-    /// How many groups the players fall into, such that no game joins two of them.
-    pub fn groups(&self) -> usize {
-        let mut group: Vec<usize> = (0..self.names.len()).collect();
-        for &[player, opponent] in self.results.keys() {
-            let [from, to] = [group[player], group[opponent]];
-            group.iter_mut().filter(|own| **own == from).for_each(|own| *own = to);
-        }
-        group.into_iter().collect::<HashSet<_>>().len()
-    }
-
-    pub fn field(&self) -> Field {
-        Field {
-            players: Standing::all(&self.names, |a, b| self.between(a, b), &self.forfeits),
-            rules: self.rules.name(),
-            repeats: self.games - self.digests.len() as u64,
-            has_gaps: false,
-            is_pool: true,
-        }
+    pub(super) fn field(&self, anchor: &[usize]) -> Field {
+        let field = Field::new(self.rules, &self.names, &self.table, &self.forfeits, anchor);
+        Field { is_pool: true, ..field }
     }
 
     pub fn standings(&self) -> Standings {
-        let first = (0..self.names.len()).map(|other| self.between(0, other)).sum();
-        Standings {
-            games: self.games,
-            field: Some(self.field()),
-            ..Standings::of_results(first, None)
+        Standings { field: Some(self.field(&[])), ..Standings::of_table(&self.table, None) }
+    }
+}
+
+/// What makes a player the one that it is.
+struct Entrant {
+    /// Without the settings that cannot change its moves.
+    config: PlayerConfig,
+    checksum: String,
+}
+
+impl Entrant {
+    fn new(config: &PlayerConfig, checksum: String) -> Self {
+        let PlayerConfig { name, cmd, args, proto, builtin, .. } = config.clone();
+        let is_deaf = config.is_codingame() || builtin.as_deref() == Some("random");
+        let config = if is_deaf {
+            PlayerConfig { name, cmd, args, proto, builtin, ..PlayerConfig::default() }
+        } else {
+            let all = config.clone();
+            PlayerConfig { dir: None, margin_ms: None, timeout_ms: None, restart: false, ..all }
+        };
+        Self { config, checksum }
+    }
+
+    fn is_same_as(&self, other: &Self) -> bool {
+        match program::compare(&self.checksum, &other.checksum) {
+            Likeness::Changed => false,
+            Likeness::Unknown => self.config == other.config,
+            // One program may have been run from two paths.
+            Likeness::Same => {
+                PlayerConfig { cmd: other.config.cmd.clone(), ..self.config.clone() }
+                    == other.config
+            }
         }
     }
 }

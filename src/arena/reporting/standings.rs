@@ -1,4 +1,7 @@
 //! The figures of a match, all worked out. They are also its JSON.
+//!
+//! Counts of games are of all that were played. Every other figure rests on the *rated* games,
+//! which are those that are neither a repeat nor paired with one.
 
 use std::collections::BTreeMap;
 
@@ -6,9 +9,10 @@ use serde::Serialize;
 
 use crate::{
     arena::{
-        rating::{Estimate, Results, Sprt, Verdict, fit_ratings},
-        running::matches::scoreboard::Scoreboard,
+        rating::{Crosstable, Estimate, Rating, Ratings, Results, Sprt, Verdict},
+        running::matches::scoreboard::{Forfeits, Scoreboard},
     },
+    game::Rules,
     records::Reason,
 };
 
@@ -39,6 +43,7 @@ pub(crate) struct Field {
     pub rules: &'static str,
     /// The games that went exactly as an earlier one did.
     pub repeats: u64,
+    pub rated_games: u64,
     /// Whether there can be no verdict, as earlier games are missing.
     #[serde(skip)]
     pub has_gaps: bool,
@@ -47,18 +52,25 @@ pub(crate) struct Field {
     pub is_pool: bool,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Default, Serialize)]
 pub(crate) struct Standing {
     pub name: String,
     pub rating: f64,
     pub rating_error: Option<f64>,
+    /// From 1. Ratings compare only within a group.
+    pub group: usize,
+    /// Whether it is one of those whose mean is 0.
+    pub anchor: bool,
+    #[serde(skip)]
+    pub is_bounded: bool,
     pub wins: u64,
     pub losses: u64,
     pub draws: u64,
+    pub rated_games: u64,
     pub forfeits: BTreeMap<Reason, u64>,
-    /// Its results against each player.
+    /// Its share of the points against each player that it met, in percent.
     #[serde(skip)]
-    pub against: Vec<Results>,
+    pub against: BTreeMap<usize, f64>,
 }
 
 impl Standings {
@@ -67,7 +79,7 @@ impl Standings {
         let has_games = results.games != [0; 3] || results.pairs == [0; 5];
         let [losses, draws, wins] = results.games.map(|count| has_games.then_some(count));
         Self {
-            games: results.games.iter().sum::<u64>().max(2 * results.pairs.iter().sum::<u64>()),
+            games: results.game_count().max(2 * results.pairs.iter().sum::<u64>()),
             wins,
             losses,
             draws,
@@ -80,60 +92,98 @@ impl Standings {
         }
     }
 
-    /// The first player's figures alone, which are quick to work out.
-    pub fn of_first(scoreboard: &Scoreboard) -> Self {
+    /// The first player's figures in `table`, with no verdict.
+    pub(super) fn of_table(table: &Crosstable, sprt: Option<Sprt>) -> Self {
+        let [played, rated] = table.totals_of_first();
         Self {
-            games: scoreboard.games(),
-            llr: scoreboard.plan.sprt.and_then(|sprt| sprt.llr(scoreboard.evidence.counts())),
-            verdict: scoreboard.verdict,
-            sprt: scoreboard.plan.sprt,
-            ..Self::of_results(scoreboard.total(0), None)
+            games: table.games(),
+            estimate: rated.counts().estimate(),
+            llr: sprt.and_then(|sprt| sprt.llr(rated.counts())),
+            sprt,
+            ..Self::of_results(played, None)
         }
     }
 
+    /// The first player's figures alone, which are quick to work out.
+    pub fn of_first(scoreboard: &Scoreboard) -> Self {
+        let figures = Self::of_table(&scoreboard.table, scoreboard.plan.sprt);
+        Self { verdict: scoreboard.verdict, ..figures }
+    }
+
     pub fn of(scoreboard: &Scoreboard) -> Self {
-        let players = Standing::all(
-            &scoreboard.plan.names(),
-            |a, b| scoreboard.between(a, b),
-            &scoreboard.forfeits,
-        );
-        let rules = scoreboard.plan.rules.name();
+        let Scoreboard { plan, table, forfeits, .. } = scoreboard;
         let field = Field {
-            players,
-            rules,
-            repeats: scoreboard.repeats,
             has_gaps: scoreboard.has_gaps,
-            is_pool: false,
+            ..Field::new(plan.rules, &plan.names(), table, forfeits, &[])
         };
         Self { field: Some(field), ..Self::of_first(scoreboard) }
     }
 }
 
-impl Standing {
-    /// Rates players by the results `between` each two of them.
-    pub fn all(
+impl Field {
+    pub(super) fn new(
+        rules: Rules,
         names: &[String],
-        between: impl Fn(usize, usize) -> Results,
-        forfeits: &BTreeMap<(usize, Reason), u64>,
-    ) -> Vec<Self> {
-        let ratings = fit_ratings(names.len(), |a, b| between(a, b).games);
-        let standing = |(player, (rating, rating_error))| {
-            let against: Vec<Results> =
-                (0..names.len()).map(|other| between(player, other)).collect();
-            let [losses, draws, wins] = against.iter().copied().sum::<Results>().games;
-            let name = names[player].clone();
-            let own = forfeits.iter().filter(|((loser, _), _)| *loser == player);
-            Self {
-                name,
-                rating,
-                rating_error,
-                wins,
-                losses,
-                draws,
-                forfeits: own.map(|(&(_, reason), &count)| (reason, count)).collect(),
-                against,
-            }
-        };
-        ratings.into_iter().enumerate().map(standing).collect()
+        table: &Crosstable,
+        forfeits: &Forfeits,
+        anchor: &[usize],
+    ) -> Self {
+        let Ratings(ratings) = Ratings::fit(names.len(), table, anchor);
+        let mut players: Vec<_> = names.iter().zip(ratings).map(Standing::new).collect();
+        for ([player, opponent], results) in table.played() {
+            let [lost, drawn, won] = results.games;
+            let own = &mut players[player];
+            own.losses += lost;
+            own.draws += drawn;
+            own.wins += won;
+            own.against.extend(results.percent().map(|percent| (opponent, percent)));
+        }
+        for ([player, _], results) in table.rated() {
+            players[player].rated_games += results.game_count();
+        }
+        for (&(player, reason), &count) in forfeits {
+            players[player].forfeits.insert(reason, count);
+        }
+        Self {
+            players,
+            rules: rules.name(),
+            repeats: table.repeats(),
+            rated_games: table.rated_games(),
+            has_gaps: false,
+            is_pool: false,
+        }
+    }
+
+    /// The places of the players that have rated games: group by group, and in each the best first.
+    pub fn rankings(&self) -> Vec<Vec<usize>> {
+        let players = &self.players;
+        let mut order: Vec<_> = (0..players.len()).filter(|&at| players[at].is_rated()).collect();
+        order.sort_by(|&a, &b| players[b].rating.total_cmp(&players[a].rating));
+        order.sort_by_key(|&at| players[at].group);
+        let groups = order.chunk_by(|&a, &b| players[a].group == players[b].group);
+        groups.map(<[usize]>::to_vec).collect()
+    }
+}
+
+impl Standing {
+    fn new((name, rating): (&String, Rating)) -> Self {
+        Self {
+            name: name.clone(),
+            rating: rating.elo,
+            rating_error: rating.error,
+            group: rating.group + 1,
+            anchor: rating.is_anchor,
+            is_bounded: rating.is_bounded,
+            ..Self::default()
+        }
+    }
+
+    pub const fn is_rated(&self) -> bool {
+        self.rated_games > 0
+    }
+
+    /// Against everyone.
+    pub fn results(&self) -> Results {
+        Results { games: [self.losses, self.draws, self.wins], ..Results::default() }
     }
 }

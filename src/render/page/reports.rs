@@ -6,21 +6,23 @@ use super::{
 };
 use crate::{
     arena::{
-        rating::Results,
         reporting::{
-            details::ReportDetails,
             diagnosis::{CostlyPosition, Diagnosis},
+            league::LeagueTable,
             pool::Pool,
             standings::{Field, Standings},
         },
-        running::{league::LeagueTable, matches::scoreboard::Scoreboard, tune::Tuned},
+        running::{
+            matches::{kept_games::KeptGames, scoreboard::Scoreboard},
+            tune::Tuned,
+        },
     },
     game::{Mark, Rules},
     notation::{Notation, printable},
     render::{
         diagnosis,
         review::ReviewView,
-        standings::{self, figure},
+        standings::{self, ranking},
         table::TextTable,
         tuning,
     },
@@ -46,31 +48,33 @@ pub(crate) fn of_match(scoreboard: &Scoreboard, notation: Notation) -> String {
         add_standings(&mut page, field);
     }
     add_curves(&mut page, scoreboard, &names[0]);
-    add_games(&mut page, scoreboard.details.as_ref(), scoreboard.plan.rules, notation);
+    add_games(&mut page, scoreboard.kept.as_ref(), scoreboard.plan.rules, notation);
     page.finish()
 }
 
-pub(crate) fn of_pool(pool: &Pool, notation: Notation) -> String {
+pub(crate) fn of_pool(pool: &Pool, all: &Standings, notation: Notation) -> String {
     let mut page = Page::new(
         "Pooled matches".into(),
-        &format!("{} games under {} rules.", pool.games, pool.rules),
+        &format!("{} games under {} rules.", pool.table.games(), pool.rules),
     );
-    add_standings(&mut page, &pool.field());
-    add_games(&mut page, pool.details.as_ref(), pool.rules, notation);
+    all.field.iter().for_each(|field| add_standings(&mut page, field));
+    add_games(&mut page, pool.kept.as_ref(), pool.rules, notation);
     page.finish()
 }
 
 pub(crate) fn of_league(table: &LeagueTable, pool: &Pool, notation: Notation) -> String {
-    let mut page =
-        Page::new("League".into(), &format!("{} games under {} rules.", pool.games, pool.rules));
+    let mut page = Page::new(
+        "League".into(),
+        &format!("{} games under {} rules.", pool.table.games(), pool.rules),
+    );
     add_standings(&mut page, &table.field);
     page.sentences("Against Ninefold's levels", &standings::placings(table));
-    add_games(&mut page, pool.details.as_ref(), pool.rules, notation);
+    add_games(&mut page, pool.kept.as_ref(), pool.rules, notation);
     page.finish()
 }
 
 pub(crate) fn of_tuning(tuned: &Tuned, rules: Rules, notation: Notation) -> String {
-    let summary = format!("{} games under {rules} rules. {}", tuned.games, tuning::CAUTION);
+    let summary = format!("Under {rules} rules. {}", tuning::CAUTION);
     let mut page = Page::new("Tuning".into(), &summary);
     page.table("Values", &tuning::table(tuned));
     for (index, (param, value)) in tuned.params.iter().enumerate() {
@@ -86,7 +90,7 @@ pub(crate) fn of_tuning(tuned: &Tuned, rules: Rules, notation: Notation) -> Stri
             ..Chart::default()
         });
     }
-    add_games(&mut page, tuned.details.as_ref(), rules, notation);
+    add_games(&mut page, tuned.kept.as_ref(), rules, notation);
     page.finish()
 }
 
@@ -147,27 +151,11 @@ pub(crate) fn of_diagnosis(found: &Diagnosis, notation: Notation) -> String {
     page.finish()
 }
 
-/// The players by rating, each with its percentage against each of the others.
 fn add_standings(page: &mut Page, field: &Field) {
-    let order = standings::ranking(&field.players);
-    let head = ["player", "Elo", "±", "games", "score %"].map(String::from);
-    let mut table =
-        TextTable::new(head.into_iter().chain((1..=order.len()).map(|rank| format!("v {rank}"))));
-    for (player, rank) in order.iter().map(|&index| &field.players[index]).zip(1..) {
-        let total: Results = player.against.iter().copied().sum();
-        let own = [
-            figure(Some(player.rating), 0),
-            figure(player.rating_error, 0),
-            total.games.iter().sum::<u64>().to_string(),
-            figure(total.percent(), 1),
-        ];
-        let percents = order.iter().map(|&other| player.against[other].percent());
-        let percents =
-            percents.map(|percent| percent.map_or("–".into(), |percent| format!("{percent:.0}")));
-        table.add(format!("{rank}. {}", player.name), own.into_iter().chain(percents));
+    for (group, table) in ranking::tables(field) {
+        page.table(group.as_deref().unwrap_or("Standings"), &table);
     }
-    page.table("Standings", &table);
-    page.figures("Conditions", &standings::circumstances(field));
+    page.figures("Conditions", &[ranking::notes(field), standings::circumstances(field)].concat());
 }
 
 /// How the first player's Elo and the evidence grew.
@@ -179,18 +167,18 @@ fn add_curves(page: &mut Page, scoreboard: &Scoreboard, first: &str) {
         ..Chart::default()
     };
     let mut llr = Chart { title: "Evidence (LLR)".into(), unit: "games", ..Chart::default() };
-    for (total, evidence) in scoreboard.course.iter().rev().step_by(stride).rev() {
-        let games = total.games.iter().sum::<u64>() as f64;
-        let estimate = total.counts().estimate();
+    let all_games = scoreboard.course.last().map_or(0, |&(games, _)| games);
+    for &(games, rated) in scoreboard.course.iter().rev().step_by(stride).rev() {
         // The first few games would stretch the scale until nothing else could be read.
-        let is_settled = 10 * total.games.iter().sum::<u64>() >= scoreboard.games() / 2;
+        let is_settled = 20 * games >= all_games;
+        let games = games as f64;
+        let estimate = rated.counts().estimate();
         if let (Some(value), Some(error), true) = (estimate.elo, estimate.elo_error, is_settled) {
             elo.points.push([games, value]);
             elo.band.push([games, value - error, value + error]);
         }
-        llr.points.extend(
-            scoreboard.plan.sprt.and_then(|sprt| Some([games, sprt.llr(evidence.counts())?])),
-        );
+        llr.points
+            .extend(scoreboard.plan.sprt.and_then(|sprt| Some([games, sprt.llr(rated.counts())?])));
     }
     elo.levels = vec![(0.0, "level")];
     page.chart(elo);
@@ -199,8 +187,8 @@ fn add_curves(page: &mut Page, scoreboard: &Scoreboard, first: &str) {
     }
 }
 
-fn add_games(page: &mut Page, details: Option<&ReportDetails>, rules: Rules, notation: Notation) {
-    let Some(ReportDetails { games, total, times }) = details else { return };
+fn add_games(page: &mut Page, kept: Option<&KeptGames>, rules: Rules, notation: Notation) {
+    let Some(KeptGames { games, total, times }) = kept else { return };
     if times.values().any(|time| time.longest > 0) {
         page.table(
             "Use of time",

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{Topic, WeighedMove, selection::PlayedGame};
 use crate::{
-    arena::reporting::details::TimeUse,
+    arena::running::matches::kept_games::TimeUse,
     game::Mark,
     records::{Reason, Record},
     review::ReviewedMove,

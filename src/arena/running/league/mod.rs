@@ -3,29 +3,32 @@
 //! `league.json` lists the bots, `bots/N` holds a copy of each, and `games.jsonl` has every game.
 
 mod copy;
+mod entry;
+mod recall;
 mod schedule;
-mod table;
 
 use std::{
+    collections::HashMap,
     fs,
+    ops::Not,
     path::{Path, PathBuf},
 };
 
 use serde::{Deserialize, Serialize};
 
-pub(crate) use self::table::LeagueTable;
+pub(crate) use self::entry::EntryError;
 use super::{
-    matches::{names, plan::Plan},
-    openings::RandomOpenings,
-    player::{config::PlayerConfig, program},
-    runner::Runner,
+    matches::scoreboard::game_result, openings::RandomOpenings, player::config::PlayerConfig,
 };
 use crate::{
-    arena::{MatchError, SettingError, reporting::pool::Pool},
+    arena::rating::{Crosstable, GameResult, Ratings},
     files::{FileError, FileName, Lock, TextFile, game_log::GameLogFile, state},
     game::Rules,
     notation::excerpt,
-    records::game_log::{self, Header},
+    records::{
+        Record,
+        game_log::{self, Header},
+    },
 };
 
 const FORMAT: state::Format = state::Format { name: "ninefold-league", version: 1 };
@@ -49,6 +52,15 @@ struct Member {
     checksum: String,
     #[serde(default)]
     retired: bool,
+    /// Though retired, it plays for now, to join its group to the others.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    recalled: bool,
+}
+
+impl Member {
+    const fn new(config: PlayerConfig, checksum: String) -> Self {
+        Self { config, checksum, retired: false, recalled: false }
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -56,6 +68,23 @@ struct Roster {
     #[serde(flatten)]
     terms: Terms,
     players: Vec<Member>,
+    /// The places of the bots whose mean rating is 0, once their games have settled that.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    anchor: Vec<usize>,
+}
+
+impl Roster {
+    fn fault(&self) -> Option<String> {
+        if self.terms.plies > RandomOpenings::max_plies(self.terms.rules) {
+            Some("its openings are too long".into())
+        } else if self.players.len() > League::MAX_PLAYERS {
+            Some(format!("it has more than {} bots", League::MAX_PLAYERS))
+        } else if self.anchor.iter().any(|&place| place >= self.players.len()) {
+            Some("its anchor is not one of its bots".into())
+        } else {
+            None
+        }
+    }
 }
 
 pub(crate) struct League {
@@ -64,29 +93,16 @@ pub(crate) struct League {
     _lock: Option<Lock>,
 }
 
-/// A bot cannot be entered.
-#[derive(Debug, thiserror::Error)]
-pub(crate) enum EntryError {
-    #[error(transparent)]
-    Setting(#[from] SettingError),
-    #[error(transparent)]
-    Start(#[from] MatchError),
-    #[error(
-        "{0}\nThat was a copy of only the files that it names. If it needs others, give their folder as dir="
-    )]
-    PartialCopy(MatchError),
-    #[error(transparent)]
-    File(#[from] FileError),
-}
-
 impl League {
+    pub const MAX_PLAYERS: usize = 1000;
+
     /// Opens a league to look at, which may be done while it plays.
     pub fn read(root: &Path) -> Result<Self, FileError> {
         let path = root.join("league.json");
         let roster: Option<Roster> = FORMAT.read(&path)?;
         let roster = roster.ok_or_else(|| FileName::of(root).error("there is no league here"))?;
-        if roster.terms.plies > RandomOpenings::max_plies(roster.terms.rules) {
-            return Err(FileName::of(&path).error("its openings are too long"));
+        if let Some(why) = roster.fault() {
+            return Err(FileName::of(&path).error(why));
         }
         Ok(Self { root: root.into(), roster, _lock: None })
     }
@@ -105,8 +121,8 @@ impl League {
 
     /// A league with no bots. It will change and delete what has its names, so none may be taken.
     fn start(root: &Path, terms: Terms) -> Result<Self, FileError> {
-        let league =
-            Self { root: root.into(), roster: Roster { terms, players: Vec::new() }, _lock: None };
+        let roster = Roster { terms, players: Vec::new(), anchor: Vec::new() };
+        let league = Self { root: root.into(), roster, _lock: None };
         let is_taken = |path: &PathBuf| {
             path.is_file() || fs::read_dir(path).is_ok_and(|mut inside| inside.next().is_some())
         };
@@ -123,12 +139,41 @@ impl League {
         &self.roster.terms
     }
 
-    fn names(&self) -> Vec<String> {
+    pub fn names(&self) -> Vec<String> {
         self.roster.players.iter().map(|member| member.config.name.clone()).collect()
     }
 
+    fn places(&self) -> HashMap<String, usize> {
+        self.names().into_iter().zip(0..).collect()
+    }
+
+    /// For each bot, the level of Ninefold that it is the mark of.
+    pub fn levels(&self) -> Vec<Option<usize>> {
+        self.roster.players.iter().map(|member| entry::marked_level(&member.config)).collect()
+    }
+
+    pub fn anchor(&self) -> &[usize] {
+        &self.roster.anchor
+    }
+
+    /// Keeps 0 where it is now, so that the bots that are entered next cannot move it.
+    pub fn fix_anchor(&mut self) -> Result<(), FileError> {
+        if self.roster.anchor.is_empty() {
+            let mut table = Crosstable::default();
+            self.read_games(|result, _| _ = table.add(result))?;
+            self.fix_anchor_by(&table);
+        }
+        Ok(())
+    }
+
+    fn fix_anchor_by(&mut self, table: &Crosstable) {
+        if self.roster.anchor.is_empty() {
+            self.roster.anchor = Ratings::fit(self.roster.players.len(), table, &[]).firm_anchor();
+        }
+    }
+
     /// The bots as they are run.
-    pub fn players(&self) -> Vec<PlayerConfig> {
+    fn players(&self) -> Vec<PlayerConfig> {
         self.roster
             .players
             .iter()
@@ -136,10 +181,16 @@ impl League {
             .collect()
     }
 
-    /// Those of [`Self::players`] that still get games.
+    /// The places of the bots that are not retired.
+    fn active_places(&self) -> Vec<usize> {
+        let players = &self.roster.players;
+        (0..players.len()).filter(|&place| !players[place].retired).collect()
+    }
+
+    /// Those bots, as they are run.
     pub fn active_players(&self) -> Vec<PlayerConfig> {
-        let all = self.players().into_iter().zip(&self.roster.players);
-        all.filter(|(_, member)| !member.retired).map(|(config, _)| config).collect()
+        let players = self.players();
+        self.active_places().into_iter().map(|place| players[place].clone()).collect()
     }
 
     pub fn retire(&mut self, name: &str) -> Result<(), FileError> {
@@ -154,70 +205,23 @@ impl League {
         FORMAT.write(&self.root.join("league.json"), &self.roster)
     }
 
-    /// Enters the bot that `words` describe, once its copy has shown that it runs. Returns its name.
-    pub fn add(&mut self, words: &[String], runner: &Runner) -> Result<String, EntryError> {
-        let mut config = PlayerConfig::read(&self.terms().each, words)?;
-        config.name = self.name_for(&config, words.iter().any(|word| word.starts_with("name=")))?;
-        let folder = format!("bots/{}", self.roster.players.len() + 1);
-        let name = config.name.clone();
-        let member = self.try_copy(config, &folder, runner).inspect_err(|_| {
-            let _ = fs::remove_dir_all(self.root.join(&folder));
-        })?;
-        self.roster.players.push(member);
-        self.save()?;
-        Ok(name)
-    }
-
-    fn try_copy(
-        &self,
-        config: PlayerConfig,
-        folder: &str,
-        runner: &Runner,
-    ) -> Result<Member, EntryError> {
-        let is_partial = config.cmd.is_some() && config.dir.is_none();
-        let config = copy::keep(config, &self.root, folder)?;
-        let runnable = copy::runnable(&config, &self.root);
-        let checked = runner.check_players(self.terms().rules, std::slice::from_ref(&runnable));
-        checked.map_err(if is_partial { EntryError::PartialCopy } else { EntryError::Start })?;
-        Ok(Member { config, checksum: program::checksum(&runnable), retired: false })
-    }
-
-    /// A name that no other bot has. One that `is_chosen` by the user is never changed.
-    fn name_for(&self, config: &PlayerConfig, is_chosen: bool) -> Result<String, SettingError> {
-        let mut names = self.names();
-        if names.len() == Plan::MAX_PLAYERS {
-            return Err(SettingError::new(format!("a league has at most {} bots", names.len())));
-        }
-        if is_chosen && names.contains(&config.name) {
-            return Err(SettingError::new(format!("the league has a bot named {}", config.name)));
-        }
-        let level = config.level().filter(|_| !is_chosen);
-        names.push(level.map_or_else(|| config.name.clone(), |level| format!("level-{level}")));
-        Ok(names::by_number(names).pop().unwrap_or_default())
-    }
-
-    fn warn_of_changed_programs(&self) {
-        for (member, config) in self.roster.players.iter().zip(self.players()) {
-            if member.checksum != program::checksum(&config) {
-                log::warn!("the program of {} has changed since it was entered", config.name);
-            }
-        }
-    }
-
     fn games_path(&self) -> PathBuf {
         self.root.join("games.jsonl")
     }
 
-    /// All the games so far.
-    pub fn pool(&self, keeps_details: bool) -> Result<Pool, FileError> {
-        let mut pool = Pool::new(self.terms().rules, self.names(), keeps_details);
+    /// Shows `visit` all the games so far, but those of a bot that the league does not list.
+    pub fn read_games(&self, mut visit: impl FnMut(GameResult, &Record)) -> Result<(), FileError> {
         let path = self.games_path();
-        if path.metadata().is_ok_and(|file| file.len() > 0) {
-            for record in GameLogFile::<Header<()>>::new(TextFile::open(&path)?, game_log::LEAGUE)?
-            {
-                pool.add(&record?);
+        if !path.metadata().is_ok_and(|file| file.len() > 0) {
+            return Ok(());
+        }
+        let places = self.places();
+        for record in GameLogFile::<Header<()>>::new(TextFile::open(&path)?, game_log::LEAGUE)? {
+            let record = record?;
+            if let Some(result) = game_result(&record, |name| places.get(name).copied()) {
+                visit(result, &record);
             }
         }
-        Ok(pool)
+        Ok(())
     }
 }

@@ -1,27 +1,28 @@
 //! Which games a league plays next: those that tell most, and none twice.
 
 use std::{
-    collections::{HashMap, HashSet},
+    collections::{BTreeMap, HashMap, HashSet},
+    iter,
     ops::ControlFlow,
     sync::Arc,
 };
 
 use fastrand::Rng;
 
-use super::League;
+use super::{League, recall::Eligibility};
 use crate::{
     arena::{
         MatchError,
-        rating::{Uncertainty, fit_ratings},
-        reporting::pool::Pool,
+        rating::{Crosstable, Matchmaker, Ratings},
         running::{
+            matches::scoreboard::game_result,
             openings::Openings,
             player::config::PlayerConfig,
             runner::{Fixture, Fixtures, Runner},
         },
     },
     files::{
-        Journal, OpenMode,
+        FileName, Journal, OpenMode,
         game_log::{GameLogWriter, OpenGameLog},
     },
     game::{ByMark, Game},
@@ -34,99 +35,145 @@ use crate::{
 impl League {
     /// Plays `games` more games, and shows `progress` each.
     pub fn play(
-        &self,
+        &mut self,
         games: u64,
         runner: &Runner,
         progress: &mut dyn FnMut(&Record),
     ) -> Result<(), MatchError> {
-        let terms = self.terms();
-        let players = self.players();
-        runner.check_players(terms.rules, &self.active_players())?;
-        self.warn_of_changed_programs();
+        let rules = self.terms().rules;
+        runner.check_players(rules, &self.active_players())?;
+        let (writer, table, dealt) = self.take_up_games()?;
+        self.fix_anchor_by(&table);
+        self.replace_changed_programs()?;
+        let eligibility = self.recall_stranded_bots(&table, runner);
+        if !eligibility.allows_a_game() {
+            let why = "a league needs two bots that are not retired";
+            return Err(FileName::of(&self.root).error(why).into());
+        }
+        self.save()?;
 
-        let mut pool = Pool::new(terms.rules, self.names(), false);
-        let mut dealt = Dealt::default();
-        let header = Header { rules: terms.rules, settings: () };
-        let count = |record: Record| {
-            if let Some(seats) = pool.players_of(&record) {
-                dealt.rounds.entry(seats).or_default().extend(record.round);
-            }
-            pool.add(&record);
-        };
-        let journal = Journal::open(&self.games_path(), OpenMode::Resume)?;
-        let writer = OpenGameLog::new(journal, game_log::LEAGUE)?.resume(&header, count)?;
         let mut season = Season {
-            players: players.into_iter().map(Arc::new).collect(),
-            retired: self.roster.players.iter().map(|member| member.retired).collect(),
-            source: Openings::random(terms.rules, terms.plies, 0),
+            players: self.players().into_iter().map(Arc::new).collect(),
+            places: self.places(),
+            owed: dealt.owed().filter(|&seats| eligibility.allows(seats, true)).collect(),
+            eligibility,
+            source: Openings::random(rules, self.terms().plies, 0),
             openings: Vec::new(),
             left: games,
-            pool,
+            pairs_dealt: 0,
+            next_fit: 0,
+            matchmaker: None,
+            table,
             dealt,
             writer,
             progress,
         };
-        runner.run(terms.rules, &mut season)?;
-        Ok(season.writer.journal.sync()?)
+        runner.run(rules, &mut season)?;
+        season.writer.journal.sync()?;
+        self.fix_anchor_by(&season.table);
+        self.release_recalled_bots(&season.table);
+        Ok(self.save()?)
+    }
+
+    /// Opens the file of games to add to, and counts those that it holds.
+    fn take_up_games(&self) -> Result<(GameLogWriter, Crosstable, Dealt), MatchError> {
+        let places = self.places();
+        let mut table = Crosstable::default();
+        let mut dealt = Dealt::default();
+        let count = |record: Record| {
+            if let Some(result) = game_result(&record, |name| places.get(name).copied()) {
+                dealt.0.entry(result.players).or_default().taken.extend(record.round);
+                table.add(result);
+            }
+        };
+        let header = Header { rules: self.terms().rules, settings: () };
+        let journal = Journal::open(&self.games_path(), OpenMode::Resume)?;
+        let writer = OpenGameLog::new(journal, game_log::LEAGUE)?.resume(&header, count)?;
+        Ok((writer, table, dealt))
     }
 }
 
-/// The games that have been played or are under way.
+/// The games that have been played or are under way, by X and O.
 #[derive(Default)]
-struct Dealt {
-    /// By X and O. Round *n* of any two players has opening *n*.
-    rounds: HashMap<[usize; 2], HashSet<u32>>,
+struct Dealt(BTreeMap<[usize; 2], Rounds>);
+
+/// Round *n* of any two players has opening *n*.
+#[derive(Default)]
+struct Rounds {
+    taken: HashSet<u32>,
+    /// None before this one is free.
+    first_untried: u32,
 }
 
 impl Dealt {
-    fn count(&self, seats: [usize; 2]) -> u64 {
-        self.rounds.get(&seats).map_or(0, |rounds| rounds.len() as u64)
+    fn counts(&self) -> impl Iterator<Item = ([usize; 2], u64)> {
+        self.0.iter().map(|(&seats, rounds)| (seats, rounds.taken.len() as u64))
     }
 
-    /// Seats that have had fewer games than the same players the other way round.
+    /// Seats, once for each game that they have had fewer than the same players the other way round.
     fn owed(&self) -> impl Iterator<Item = [usize; 2]> {
-        let reversed = self.rounds.keys().map(|&[x, o]| [o, x]);
-        reversed.filter(|&[x, o]| self.count([x, o]) < self.count([o, x]))
+        self.0.iter().flat_map(|(&[x, o], rounds)| {
+            let returned = self.0.get(&[o, x]).map_or(0, |rounds| rounds.taken.len());
+            iter::repeat_n([o, x], rounds.taken.len().saturating_sub(returned))
+        })
     }
 
     /// Takes the first round that `seats` lack.
     fn take(&mut self, seats: [usize; 2]) -> u32 {
-        let rounds = self.rounds.entry(seats).or_default();
-        (0..).find(|&round| rounds.insert(round)).unwrap_or_default()
+        let rounds = self.0.entry(seats).or_default();
+        while !rounds.taken.insert(rounds.first_untried) {
+            rounds.first_untried += 1;
+        }
+        rounds.first_untried
     }
 }
 
 struct Season<'a> {
     players: Vec<Arc<PlayerConfig>>,
-    retired: Vec<bool>,
+    places: HashMap<String, usize>,
+    eligibility: Eligibility,
+    /// The seats of games that will make pairs whole.
+    owed: Vec<[usize; 2]>,
     source: Openings,
     openings: Vec<Game>,
     /// The games still to be dealt.
     left: u64,
-    pool: Pool,
+    pairs_dealt: usize,
+    /// The ratings are fitted again when so many pairs have been dealt.
+    next_fit: usize,
+    matchmaker: Option<Matchmaker>,
+    table: Crosstable,
     dealt: Dealt,
     writer: GameLogWriter,
     progress: &'a mut dyn FnMut(&Record),
 }
 
 impl Season<'_> {
-    fn most_telling(&self) -> Option<[usize; 2]> {
-        let fitted = fit_ratings(self.players.len(), |a, b| self.pool.between(a, b).games);
-        let ratings: Vec<f64> = fitted.into_iter().map(|(rating, _)| rating).collect();
-        let games = |a, b| self.dealt.count([a, b]) + self.dealt.count([b, a]);
-        Uncertainty::new(&ratings, games).most_telling(|seats| self.may_meet(seats))
-    }
-
-    fn may_meet(&self, seats: [usize; 2]) -> bool {
-        seats.iter().all(|&seat| !self.retired[seat])
+    /// Chooses two players, and returns the seats of their first game.
+    fn start_pair(&mut self) -> Option<[usize; 2]> {
+        let count = self.players.len();
+        if self.pairs_dealt >= self.next_fit {
+            let ratings = Ratings::fit(count, &self.table, &[]);
+            let games: Vec<_> = self.dealt.counts().collect();
+            self.matchmaker = Some(Matchmaker::new(&ratings, &games));
+            // A fit takes long with many players, and changes little late in a run.
+            self.next_fit += 1 + count / 2 + self.pairs_dealt / 50;
+        }
+        let matchmaker = self.matchmaker.as_mut()?;
+        let may_meet = |pairing| self.eligibility.allows(pairing, matchmaker.are_joined(pairing));
+        let pairing @ [first, second] = matchmaker.most_telling(may_meet)?;
+        matchmaker.book(pairing);
+        self.eligibility.book(pairing);
+        self.pairs_dealt += 1;
+        self.owed.push([second, first]);
+        Some(pairing)
     }
 }
 
 impl Fixtures for Season<'_> {
     fn next(&mut self) -> Option<Fixture> {
         self.left = self.left.checked_sub(1)?;
-        let owed = self.dealt.owed().filter(|&seats| self.may_meet(seats)).min();
-        let seats @ [x, o] = owed.or_else(|| self.most_telling())?;
+        let seats @ [x, o] = self.owed.pop().or_else(|| self.start_pair())?;
         let round = self.dealt.take(seats);
         while self.openings.len() <= round as usize {
             self.openings.push(self.source.next()?);
@@ -135,13 +182,15 @@ impl Fixtures for Season<'_> {
             round,
             players: ByMark(seats).map(|seat| self.players[seat].clone()),
             opening: self.openings[round as usize].clone(),
-            seed: Rng::with_seed(u64::from(round) << 16 | (x << 8 | o) as u64).u64(..),
+            seed: Rng::with_seed(u64::from(round) << 32 | (x << 16 | o) as u64).u64(..),
         })
     }
 
     fn finished(&mut self, record: Record) -> Result<ControlFlow<()>, MatchError> {
         self.writer.write(&record)?;
-        self.pool.add(&record);
+        if let Some(result) = game_result(&record, |name| self.places.get(name).copied()) {
+            self.table.add(result);
+        }
         (self.progress)(&record);
         Ok(ControlFlow::Continue(()))
     }

@@ -158,7 +158,7 @@ mod tests {
     use std::{fs, path::Path, sync::atomic::AtomicBool};
 
     use super::*;
-    use crate::{arena::reporting::merge::merge, game::Rules};
+    use crate::{arena::running::matches::merge::merge, game::Rules};
 
     /// Plays what `folder` lacks of a short match, and returns how many games it held already.
     fn resume(folder: &Path) -> u64 {

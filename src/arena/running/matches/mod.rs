@@ -2,7 +2,9 @@
 
 pub(crate) mod archive;
 pub(crate) mod contest;
+pub(crate) mod kept_games;
 pub(crate) mod match_file;
+pub(crate) mod merge;
 pub(crate) mod names;
 mod pgn_file;
 pub(crate) mod plan;

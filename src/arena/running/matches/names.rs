@@ -1,6 +1,6 @@
 //! Telling apart players that have the same name.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use crate::{arena::running::player::config::PlayerConfig, notation::printable};
 
@@ -24,14 +24,21 @@ pub(crate) fn by_differences(players: &[PlayerConfig]) -> Vec<String> {
 /// Adds a number to each name that an earlier one has.
 pub(crate) fn by_number(mut names: Vec<String>) -> Vec<String> {
     for index in 1..names.len() {
-        let base = names[index].clone();
-        let mut number = 1;
-        while names[..index].contains(&names[index]) {
-            number += 1;
-            names[index] = format!("{base}-{number}");
-        }
+        names[index] = unused(&names[index], &names[..index]);
     }
     names
+}
+
+/// The name that is `wanted`, with a number after it if it is `taken`.
+pub(crate) fn unused(wanted: &str, taken: &[String]) -> String {
+    let taken: HashSet<&str> = taken.iter().map(String::as_str).collect();
+    let mut name = wanted.to_owned();
+    let mut number = 1;
+    while taken.contains(name.as_str()) {
+        number += 1;
+        name = format!("{wanted}-{number}");
+    }
+    name
 }
 
 /// A short label for each setting that could make a player stronger, by the setting's key.

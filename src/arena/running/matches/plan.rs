@@ -97,6 +97,11 @@ impl Plan {
         u64::from(self.rounds) * self.pairings().len() as u64
     }
 
+    /// Whether the figures rest on pairs of games, and not on single ones.
+    pub const fn is_paired(&self) -> bool {
+        !self.single_games && !self.trinomial
+    }
+
     /// The legs that are played in `round`. In leg 0, the first of a pairing has X.
     pub fn legs(&self, round: u32) -> &'static [usize] {
         match (self.single_games, round % 2) {

@@ -1,17 +1,13 @@
 //! Adding up a match's games, in whatever order they arrive.
 //!
-//! Short games finish first, which would bias a test that stops early. So a pair is evidence only
-//! once all before it are there, and nothing counts after the verdict. Nor is a pair evidence if
-//! one of its games has been played before, move for move.
+//! Short games finish first, which would bias a test that stops early. So a pair is counted only
+//! once all before it are there, and nothing counts after the verdict.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 
-use super::plan::Plan;
+use super::{kept_games::KeptGames, plan::Plan};
 use crate::{
-    arena::{
-        rating::{Results, Verdict},
-        reporting::details::ReportDetails,
-    },
+    arena::rating::{Crosstable, GameResult, Results, Verdict},
     game::Mark,
     records::{Reason, Record},
     shard::Shard,
@@ -21,16 +17,25 @@ use crate::{
 #[error("this game is not in the match's schedule")]
 pub(crate) struct NotScheduled;
 
-/// One game of a pair.
-#[derive(Clone, Copy)]
-struct Leg {
-    /// What the first player of the pairing scored.
-    half_points: usize,
-    reason: Reason,
-    digest: u64,
-}
+/// How many games were forfeited, by player and cause.
+pub(crate) type Forfeits = BTreeMap<(usize, Reason), u64>;
 
-type Legs = [Option<Leg>; 2];
+/// The games of a pair that have arrived.
+type Legs = [Option<(GameResult, Reason)>; 2];
+
+/// What ratings need of a record, if it has a result and its two names have different `place`s.
+pub(crate) fn game_result(
+    record: &Record,
+    place: impl Fn(&str) -> Option<usize>,
+) -> Option<GameResult> {
+    let [x, o] = record.names().0.map(place);
+    Some(GameResult {
+        players: Some([x?, o?]).filter(|_| x != o)?,
+        half_points: record.half_points(Mark::X)?,
+        round: record.round.map(u64::from),
+        digest: record.digest(),
+    })
+}
 
 pub(crate) struct Scoreboard {
     pub plan: Plan,
@@ -40,16 +45,11 @@ pub(crate) struct Scoreboard {
     counted: u64,
     /// Games of later pairs, by the pair's place in this shard.
     waiting: BTreeMap<u64, Legs>,
-    digests: HashSet<u64>,
-    /// By pairing.
-    results: Vec<Results>,
-    /// The results that repeat no game, which are what an SPRT weighs.
-    pub evidence: Results,
-    /// The counted games that went exactly as an earlier one did.
-    pub repeats: u64,
+    /// The games that have been counted.
+    pub table: Crosstable,
+    /// The latest pairs that each had a game that went exactly as an earlier one did.
     pub repeats_in_a_row: u64,
-    /// By player and cause.
-    pub forfeits: BTreeMap<(usize, Reason), u64>,
+    pub forfeits: Forfeits,
     pub verdict: Option<Verdict>,
     /// Whether games were counted that come after a missing one.
     pub has_gaps: bool,
@@ -57,31 +57,27 @@ pub(crate) struct Scoreboard {
     pub games_seen: u64,
     /// The first player's losses, draws and wins among those.
     pub running_score: [u64; 3],
-    pub details: Option<ReportDetails>,
-    /// With a details: what the first player had scored, and the evidence, after each pair.
-    pub course: Vec<(Results, Results)>,
+    pub kept: Option<KeptGames>,
+    /// If games are kept: after each of the first player's pairs, its games and its rated results.
+    pub course: Vec<(u64, Results)>,
 }
 
 impl Scoreboard {
-    pub fn new(plan: Plan, shard: Shard, keeps_details: bool) -> Self {
-        let pairings = plan.pairings();
+    pub fn new(plan: Plan, shard: Shard, keeps_games: bool) -> Self {
         Self {
-            results: vec![Results::default(); pairings.len()],
+            pairings: plan.pairings(),
             plan,
-            pairings,
             shard,
             counted: 0,
             waiting: BTreeMap::new(),
-            digests: HashSet::new(),
-            evidence: Results::default(),
-            repeats: 0,
+            table: Crosstable::default(),
             repeats_in_a_row: 0,
-            forfeits: BTreeMap::new(),
+            forfeits: Forfeits::new(),
             verdict: None,
             has_gaps: shard != Shard::WHOLE,
             games_seen: 0,
             running_score: [0; 3],
-            details: keeps_details.then(ReportDetails::default),
+            kept: keeps_games.then(KeptGames::default),
             course: Vec::new(),
         }
     }
@@ -108,21 +104,24 @@ impl Scoreboard {
         })
     }
 
+    fn result_of(&self, record: &Record) -> Result<GameResult, NotScheduled> {
+        let place = |name: &str| self.plan.players.iter().position(|player| player.name == name);
+        let result = game_result(record, place).ok_or(NotScheduled)?;
+        Ok(GameResult { round: result.round.filter(|_| self.plan.is_paired()), ..result })
+    }
+
     /// The pair and the leg that a record is of.
     pub fn locate(&self, record: &Record) -> Result<(u64, usize), NotScheduled> {
-        let find = || {
-            let index =
-                |name: &str| self.plan.players.iter().position(|player| player.name == name);
-            let x = index(record.player(Mark::X)?)?;
-            let o = index(record.player(Mark::O)?)?;
-            let round = record.round?;
-            let pairing = self.pairings.binary_search(&[x.min(o), x.max(o)]).ok()?;
-            let pair = u64::from(round) * self.pairings.len() as u64 + pairing as u64;
-            let leg = usize::from(x > o);
-            let is_planned = round < self.plan.rounds && self.plan.legs(round).contains(&leg);
-            is_planned.then_some((pair, leg))
-        };
-        find().ok_or(NotScheduled)
+        let [x, o] = self.result_of(record)?.players;
+        let round = record.round.ok_or(NotScheduled)?;
+        let leg = usize::from(x > o);
+        let is_planned = round < self.plan.rounds && self.plan.legs(round).contains(&leg);
+        match self.pairings.binary_search(&[x.min(o), x.max(o)]) {
+            Ok(pairing) if is_planned => {
+                Ok((u64::from(round) * self.pairings.len() as u64 + pairing as u64, leg))
+            }
+            _ => Err(NotScheduled),
+        }
     }
 
     /// Takes in a game, and says whether it is new. One that is here already is ignored.
@@ -132,21 +131,22 @@ impl Scoreboard {
         if !self.lacks(pair, leg) {
             return Ok(false);
         }
-        let half_points = record.half_points(Mark::BOTH[leg]).ok_or(NotScheduled)?;
-        let game = Leg { half_points, reason: record.reason, digest: record.digest() };
-        self.waiting.entry(place).or_default()[leg] = Some(game);
+        let result = self.result_of(record)?;
+        self.waiting.entry(place).or_default()[leg] = Some((result, record.reason));
         self.games_seen += 1;
-        if let Some(details) = &mut self.details {
-            details.add(record);
+        if let Some(kept) = &mut self.kept {
+            kept.add(record);
         }
-        if record.names().0.contains(&self.plan.players[0].name.as_str()) {
-            self.running_score[half_points] += 1;
+        match result.players {
+            [0, _] => self.running_score[result.half_points] += 1,
+            [_, 0] => self.running_score[2 - result.half_points] += 1,
+            _ => {}
         }
         while let Some(&legs) = self.waiting.get(&self.counted)
             && legs.iter().flatten().count() == self.plan.legs(0).len()
         {
             self.waiting.remove(&self.counted);
-            self.count(self.counted, legs);
+            self.count(legs);
             self.counted += 1;
         }
         Ok(true)
@@ -154,62 +154,34 @@ impl Scoreboard {
 
     /// Counts the games that are still waiting for earlier ones, as no more will come.
     pub fn close(&mut self) {
-        for (place, legs) in std::mem::take(&mut self.waiting) {
+        for legs in std::mem::take(&mut self.waiting).into_values() {
             self.has_gaps |= self.verdict.is_none();
-            self.count(place, legs);
+            self.count(legs);
         }
     }
 
-    fn count(&mut self, place: u64, legs: Legs) {
+    fn count(&mut self, legs: Legs) {
         if self.verdict.is_some() {
             return;
         }
-        let pairing = (self.shard.job(place) % self.pairings.len() as u64) as usize;
-        let mut results = Results::default();
-        let mut repeats = 0;
-        for leg in legs.into_iter().flatten() {
-            results.games[leg.half_points] += 1;
-            repeats += u64::from(!self.digests.insert(leg.digest));
-            if leg.reason != Reason::Normal {
-                let loser = self.pairings[pairing][leg.half_points / 2];
-                *self.forfeits.entry((loser, leg.reason)).or_default() += 1;
+        let mut has_repeat = false;
+        let mut has_first_player = false;
+        for (result, reason) in legs.into_iter().flatten() {
+            has_repeat |= self.table.add(result);
+            has_first_player |= result.players.contains(&0);
+            if reason != Reason::Normal {
+                *self.forfeits.entry((result.loser(), reason)).or_default() += 1;
             }
         }
-        if let ([Some(first), Some(second)], false) = (legs, self.plan.trinomial) {
-            results.pairs[first.half_points + second.half_points] += 1;
-        }
+        self.repeats_in_a_row = if has_repeat { self.repeats_in_a_row + 1 } else { 0 };
 
-        self.results[pairing] += results;
-        self.repeats += repeats;
-        if repeats > 0 {
-            self.repeats_in_a_row += 1;
-        } else {
-            self.repeats_in_a_row = 0;
-            self.evidence += results;
-        }
+        let [played, rated] = self.table.totals_of_first();
         if self.is_testing() {
-            self.verdict = self.plan.sprt.and_then(|sprt| sprt.verdict(self.evidence.counts()));
+            self.verdict = self.plan.sprt.and_then(|sprt| sprt.verdict(rated.counts()));
         }
-        if self.details.is_some() && self.pairings[pairing][0] == 0 {
-            self.course.push((self.total(0), self.evidence));
+        if self.kept.is_some() && has_first_player {
+            self.course.push((played.game_count(), rated));
         }
-    }
-
-    /// What `player` has scored against `opponent`.
-    pub fn between(&self, player: usize, opponent: usize) -> Results {
-        let pairing = self.pairings.binary_search(&[player.min(opponent), player.max(opponent)]);
-        let results = pairing.map_or_else(|_| Results::default(), |pairing| self.results[pairing]);
-        if player < opponent { results } else { results.reversed() }
-    }
-
-    /// What `player` has scored against everyone.
-    pub fn total(&self, player: usize) -> Results {
-        (0..self.plan.players.len()).map(|other| self.between(player, other)).sum()
-    }
-
-    /// The games that have been counted.
-    pub fn games(&self) -> u64 {
-        self.results.iter().flat_map(|results| results.games).sum()
     }
 }
 
@@ -232,7 +204,7 @@ mod tests {
             scoreboard.add(record).unwrap();
         }
         scoreboard.close();
-        (scoreboard.verdict, scoreboard.total(0), scoreboard.games_seen)
+        (scoreboard.verdict, scoreboard.table.totals_of_first()[0], scoreboard.games_seen)
     }
 
     #[test]
@@ -254,7 +226,7 @@ mod tests {
         let mut records: Vec<Record> = (0..2000).map(game).collect();
         let in_order = run(&records);
         assert_eq!((in_order.0, in_order.2), (Some(Verdict::H0), 2000));
-        assert!(in_order.1.games.iter().sum::<u64>() < 2000);
+        assert!(in_order.1.game_count() < 2000);
         assert_eq!(run(&records[1..]).0, None);
         records.sort_by_key(|record| record.result == Some(Outcome::Draw));
         assert_eq!(run(&records), in_order);

@@ -18,7 +18,7 @@ use super::{
     runner::{Fixture, Fixtures, Runner},
 };
 use crate::{
-    arena::{MatchError, reporting::details::ReportDetails},
+    arena::{MatchError, running::matches::kept_games::KeptGames},
     files::{
         Journal, OpenMode, TextFile,
         game_log::{GameLogFile, GameLogWriter, OpenGameLog},
@@ -87,7 +87,7 @@ pub(crate) struct Tune {
     pub openings: Openings,
     pub out: PathBuf,
     pub mode: OpenMode,
-    pub keeps_details: bool,
+    pub keeps_games: bool,
 }
 
 /// How far a run has got. It is also the JSON.
@@ -101,7 +101,7 @@ pub(crate) struct Tuned {
     #[serde(skip)]
     pub course: Vec<(u32, Vec<f64>)>,
     #[serde(skip)]
-    pub details: Option<ReportDetails>,
+    pub kept: Option<KeptGames>,
 }
 
 fn by_name<S: Serializer>(params: &[(Parameter, f64)], to: S) -> Result<S::Ok, S::Error> {
@@ -151,7 +151,7 @@ impl Tune {
         }
         settings.check_ranges(self.rules, runner)?;
 
-        let mut learner = Learner::new(settings, self.keeps_details);
+        let mut learner = Learner::new(settings, self.keeps_games);
         let header = self.header();
         let learn = |record: Record| learner.learn(&record);
         let writer = OpenGameLog::new(Journal::open(&self.out, self.mode)?, game_log::TUNING)?
@@ -182,14 +182,14 @@ struct Learner<'a> {
 }
 
 impl<'a> Learner<'a> {
-    fn new(settings: &'a Settings, keeps_details: bool) -> Self {
+    fn new(settings: &'a Settings, keeps_games: bool) -> Self {
         let spsa = Spsa::new(settings);
         let tuned = Tuned {
             games: 0,
             forfeits: 0,
             params: settings.params.iter().map(|param| (param.clone(), param.start)).collect(),
             course: vec![(0, spsa.values.clone())],
-            details: keeps_details.then(ReportDetails::default),
+            kept: keeps_games.then(KeptGames::default),
         };
         Self { settings, spsa, played: HashSet::new(), tuned }
     }
@@ -212,8 +212,8 @@ impl<'a> Learner<'a> {
         {
             tuned.course.push((tuned.games, self.spsa.values.clone()));
         }
-        if let Some(details) = &mut tuned.details {
-            details.add(record);
+        if let Some(kept) = &mut tuned.kept {
+            kept.add(record);
         }
     }
 

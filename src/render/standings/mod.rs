@@ -1,10 +1,15 @@
 //! The figures of a match, as text.
 
+pub(super) mod ranking;
+
 use crate::{
     arena::{
         rating::{EloScale, Estimate, Results, Sprt, Verdict},
-        reporting::standings::{Field, Standing, Standings},
-        running::{league::LeagueTable, matches::scoreboard::Scoreboard},
+        reporting::{
+            league::{LeagueTable, Placing},
+            standings::{Field, Standings},
+        },
+        running::matches::scoreboard::Scoreboard,
     },
     game::Outcome,
     notation::{self, printable},
@@ -59,7 +64,7 @@ pub(crate) fn text(standings: &Standings) -> String {
             format!("{} against {}", printable(&first.name), printable(&second.name)),
             duel(standings),
         ),
-        players => (cross_table(players), Vec::new()),
+        _ => (ranking::text(field), ranking::notes(field)),
     };
     figures.extend(circumstances(field));
     format!("{heading}\n{}", rows(&figures))
@@ -68,27 +73,20 @@ pub(crate) fn text(standings: &Standings) -> String {
 /// A league's standings, and the levels that its bots play at.
 pub(crate) fn league(table: &LeagueTable) -> String {
     let mut figures = vec![("Games", table.games.to_string())];
+    figures.extend(ranking::notes(&table.field));
     figures.extend(circumstances(&table.field));
-    let parts = [cross_table(&table.field.players), rows(&figures)];
+    let parts = [ranking::text(&table.field), rows(&figures)];
     parts.into_iter().chain(placings(table)).collect::<Vec<_>>().join("\n")
 }
 
-/// A bot is placed among the levels once it has played them this often.
-const PLACING_GAMES: u64 = 20;
-
 /// A sentence for each bot, if some of Ninefold's levels stand in the league.
 pub(super) fn placings(table: &LeagueTable) -> Vec<String> {
-    let bots =
-        table.players.iter().enumerate().filter(|(_, row)| row.level.is_none() && row.games > 0);
-    let sentences = bots.filter_map(|(place, row)| {
-        let words = match table.levels_around(place) {
-            [None, None] => return None,
-            _ if row.games_against_levels < PLACING_GAMES => {
-                "at a level that more games will tell".into()
-            }
-            [Some(low), Some(high)] => format!("between level {low} and level {high}"),
-            [Some(low), None] => format!("above level {low}"),
-            [None, Some(high)] => format!("below level {high}"),
+    let sentences = table.players.iter().enumerate().filter_map(|(place, row)| {
+        let words = match table.placing(place)? {
+            Placing::TooFewGames => "at a level that more games will tell".into(),
+            Placing::Between(low, high) => format!("between level {low} and level {high}"),
+            Placing::Above(low) => format!("above level {low}"),
+            Placing::Below(high) => format!("below level {high}"),
         };
         Some(format!("{} plays {words}.", printable(&row.name)))
     });
@@ -149,11 +147,9 @@ fn verdict(standings: &Standings, Sprt { elo0, elo1, model, .. }: Sprt) -> Strin
 pub(super) fn circumstances(field: &Field) -> Vec<(&'static str, String)> {
     let mut figures = vec![("Rules", field.rules.to_owned())];
     if field.repeats > 0 {
-        let meaning = "they are no evidence for a verdict, and make the intervals too narrow";
-        figures.push((
-            "Repeats",
-            format!("{} games went as an earlier one did; {meaning}", field.repeats),
-        ));
+        let Field { repeats, rated_games, .. } = field;
+        let repeats = format!("{repeats} of the games went as an earlier one did");
+        figures.push(("Repeats", format!("{repeats}, so the figures rest on {rated_games}")));
     }
     let mut forfeits = Vec::new();
     for player in &field.players {
@@ -164,38 +160,4 @@ pub(super) fn circumstances(field: &Field) -> Vec<(&'static str, String)> {
     figures
         .push(("Forfeits", if forfeits.is_empty() { "none".into() } else { forfeits.join(", ") }));
     figures
-}
-
-/// The places of `players`, the best first.
-pub(super) fn ranking(players: &[Standing]) -> Vec<usize> {
-    let mut order: Vec<usize> = (0..players.len()).collect();
-    order.sort_by(|&a, &b| players[b].rating.total_cmp(&players[a].rating));
-    order
-}
-
-/// The players by rating, each with its percentage against each of the others.
-fn cross_table(players: &[Standing]) -> String {
-    let order = ranking(players);
-    let width =
-        players.iter().map(|player| printable(&player.name).chars().count()).fold(4, usize::max);
-    let ranks: String = (1..=order.len()).map(|rank| format!("{rank:6}")).collect();
-    let mut lines = vec![format!("  # {:width$}    Elo   +/-  games  score{ranks}", "name")];
-    for (player, rank) in order.iter().map(|&index| &players[index]).zip(1..) {
-        let total: Results = player.against.iter().copied().sum();
-        let mut line = format!(
-            "{rank:3} {:width$} {:6.0} {:>5} {:6} {:>5}%",
-            printable(&player.name),
-            player.rating,
-            figure(player.rating_error, 0),
-            total.games.iter().sum::<u64>(),
-            figure(total.percent(), 1)
-        );
-        for &other in &order {
-            let percent = player.against[other].percent();
-            line +=
-                &format!("{:>6}", percent.map_or("-".into(), |percent| format!("{percent:.1}")));
-        }
-        lines.push(line);
-    }
-    lines.join("\n")
 }

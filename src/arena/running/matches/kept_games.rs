@@ -1,4 +1,4 @@
-//! What a report shows beyond the figures: the games themselves, and the use of time.
+//! What is kept of a run beyond its results: the games themselves, and the use of time.
 
 use std::collections::BTreeMap;
 
@@ -8,7 +8,7 @@ use crate::{
 };
 
 #[derive(Default)]
-pub(crate) struct ReportDetails {
+pub(crate) struct KeptGames {
     /// The first games, and later forfeits, each after its number.
     pub games: Vec<(usize, Record)>,
     pub total: usize,
@@ -16,7 +16,7 @@ pub(crate) struct ReportDetails {
     pub times: BTreeMap<String, TimeUse>,
 }
 
-impl ReportDetails {
+impl KeptGames {
     /// So many games are kept, and a tenth as many later forfeits.
     pub const MAX_GAMES: usize = 10_000;
 

@@ -5,31 +5,25 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use crate::{
-    arena::{
-        rating::Sprt,
-        running::matches::{
-            match_file::{Header, MatchFile},
-            plan::Plan,
-            scoreboard::Scoreboard,
-        },
-    },
-    files::FileError,
-    shard::Shard,
+use super::{
+    match_file::{Header, MatchFile},
+    plan::Plan,
+    scoreboard::Scoreboard,
 };
+use crate::{arena::rating::Sprt, files::FileError, shard::Shard};
 
 /// The games of `first` and `others`, counted up to the verdict of `sprt` or else of their own test.
 pub(crate) fn merge(
     first: &Path,
     others: &[PathBuf],
     sprt: Option<Sprt>,
-    keeps_details: bool,
+    keeps_games: bool,
 ) -> Result<Scoreboard, FileError> {
     let file = MatchFile::open(first)?;
     let header = file.header.clone();
     let tested = Plan { sprt: sprt.or(header.plan.sprt), ..header.plan.clone() };
     let mut merger = Merger {
-        scoreboard: Scoreboard::new(tested, Shard::WHOLE, keeps_details),
+        scoreboard: Scoreboard::new(tested, Shard::WHOLE, keeps_games),
         digests: HashMap::new(),
     };
     merger.add(file)?;
@@ -48,8 +42,9 @@ fn check_same_match(expected: &Header, first: &str, file: &MatchFile) -> Result<
         let why = format!("it is not the same match as {first}: they differ in {differences}");
         return Err(file.name.error(why));
     }
-    for player in expected.changed_programs(&file.header) {
-        log::warn!("{}", file.name.error(format!("{player} was another program than in {first}")));
+    if let Some(player) = expected.changed_programs(&file.header).next() {
+        let why = format!("{player} was another program than in {first}, so it is another match");
+        return Err(file.name.error(why));
     }
     Ok(())
 }
