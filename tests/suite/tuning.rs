@@ -10,6 +10,7 @@ fn a_value_climbs_and_a_cut_run_resumes() {
     let command = format!("{TUNE} --games 300 --out t --json");
     let tuned = folder.run(&format!("{command} --html page")).json();
     assert!(tuned["games"] == 300 && tuned["params"]["Level"].as_u64().unwrap() > 4, "{tuned}");
+    assert_eq!(tuned["beyond_chance"]["Level"], true);
     assert!(folder.read("page").contains("<h2>Level = "));
     folder.run(&command).fails(1, "--resume");
     folder.run(&format!("{command} --resume --seed 1")).fails(1, "other settings");
@@ -48,11 +49,38 @@ fn a_parameter_is_an_option_or_a_placeholder() {
 }
 
 #[test]
-fn a_changed_program_earns_a_warning() {
+fn a_value_that_makes_no_difference_is_not_called_tuned() {
+    let bot = "--engine builtin=alphabeta nodes=50 option.Hash=1 option.Level=2";
+    let text = run(&format!("tune {bot} --param Seed=25,1,100 --games 200 --out t")).ok().stdout;
+    assert!(text.contains("within chance") && text.contains("Luck alone"), "{text}");
+}
+
+#[test]
+fn the_two_sides_of_a_whole_number_differ_or_its_step_is_refused() {
     let folder = Folder::new();
-    let command = format!("{TUNE} --each option.EvalFile=net --games 2 --out t --resume");
-    for (version, warns) in [(1, false), (1, false), (2, true)] {
-        std::fs::copy(path(&format!("tests/data/v{version}.nnue")), folder.path("net")).unwrap();
-        assert_eq!(folder.run(&command).ok().stderr.contains("has changed"), warns);
+    let tune = format!("tune --engine 'cmd={BINARY}' nodes=9 option.Hash=1 --games 2 --log log");
+    folder.run(&format!("{tune} --param Level=5,1,9,0.1 --out t")).fails(2, "at least 0.5");
+    for seed in 0..8 {
+        folder
+            .run(&format!("{tune}{seed} --param Level=5,1,9,0.5 --seed {seed} --out t{seed}"))
+            .ok();
+        let log = folder.read(&format!("log{seed}"));
+        let was_tried = |level: &u32| log.contains(&format!("Level value {level}"));
+        assert_eq!((4..=6).filter(was_tried).count(), 2, "{log}");
     }
+}
+
+#[test]
+fn a_run_does_not_go_on_with_a_changed_program() {
+    let folder = Folder::new();
+    let command = format!("{TUNE} --each option.EvalFile=net --games 4 --out t --resume");
+    std::fs::copy(path("tests/data/v1.nnue"), folder.path("net")).unwrap();
+    folder.run(&command).ok();
+    std::fs::copy(path("tests/data/v2.nnue"), folder.path("net")).unwrap();
+    assert!(folder.run(&command).ok().stderr.contains("has changed"));
+
+    let unfinished: String = folder.read("t").split_inclusive('\n').take(3).collect();
+    folder.write("t", &unfinished);
+    folder.run(&command).fails(1, "has changed");
+    assert_eq!(folder.read("t"), unfinished);
 }

@@ -14,7 +14,7 @@ use crate::{
         },
         running::{
             matches::{kept_games::KeptGames, scoreboard::Scoreboard},
-            tune::Tuned,
+            tune::{Tuned, TunedValue},
         },
     },
     game::{Mark, Rules},
@@ -74,10 +74,10 @@ pub(crate) fn of_league(table: &LeagueTable, pool: &Pool, notation: Notation) ->
 }
 
 pub(crate) fn of_tuning(tuned: &Tuned, rules: Rules, notation: Notation) -> String {
-    let summary = format!("Under {rules} rules. {}", tuning::CAUTION);
+    let summary = format!("Under {rules} rules. {}", tuning::summary(tuned));
     let mut page = Page::new("Tuning".into(), &summary);
     page.table("Values", &tuning::table(tuned));
-    for (index, (param, value)) in tuned.params.iter().enumerate() {
+    for (index, TunedValue { param, value, .. }) in tuned.params.iter().enumerate() {
         page.chart(Chart {
             title: format!("{} = {value}", param.name),
             unit: "games",

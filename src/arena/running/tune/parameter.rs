@@ -11,6 +11,8 @@ use crate::{
     search::Tuning,
 };
 
+/// The two bots of a round are two steps apart, which for a whole number must be at least 1.
+const LEAST_WHOLE_STEP: f64 = 0.5;
 /// The step, unless one is given, is the range divided by this.
 const STEPS_IN_A_RANGE: f64 = 12.0;
 
@@ -67,12 +69,16 @@ impl Parameter {
             return Err(FORM);
         };
         let is_whole = numbers.split(',').take(3).all(|word| word.trim().parse::<i64>().is_ok());
-        let usual = ((max - min) / STEPS_IN_A_RANGE).max(if is_whole { 0.5 } else { 0.0 });
+        let usual =
+            ((max - min) / STEPS_IN_A_RANGE).max(if is_whole { LEAST_WHOLE_STEP } else { 0.0 });
         match rest.first().copied().unwrap_or(usual) {
             _ if name.is_empty() || name.contains(char::is_control) => Err(FORM),
             _ if min >= max => Err("MIN must be less than MAX"),
             _ if !(min..=max).contains(&start) => Err("START must be from MIN to MAX"),
             ..1e-12 => Err("STEP must be above 0"),
+            ..LEAST_WHOLE_STEP if is_whole => Err(
+                "STEP must be at least 0.5 for a whole number; for a fraction, write START with a decimal point",
+            ),
             step => Ok(Self { name: name.into(), start, min, max, step, is_whole }),
         }
     }
