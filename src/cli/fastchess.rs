@@ -46,8 +46,3 @@ fn values(words: &mut Peekable<impl Iterator<Item = OsString>>) -> Vec<OsString>
     std::iter::from_fn(|| words.next_if(|word| !word.as_encoded_bytes().starts_with(b"-")))
         .collect()
 }
-
-/// The path that `--out`, `--pgnout` or `--log` was given.
-pub(super) fn path(words: &[String]) -> Option<&str> {
-    words.first().map(String::as_str)
-}

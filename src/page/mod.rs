@@ -29,7 +29,7 @@ use crate::{
     game::{ByMark, Game, Mark, Position, Rules, Setup, Square},
     notation::{Notation, ParseError, ParseErrorKind, Problem},
     records::{ReadError, Record, error::Cause, link},
-    render::svg,
+    render::{svg, text},
 };
 
 #[derive(Debug, thiserror::Error)]
@@ -186,15 +186,7 @@ fn write(
     Ok(Reply::Written {
         pgn: record.to_string(),
         link: link::game_field(&record.tree),
-        fen: fen_with_rules(&position),
+        fen: text::fen_with_rules(&position),
         picture: svg::board(&position, notation, &[]),
     })
-}
-
-/// A FEN tells the standard and the classic rules apart by itself.
-fn fen_with_rules(position: &Position) -> String {
-    match position.rules() {
-        Rules::Codingame => format!("{position} {}", position.rules()),
-        _ => position.to_string(),
-    }
 }

@@ -71,6 +71,8 @@ fn no_secret_is_copied_and_no_permission_widens() {
     }
     put(&folder, "vault/weights", "");
     symlink(".env", folder.path("p/settings")).unwrap();
+    put(&folder, "out/.ssh/id", "secret");
+    symlink("../out/.ssh/id", folder.path("p/key")).unwrap();
     symlink("..", folder.path("p/up")).unwrap();
     let modes = [("p", 0o750), ("p/private", 0o700), ("p/bot", 0o4740), ("vault", 0o700)];
     modes.into_iter().for_each(|(name, bits)| set_mode(&folder, name, bits));
@@ -174,4 +176,32 @@ fn a_built_in_player_is_known_by_its_play_and_not_by_its_file() {
         shell.args(["-c", &script]).current_dir(folder.path("")).output().unwrap().status.success()
     );
     assert!(folder.read("h").contains(&format!(r#""programs":[{own}"#)), "{own}");
+}
+
+#[test]
+fn a_copy_that_cannot_finish_a_game_is_not_entered() {
+    let folder = Folder::new();
+    // It needs its neighbour only once it has read a turn.
+    folder.write("bot", "read -r _ && . ./neighbour");
+    let play = "while read -r n; do read -r move; for _ in $(seq 2 $n); do read -r _; done
+        echo $move; read -r _; done";
+    folder.write("neighbour", play);
+    let words = "cmd=sh args=bot proto=codingame timemargin=20000";
+    add(&folder, words).fails(1, "forfeited a trial game").fails(1, "dir=");
+    assert!(!folder.path("l/bots/2").exists() && !folder.read("l/league.json").contains("\"sh\""));
+
+    folder.run(&format!("league add l --engine {words} dir=.")).ok();
+    assert_eq!(copied(&folder), ["bot", "neighbour"]);
+    assert_plays(&folder);
+}
+
+#[test]
+fn what_a_bot_writes_is_no_change_to_it() {
+    let folder = Folder::new();
+    folder.write("bot", bot("echo $$ >> $2 && echo $$ >> $3 && echo $$ >> $5"));
+    folder.write("book", "");
+    add(&folder, "cmd=sh 'args=bot fine book counts --log trace'").ok();
+    assert_plays(&folder);
+    assert_plays(&folder);
+    assert_eq!(folder.read("book"), "");
 }

@@ -2,7 +2,6 @@
 
 use std::{
     collections::BTreeMap,
-    env,
     path::{Component, Path, PathBuf},
 };
 
@@ -62,13 +61,12 @@ impl Manifest {
         self.place_at_home(path).is_some_and(|place| self.originals.contains_key(&place))
     }
 
-    /// Whether `path` is hidden or leads to what is, seen from the bot's folder or else the user's.
+    /// Whether `path` is hidden or leads to what is, or into it, on the way from the bot's folder.
     pub fn is_hidden(&self, path: &Path) -> bool {
         let real = path.canonicalize().unwrap_or_default();
-        let mut homes = [Some(self.real_home.clone()), env::home_dir()].into_iter().flatten();
-        let seen = homes.find_map(|home| real.strip_prefix(home).ok());
-        let seen = seen.unwrap_or(Path::new(real.file_name().unwrap_or_default()));
-        real != self.real_home && seen.iter().chain(path.file_name()).any(mentions::is_hidden)
+        let shared = real.iter().zip(&self.real_home).take_while(|(own, homes)| own == homes);
+        let way_down = real.iter().skip(shared.count());
+        real != self.real_home && way_down.chain(path.file_name()).any(mentions::is_hidden)
     }
 
     /// Lists all of the bot's folder.

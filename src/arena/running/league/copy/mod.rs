@@ -4,7 +4,6 @@
 //! hidden file, and a file that is too large.
 
 mod manifest;
-#[allow(dead_code)]
 mod trial;
 
 use std::{
@@ -13,7 +12,6 @@ use std::{
 };
 
 use self::manifest::Manifest;
-#[allow(unused_imports)]
 pub(super) use self::trial::try_out;
 use crate::{
     arena::running::player::{config::PlayerConfig, mentions, program},
