@@ -146,6 +146,19 @@ fn a_damaged_last_game_is_not_cut_as_if_it_were_torn() {
     assert_eq!(folder.read("m"), damaged);
 }
 
+#[test]
+fn a_resumed_pgn_keeps_a_last_game_that_was_edited() {
+    let folder = Folder::new();
+    let command = format!("{MATCH} --out m --pgnout p --resume");
+    folder.run(&command).ok();
+    let pgn = folder.read("p");
+    let (moves, result) = pgn.trim_end().rsplit_once(char::is_whitespace).unwrap();
+    let edited = format!("{moves} {{mine}} {result}\n");
+    folder.write("p", &edited);
+    folder.run(&command).ok();
+    assert_eq!(folder.read("p"), edited + "\n");
+}
+
 #[cfg(unix)]
 #[test]
 fn a_replaced_file_keeps_its_permissions_and_its_links() {

@@ -44,24 +44,35 @@ impl PgnFile {
                 *file.present.entry(record.digest()).or_default() += 1;
             }
         }
-        file.journal.keep(whole)?;
+        let gap = if whole > 0 { "\n\n" } else { "" };
+        if file.journal.read_at(whole, 2)?.starts_with(gap.as_bytes()) {
+            file.journal.keep(whole + gap.len() as u64)?;
+        } else {
+            file.journal.keep(whole)?;
+            file.journal.append(gap.as_bytes())?;
+        }
         Ok(file)
     }
 
-    /// Where the last whole game ends. Anything after it must be the start of one of ours.
+    /// Where the result of the last whole game ends. Anything after it must be the start of one of ours.
     fn end_of_whole_games(&mut self) -> Result<u64, FileError> {
         let end = self.journal.after_last(self.journal.len(), |&byte| byte != 0)?;
         let start = end.saturating_sub(LONGEST_GAME);
         let tail = self.journal.read_at(start, end - start)?;
-        let endings =
-            Outcome::ALL.map(|outcome| format!("{}\n\n", notation::result(Some(outcome))));
-        let is_whole =
-            |&len: &usize| endings.iter().any(|end| tail[..len].ends_with(end.as_bytes()));
+        let results = Outcome::ALL.map(Some).into_iter().chain([None]).map(notation::result);
+        let is_whole = |&len: &usize| {
+            let (game, rest) = tail.split_at(len);
+            let word = game.rsplit(u8::is_ascii_whitespace).next().unwrap_or_default();
+            let is_last = rest.trim_ascii().is_empty()
+                || rest.starts_with(b"\n\n")
+                || rest.starts_with(b"\r\n\r\n");
+            is_last && results.clone().any(|result| result.as_bytes() == word)
+        };
         let whole = (0..=tail.len()).rev().find(is_whole).unwrap_or(0);
 
         let any_game = self.text(&Record::default());
         let ours = any_game.split("[Round").next().unwrap_or_default();
-        let rest = String::from_utf8_lossy(&tail[whole..]);
+        let rest = String::from_utf8_lossy(tail[whole..].trim_ascii_start());
         let is_torn_game = may_begin_with(&rest, ours) && rest.matches("[Event ").count() < 2;
         if is_torn_game && (whole > 0 || start == 0) {
             return Ok(start + whole as u64);
