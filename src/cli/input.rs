@@ -31,7 +31,7 @@ pub(super) struct Single {
     #[arg(long, value_name = "FILE", conflicts_with = "words")]
     pub games: Option<PathBuf>,
     /// Which game of --games, counting from 1 [default: 1]
-    #[arg(long, value_name = "N", requires = "games", value_parser = flags::count(1_000_000_000))]
+    #[arg(long, value_name = "N", requires = "games", conflicts_with = "words", value_parser = flags::count(1_000_000_000))]
     game: Option<usize>,
     /// Only this many of the game's moves [default: all of them]
     #[arg(long, value_name = "P")]
@@ -90,7 +90,7 @@ pub(super) struct Input {
     #[command(flatten)]
     pub single: Single,
     /// Take every position or game of this file, such as one on each line; - is stdin
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["words", "games"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["words", "games", "game"])]
     pub file: Option<PathBuf>,
     /// Whether `--games` without `--game` means every game, and not the first.
     #[arg(skip)]

@@ -37,6 +37,7 @@ pub(super) fn check(command: Option<&Command>, matches: &ArgMatches) -> Result<(
 
 /// One path for all the ways to name a file, which need not exist yet. `None` for a device.
 fn identity(path: &Path) -> Option<PathBuf> {
+    let path = if path == Path::new("-") { Path::new("/dev/stdin") } else { path };
     if path.exists() {
         return path.canonicalize().ok().filter(|path| path.is_file());
     }

@@ -44,6 +44,9 @@ fn without_punctuation(link: &str) -> &str {
 
 /// `None` if `link` is of no kind that holds a game.
 fn read_one(link: &str, dialect: Dialect) -> Option<Result<Option<Reading>, ParseError>> {
+    // A link that was copied from a page's source has its ampersands escaped.
+    let link = link.replace("&amp;", "&");
+    let link = link.as_str();
     let (address, fragment) = link.split_once('#').unwrap_or((link, ""));
     let fragment: Fields = form_urlencoded::parse(fragment.as_bytes()).collect();
     if fragment.contains_key("v") {

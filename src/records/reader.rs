@@ -4,7 +4,7 @@ use std::vec;
 
 use super::{
     Contents, ReadError, Record, Text,
-    codingame::{console, replay::Replay},
+    codingame::{console, replay},
     format::may_begin_with,
     game_log::{self, GameLog},
     pgn::splitter::Splitter,
@@ -17,7 +17,7 @@ use crate::{
 };
 
 /// A console shows one of its headings within this many lines.
-const CONSOLE_LINES: usize = 20;
+const CONSOLE_LINES: usize = 500;
 
 enum Source<'a> {
     /// PGN, links, or positions in any notation.
@@ -58,7 +58,7 @@ impl<'a> Reader<'a> {
         } else if is_named(suite::FORMAT.name) {
             Source::Suite(SuiteReader::new(text)?)
         } else if is_json(&start_of(&mut text, if first.len() < 3 { 3.min(lines) } else { 1 })) {
-            Source::Whole(replays(&text.rest(MAX_JSON)?, dialect)?.into_iter())
+            Source::Whole(replays(&text.rest(MAX_JSON)?, dialect).into_iter())
         } else if console::is_console(&start_of(&mut text, lines)) {
             let record = console::read(&text.rest(MAX_JSON)?, dialect.rules);
             Source::Whole(vec![record.map_err(ReadError::new)].into_iter())
@@ -136,15 +136,17 @@ fn is_json(start: &str) -> bool {
 }
 
 /// The games of one replay, of a list of them, or of several in a row.
-fn replays(json: &str, dialect: Dialect) -> Result<Vec<Result<Record, ReadError>>, ReadError> {
-    let record = |replay: Replay| replay.record(dialect.rules).map_err(ReadError::new);
-    let refuse = |error: serde_json::Error| {
-        ReadError::new(format!("this is JSON, but no match file and no CodinGame replay: {error}"))
-    };
-    if json.starts_with('[') {
-        let list: Vec<Replay> = serde_json::from_str(json).map_err(refuse)?;
-        return Ok(list.into_iter().map(record).collect());
+fn replays(json: &str, dialect: Dialect) -> Vec<Result<Record, ReadError>> {
+    let mut games = Vec::new();
+    for value in serde_json::Deserializer::from_str(json).into_iter::<serde_json::Value>() {
+        match value {
+            Ok(value) => {
+                let replays = value.as_array().map_or(std::slice::from_ref(&value), Vec::as_slice);
+                let read = |json| replay::read(json, dialect.rules).map_err(ReadError::new);
+                games.extend(replays.iter().map(read));
+            }
+            Err(error) => games.push(Err(ReadError::new(format!("its JSON is damaged: {error}")))),
+        }
     }
-    let stream = serde_json::Deserializer::from_str(json).into_iter();
-    Ok(stream.map(|replay| replay.map_err(refuse).and_then(record)).collect())
+    games
 }

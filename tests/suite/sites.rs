@@ -23,7 +23,7 @@ fn site_replay(outputs: &[String]) -> Value {
     let frames = [json!({"agentId": -1, "view": " 0\n"})].into_iter();
     json!({
         "frames": frames.chain(outputs.iter().enumerate().map(frame)).collect::<Vec<_>>(),
-        "agents": [{"index": 1, "arenaboss": {"nickname": "bo"}}, {"index": 0, "codingamer": {"pseudo": "ann"}}],
+        "agents": [{"index": 1, "codingamer": null, "arenaboss": {"nickname": "bo"}}, {"index": 0, "codingamer": {"pseudo": "ann"}}],
     })
 }
 
@@ -83,6 +83,16 @@ fn a_codingame_game_is_the_same_in_every_form() {
 }
 
 #[test]
+fn whatever_follows_the_first_row_and_column_is_a_message() {
+    for message in ["gl hf", "0.5 12", "50% 12", "1200", "e5"] {
+        let record = &read("--notation codingame", format!("4  4 {message}\n3 3\n"))[0];
+        assert_eq!(record.game(), &Game::parse("e5 d6", Rules::Codingame).unwrap(), "{message}");
+    }
+    let french = "Sortie standard\u{a0}:\n4 4\nRésumé du jeu :\ntimeoutKing a joué\n";
+    assert_eq!(read("", french)[0].result(), None);
+}
+
+#[test]
 fn a_codingame_forfeit_has_its_reason() {
     let opening = &outputs(&random_game(&mut Rng::with_seed(2)))[..7];
     let illegal = [opening, &opening[..1]].concat();
@@ -124,7 +134,7 @@ fn the_records_and_links_of_uttt_org_are_obeyed() {
     ] {
         assert_eq!(text.parse::<Position>(), expected, "{text}");
     }
-    for start in [&start[1..], &start.replace(" 5", " 4"), &start.replace(" o", " x"), "", "?"] {
+    for start in [&start[1..], &start.replace(" 5", " 4"), &start.replace(" o", " x"), "?"] {
         assert!(format!("[Position \"{start}\"] 5-1").parse::<Position>().is_err(), "{start}");
     }
 }
@@ -139,9 +149,12 @@ fn a_link_brings_its_own_notation_rules_and_place() {
     }
     let sample = std::fs::read_to_string(path("web/test/samples/v1-link.txt")).unwrap();
     let link = format!("http://127.0.0.1:9009/{}", sample.trim());
-    for text in
-        [sample.clone(), link.clone(), format!("Look ({link}), and then e4."), format!("<{link}>")]
-    {
+    for text in [
+        sample.clone(),
+        link.clone(),
+        format!("Look ({link}), and then e4."),
+        format!("<{}>", link.replace('&', "&amp;")),
+    ] {
         assert_eq!(text.parse(), Position::parse("e5 f4 h2", Rules::Codingame), "{text}");
         assert_eq!(feed("show --as fen --file -", text).ok().stdout, fen("e5 f4 h2"));
     }
@@ -150,6 +163,8 @@ fn a_link_brings_its_own_notation_rules_and_place() {
         (link.replace("32.16", "3x"), "no move of its game"),
         (link.replace("v=1", "v=9"), "version '9'"),
         (format!("{link} {link}"), "there are two"),
+        ("https://uttt.org/?moves=5-5 5-1".into(), "moves stand beside it"),
+        (format!("e5 d6 (see {link})"), "moves stand beside it"),
     ] {
         let error = text.parse::<Position>().unwrap_err().to_string();
         assert!(error.contains(cause), "{text}: {error}");

@@ -20,10 +20,13 @@ const REFEREE: [&str; 5] = [
     "Résumé du jeu :",
 ];
 
+/// French puts one of these before a colon.
+const FIXED_SPACES: [char; 2] = ['\u{a0}', '\u{202f}'];
+
 /// Whether `text` has a line that begins with one of the console's headings, and is not PGN.
 pub(in crate::records) fn is_console(text: &str) -> bool {
     let is_heading = |line: &str| {
-        let line = line.trim_start_matches(|c: char| !c.is_alphabetic());
+        let line = line.trim_start_matches(|c: char| !c.is_alphabetic()).replace(FIXED_SPACES, " ");
         OUTPUT.iter().chain(&ERRORS).any(|heading| line.starts_with(heading))
     };
     !text.trim_start().starts_with("[Event") && text.lines().any(is_heading)
@@ -41,6 +44,7 @@ fn sections<'a>(text: &'a str, headings: &[&str]) -> Vec<&'a str> {
 }
 
 pub(in crate::records) fn read(text: &str, rules: Option<Rules>) -> Result<Record, ParseError> {
+    let text = &text.replace(FIXED_SPACES, " ");
     let is_margin = |c: char| c.is_whitespace() || c == '>';
     let sections = |headings| sections(text, headings);
     let mut outputs: Vec<&str> =

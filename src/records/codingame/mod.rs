@@ -69,5 +69,5 @@ fn forfeit(record: &mut Record, reason: Reason) {
 /// Whether the referee's `words` say that a bot was too slow.
 fn tells_of_timeout(words: &str) -> bool {
     let words = words.to_ascii_lowercase();
-    ["timeout", "timed out"].iter().any(|sign| words.contains(sign))
+    ["timeout!", "timeout:", " timed out"].iter().any(|sign| words.contains(sign))
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde::Deserialize;
+use serde_json::Value;
 
 use super::{forfeit, record, tells_of_timeout};
 use crate::{
@@ -12,24 +13,16 @@ use crate::{
 };
 
 /// As much of a replay as is about the game. The site gives `frames`, and the SDK `outputs`.
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub(in crate::records) struct Replay {
-    /// The site's services wrap the replay itself in one of these.
-    #[serde(alias = "gameResult")]
-    success: Option<Box<Replay>>,
-    #[serde(default)]
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Replay {
     frames: Vec<Frame>,
     /// By agent, what it printed in each frame.
-    #[serde(default)]
     outputs: BTreeMap<String, Vec<Option<String>>>,
-    #[serde(default)]
     summaries: Vec<Option<String>>,
-    #[serde(default)]
-    agents: Vec<Agent>,
+    agents: Value,
     /// By agent: a list on the site, and an object in the SDK.
-    #[serde(default)]
-    scores: serde_json::Value,
+    scores: Value,
     game_id: Option<u64>,
 }
 
@@ -43,32 +36,27 @@ struct Frame {
     summary: Option<String>,
 }
 
-#[derive(Deserialize)]
-struct Agent {
-    index: Option<usize>,
-    name: Option<String>,
-    #[serde(alias = "arenaboss")]
-    codingamer: Option<Account>,
-}
-
-#[derive(Deserialize)]
-struct Account {
-    #[serde(alias = "nickname")]
-    pseudo: Option<String>,
-}
-
 fn malformed(why: &str) -> ParseError {
     Problem::Malformed("CodinGame replay", why.into()).into()
 }
 
-impl Replay {
-    pub fn record(&self, rules: Option<Rules>) -> Result<Record, ParseError> {
-        if let Some(inner) = &self.success {
-            return inner.record(rules);
+/// The game of a replay, which the site's services may have wrapped.
+pub(in crate::records) fn read(json: &Value, rules: Option<Rules>) -> Result<Record, ParseError> {
+    let inner =
+        ["success", "gameResult"].into_iter().map(|key| &json[key]).find(|inner| inner.is_object());
+    match inner {
+        Some(inner) => read(inner, rules),
+        None => {
+            Replay::deserialize(json).map_err(|error| malformed(&error.to_string()))?.record(rules)
         }
+    }
+}
+
+impl Replay {
+    fn record(&self, rules: Option<Rules>) -> Result<Record, ParseError> {
         let turns = self.turns();
         let Some(&(first, _)) = turns.first() else {
-            return Err(malformed("no bot prints a move in its frames or outputs"));
+            return Err(malformed("no bot prints a move in it; nor is this JSON a match file"));
         };
         if turns.windows(2).any(|pair| pair[0].0 == pair[1].0) {
             return Err(malformed("one bot has two turns in a row"));
@@ -111,10 +99,11 @@ impl Replay {
     }
 
     fn name(&self, number: usize) -> Option<String> {
-        let mut agents = self.agents.iter().zip(0..);
-        let (agent, _) = agents.find(|(agent, place)| agent.index.unwrap_or(*place) == number)?;
-        let pseudo = agent.codingamer.as_ref().and_then(|account| account.pseudo.as_deref());
-        pseudo.or(agent.name.as_deref()).map(printable)
+        let mut agents = self.agents.as_array()?.iter().zip(0..);
+        let (agent, _) = agents
+            .find(|(agent, place)| agent["index"].as_u64().unwrap_or(*place) == number as u64)?;
+        let places = ["/codingamer/pseudo", "/arenaboss/nickname", "/name"];
+        places.into_iter().find_map(|place| agent.pointer(place)?.as_str()).map(printable)
     }
 
     /// The referee gives a bot that it has disqualified less than nothing.

@@ -5,7 +5,7 @@ use super::{
     tags::{self, Tags},
 };
 use crate::{
-    game::{Game, Outcome, Position, Rules},
+    game::{Game, Outcome, Position, Rules, Square},
     notation::{
         self, Dialect, Notation, ParseError, Problem, Token, excerpt, foreign, moves::RESULT, start,
     },
@@ -17,17 +17,8 @@ pub(in crate::records) fn read(
     dialect: Dialect,
     tokens: &[Token],
 ) -> Result<Option<Reading>, ParseError> {
-    // In a sentence, but not in a game, a link in brackets is still what is meant.
-    let is_game =
-        tokens.iter().any(|token| matches!(token, Token::Tag { .. } | Token::Number { .. }));
-    let places: Vec<&Token> =
-        if is_game { main_line(tokens).collect() } else { tokens.iter().collect() };
-    let links: Vec<&str> = places
-        .into_iter()
-        .filter_map(|token| if let Token::Link(link) = token { Some(link.as_str()) } else { None })
-        .collect();
-    if !links.is_empty() {
-        return link::read(&links, dialect);
+    if let links @ [_, ..] = &links(tokens)?[..] {
+        return link::read(links, dialect);
     }
     let tags = read_tags(tokens)?;
     let movetext = Movetext::new(tokens, dialect.keeps_variations)?;
@@ -44,8 +35,7 @@ pub(in crate::records) fn read(
         None => start::read(&movetext.words, told)?,
     };
     let start = start.unwrap_or_else(|| Position::new(told.rules.unwrap_or(told.usual_rules)));
-    let is_board_cell = |word: &&str| matches!(word.as_bytes(), [b'1'..=b'9', b'-', b'1'..=b'9']);
-    let is_uttt_org = tags.is_uttt_org && words.iter().any(is_board_cell);
+    let is_uttt_org = tags.is_uttt_org && words.iter().any(|word| is_board_cell(word));
     let notation = if is_uttt_org { Notation::BoardCell } else { dialect.notation };
 
     let skipped = movetext.words.len() - words.len();
@@ -75,6 +65,36 @@ pub(in crate::records) fn read(
     let nodes: Vec<usize> = (0..=record.tree.end()).collect();
     movetext.annotate(&played, &nodes, notation, &mut record)?;
     Ok(Some(Reading { record, note }))
+}
+
+/// The links that stand for the whole text. Words may stand round them, but no moves of their own.
+fn links(tokens: &[Token]) -> Result<Vec<&str>, Problem> {
+    let is_link = |token: &Token| matches!(token, Token::Link(_));
+    if !tokens.iter().any(is_link) {
+        return Ok(Vec::new());
+    }
+    // In a sentence, but not in a game, a link in brackets is still what is meant.
+    let is_game =
+        tokens.iter().any(|token| matches!(token, Token::Tag { .. } | Token::Number { .. }));
+    let places: Vec<&Token> =
+        if is_game { main_line(tokens).collect() } else { tokens.iter().collect() };
+    let mut links = Vec::new();
+    for (place, token) in places.iter().enumerate() {
+        let Token::Link(link) = token else { continue };
+        let is_move = |word: &str| word.parse::<Square>().is_ok() || is_board_cell(word);
+        if [0, place + 1].iter().filter_map(|&place| places.get(place)?.word()).any(is_move) {
+            return Err(Problem::Malformed(
+                "link",
+                "moves stand beside it; give one or the other".into(),
+            ));
+        }
+        links.push(link.as_str());
+    }
+    Ok(links)
+}
+
+const fn is_board_cell(word: &str) -> bool {
+    matches!(word.as_bytes(), [b'1'..=b'9', b'-', b'1'..=b'9'])
 }
 
 /// The tokens outside all variations.

@@ -11,7 +11,7 @@ pub(in crate::records) fn of_message(message: &str) -> String {
 /// The comments for the move of the main line that follows `ply` others.
 pub(super) fn write(record: &Record, ply: usize) -> impl Iterator<Item = String> {
     let score = record.scores.get(ply).copied().flatten();
-    let was_chosen = score.is_some() || record.opening_plies.is_some_and(|plies| ply >= plies);
+    let was_chosen = record.opening_plies.is_some_and(|plies| ply >= plies);
     let time = record.times_ms.get(ply).filter(|&&time| time > 0 || was_chosen);
     let score = score.map(|score| format!("{:+.2}", f64::from(score) / 100.0));
     let time = time.map(|time| format!("{}.{:03}s", time / 1000, time % 1000));

@@ -161,25 +161,26 @@ impl<'a> Splitter<'a> {
         if self.contents != Contents::Games {
             return None;
         }
-        let is_one_word =
-            || line.split(lexer::is_separator).filter(|word| !word.is_empty()).count() == 1;
-        match (self.dialect.notation, line.as_bytes()) {
-            (Notation::Codingame, b"-1 -1") => Some(("", "")),
-            (Notation::Codingame, [b'0'..=b'9', b' ' | b',' | b'\t', b'0'..=b'9', rest @ ..]) => {
-                let has_more_moves = rest.iter().filter(|byte| byte.is_ascii_digit()).count() > 1
-                    && !rest.iter().any(u8::is_ascii_alphabetic)
-                    && !rest.windows(3).any(|three| three.iter().all(u8::is_ascii_digit));
-                let is_message = rest.first().is_none_or(u8::is_ascii_whitespace);
-                (is_message && (self.draft.is_column || !has_more_moves))
-                    .then(|| (&line[..3], line[3..].trim()))
-            }
-            _ => (line.len() <= 4
-                && is_one_word()
+        if self.dialect.notation != Notation::Codingame {
+            let is_move = line.len() <= 4
+                && line.split(lexer::is_separator).filter(|word| !word.is_empty()).count() == 1
                 && line.contains(|c: char| c.is_ascii_digit())
                 && !line.starts_with('#')
-                && !matches!(line, "1-0" | "0-1"))
-            .then_some((line, "")),
+                && !matches!(line, "1-0" | "0-1");
+            return is_move.then_some((line, ""));
         }
+        if line == "-1 -1" {
+            return Some(("", ""));
+        }
+        let is_digit = |c: char| c.is_ascii_digit();
+        let col = line.strip_prefix(is_digit)?.trim_start_matches([' ', ',', '\t']);
+        let rest = col.strip_prefix(is_digit)?;
+        let has_more_moves = rest.matches(is_digit).count() > 1
+            && rest.chars().all(|c| is_digit(c) || lexer::is_separator(c) || "()-*/".contains(c))
+            && rest.split(|c| !is_digit(c)).all(|digits| digits.len() < 3);
+        let is_message = rest.chars().next().is_none_or(char::is_whitespace);
+        let is_lone = is_message && (self.draft.is_column || !has_more_moves);
+        is_lone.then(|| (&line[..line.len() - rest.len()], rest.trim()))
     }
 
     fn add_tokens(&mut self, line: usize, tokens: Vec<Token>) {

@@ -45,7 +45,7 @@ impl<'a> Tags<'a> {
             "black" | "o" => record.players[Mark::O] = known.map(String::from),
             "result" => record.result = read_result(value)?,
             "fen" => self.fen = Some(value).filter(|fen| !fen.is_empty()),
-            "position" => self.position = Some(value),
+            "position" => self.position = Some(value).filter(|start| !start.is_empty()),
             "setup" => self.is_set_up = value == "1",
             "rules" => self.rules = Some(rules()?),
             // Other programs put the name of the game here.
@@ -71,7 +71,13 @@ impl<'a> Tags<'a> {
             ("Round", Some(round @ 1..)) => self.record.round = Some(round - 1),
             ("OpeningPlies", Some(plies)) => self.record.opening_plies = Some(plies as usize),
             ("TerminationDetails", _) => self.record.detail = Some(value.into()),
-            (name, _) => drop(self.record.other_tags.insert(name.into(), value.into())),
+            (name, _) => {
+                // The standard allows no tag twice, so the values are joined.
+                let known = self.record.other_tags.entry(name.into());
+                known
+                    .and_modify(|known| known.extend([", ", value]))
+                    .or_insert_with(|| value.into());
+            }
         }
     }
 }
