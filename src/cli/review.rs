@@ -3,7 +3,6 @@
 use std::{
     path::{Path, PathBuf},
     sync::{Mutex, PoisonError, atomic::AtomicBool},
-    time::Duration,
 };
 
 use anyhow::{Context, Result, ensure};
@@ -25,7 +24,7 @@ use crate::{
     search::Limits,
 };
 
-/// Judge each move of a game (200 ms a search, on all cores), or say why a player loses
+/// Judge each move of a game (200,000 nodes a search, on all cores), or say why a player loses
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  ninefold review e5 d6 b8 e4 e2 --html game.html")]
 pub(super) struct Args {
@@ -60,7 +59,7 @@ impl Args {
         let page = Output::new(self.html.as_deref(), Kind::Html)?;
         let pgn_file = Output::new(self.pgnout.as_deref(), Kind::Pgn)?;
         self.input.single.keeps_variations = pgn_file.is_wanted();
-        let mut engine = self.engine.engine(terminal::cores())?;
+        let mut engine = self.engine.unprepared(terminal::cores())?;
         let mut pgn = String::new();
         let reviewed = self.input.search_each(|record, stop| {
             let review = &self.review_game(&mut engine, record, stop)?;
@@ -70,7 +69,7 @@ impl Args {
             let view = ReviewView { review, record, notation: self.input.dialect().notation };
             // A page that cannot be written is no reason to lose the text.
             let written = page.write(|| render::page::of_review(&view));
-            terminal::print(self.json, &ReviewJson::new(review), || view.text())?;
+            terminal::print(self.json, &ReviewJson::new(review, record.reason), || view.text())?;
             Ok(written?)
         });
         let written = if pgn.is_empty() { Ok(()) } else { pgn_file.write(|| pgn) };
@@ -88,13 +87,13 @@ impl Args {
             plies > 0,
             Unsuitable("there are no moves to review; give a game, not only a position".into())
         );
-        let limits = self.limits.or(Limits::default().time(Duration::from_millis(200)));
+        let limits = self.limits.or(Limits::default().nodes(200_000));
         let mut bar = Progress::new(plies as u64, 0, "moves");
         let review =
             engine.review_with(record.game(), &limits, stop, |_| bar.advance(1, String::new))?;
         drop(bar);
         ensure!(review.moves().len() == plies, "interrupted");
-        Ok(review)
+        Ok(review.with_result(record.result))
     }
 
     fn review_player(&self, path: &Path, player: &str) -> Result<()> {

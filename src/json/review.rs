@@ -5,6 +5,7 @@ use serde::Serialize;
 use super::{LineJson, Subject};
 use crate::{
     game::{Mark, Outcome},
+    records::Reason,
     review::{Review, ReviewedMove},
 };
 
@@ -12,6 +13,8 @@ use crate::{
 pub(crate) struct ReviewJson {
     #[serde(flatten)]
     subject: Subject,
+    /// Why it has that result.
+    reason: Reason,
     moves: Vec<ReviewedMoveJson>,
     accuracy: Accuracy,
     deciding_move: Option<usize>,
@@ -24,8 +27,9 @@ struct Accuracy {
 }
 
 impl ReviewJson {
-    pub fn new(review: &Review) -> Self {
+    pub fn new(review: &Review, reason: Reason) -> Self {
         Self {
+            reason,
             subject: Subject {
                 result: review.result().map_or("none", Outcome::name),
                 ..Subject::new(review.game().start(), review.game().position())

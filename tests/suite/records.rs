@@ -180,7 +180,7 @@ fn a_resignation_is_a_result() {
     let game = "[White \"ann\"]\n[Black \"bo\"]\n[Result \"1-0\"]\n\n1. e5 e6 2. e8 e4 1-0\n";
     assert_eq!(game.parse::<Record>().unwrap().result(), Some(Outcome::Win(Mark::X)));
     let review = feed("review --games - --nodes 50 --json", game).json();
-    assert_eq!(review["moves"].as_array().unwrap().len(), 4);
+    assert!(review["result"] == "x" && review["reason"] == "resignation", "{review}");
     let report = feed("review --games - --player ann --nodes 50", game).ok().stdout;
     assert!(report.contains("won 1"), "{report}");
     assert!(feed("show --games - --as pgn --ply 2", game).ok().stdout.contains("1. e5 e6 *"));
@@ -272,6 +272,7 @@ fn commands_that_read_a_position_share_their_flags() {
         let chosen = "--games games --game 2 --ply 3 --rules classic --json";
         assert_eq!(folder.run(&format!("{command} {chosen}")).json()["fen"], fen, "{command}");
     }
+    folder.run("solve --file games --game 2").fails(2, "--game");
     folder.run("solve --games games --ply 3").fails(1, "only 2 plies");
     assert!(run("perft 1 4 4 --notation codingame").ok().stdout.contains("3 3: 1\n"));
     assert_eq!(run("show 4 4 --notation codingame --json").json()["rules"], "codingame");
