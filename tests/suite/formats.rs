@@ -38,8 +38,8 @@ fn version_1_training_files_and_networks_open() {
     );
     let (folder, _) = with_sample("v1.nnue");
     assert_eq!(
-        folder.run("analyse e5 d6 --depth 1 --eval-file v1.nnue --json").json()["lines"][0]["score_cp"],
-        24
+        folder.run("analyse e5 d6 b9 --depth 1 --eval-file v1.nnue --json").json()["lines"][0]["score_cp"],
+        -24
     );
 }
 
@@ -133,8 +133,8 @@ fn version_2_training_files_and_networks_open() {
         folder.run("train v2.games --steps 0 --out a").ok().stderr.contains("Training on 110 ")
     );
     let (folder, bytes) = with_sample("v2.nnue");
-    let analysis = folder.run("analyse e5 d6 --depth 1 --eval-file v2.nnue --json").json();
-    assert_eq!(analysis["lines"][0]["score_cp"], 9);
+    let analysis = folder.run("analyse e5 d6 b9 --depth 1 --eval-file v2.nnue --json").json();
+    assert_eq!(analysis["lines"][0]["score_cp"], 8);
     folder.write("zero", resealed(bytes, 12, &[0]));
     folder.run("analyse --eval-file zero").fails(1, "version 0");
 }
