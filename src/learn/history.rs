@@ -18,7 +18,7 @@ pub(crate) struct Settings {
     pub nodes: u64,
     pub steps: u64,
     /// Without this, half of the games are under each rule set.
-    #[serde(with = "crate::json::as_optional_text")]
+    #[serde(with = "serde_with::As::<Option<serde_with::DisplayFromStr>>")]
     pub rules: Option<Rules>,
     pub seed: u64,
 }
@@ -57,7 +57,7 @@ impl Generation {
 /// A match of a candidate against the best network before it.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Test {
-    #[serde(with = "crate::json::as_text")]
+    #[serde(with = "serde_with::As::<serde_with::DisplayFromStr>")]
     pub rules: Rules,
     pub games: u64,
     pub elo: f64,

@@ -7,7 +7,7 @@ use crate::{game::Rules, notation::Notation};
 #[derive(Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub(super) struct Message {
-    #[serde(with = "crate::json::as_text")]
+    #[serde(with = "serde_with::As::<serde_with::DisplayFromStr>")]
     #[cfg_attr(test, ts(type = "string"))]
     pub rules: Rules,
     #[cfg_attr(test, ts(type = "string"))]

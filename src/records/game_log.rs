@@ -149,7 +149,7 @@ pub(crate) fn is_torn_game(line: &str) -> bool {
 #[cfg(feature = "cli")]
 #[derive(PartialEq, Serialize, Deserialize)]
 pub(crate) struct Header<T> {
-    #[serde(with = "crate::json::as_text")]
+    #[serde(with = "serde_with::As::<serde_with::DisplayFromStr>")]
     pub rules: Rules,
     #[serde(flatten)]
     pub settings: T,
@@ -158,7 +158,7 @@ pub(crate) struct Header<T> {
 /// As much of any header as reading the games takes.
 #[derive(Deserialize)]
 struct Terms {
-    #[serde(with = "crate::json::as_text")]
+    #[serde(with = "serde_with::As::<serde_with::DisplayFromStr>")]
     rules: Rules,
     #[serde(default)]
     openings: Value,

@@ -26,7 +26,7 @@ impl From<Puzzle> for Record {
 /// A puzzle as it is stored.
 #[derive(Serialize, Deserialize)]
 struct Entry {
-    #[serde(with = "crate::json::as_text")]
+    #[serde(with = "serde_with::As::<serde_with::DisplayFromStr>")]
     rules: Rules,
     /// Where the game began.
     fen: String,

@@ -36,7 +36,7 @@ const FORMAT: state::Format = state::Format { name: "ninefold-league", version: 
 /// What all the games of a league share.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Terms {
-    #[serde(with = "crate::json::as_text")]
+    #[serde(with = "serde_with::As::<serde_with::DisplayFromStr>")]
     pub rules: Rules,
     /// The words that every bot's own are added to.
     pub each: Vec<String>,

@@ -26,7 +26,7 @@ pub(crate) enum Tournament {
 /// Two files hold the same match if their plans are equal.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Plan {
-    #[serde(with = "crate::json::as_text")]
+    #[serde(with = "serde_with::As::<serde_with::DisplayFromStr>")]
     pub rules: Rules,
     pub tournament: Tournament,
     pub rounds: u32,
