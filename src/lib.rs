@@ -23,6 +23,9 @@
 //! large arrays faster. `page` adds what the browser's board needs, and `cli`, which is the default,
 //! the `ninefold` command.
 
+// Tests set up their files for themselves.
+#![cfg_attr(test, allow(clippy::disallowed_methods))]
+
 #[cfg(feature = "cli")]
 mod arena;
 #[cfg(feature = "cli")]

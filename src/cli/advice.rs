@@ -1,46 +1,56 @@
 //! The flag that would get round an error. The library's own messages know of no flags.
 
-use std::error::Error;
+use anyhow::{Error, anyhow};
 
 use crate::{
     arena::MatchError,
-    files::{FileError, Refusal},
-    learn::LearnError,
-    notation::{ParseError, Problem},
-    train::{TrainError, games::CutOff, run::Interrupted},
+    files::{FileError, Remedy},
+    notation::ParseError,
+    train::TrainError,
 };
 
-/// Words to go at the end of the message of `error`, which may be none.
-pub(super) fn for_error(error: &(dyn Error + 'static)) -> &'static str {
-    if let Some(inner) = wrapped(error) {
-        return for_error(inner);
-    }
-    match error.downcast_ref().map(ParseError::problem) {
-        Some(Problem::AmbiguousDigits(_)) => {
-            return ", or pass --notation codingame for `row col` from the top left, or \
-                    --notation board-cell for a board and a cell such as 5-3";
+/// What goes at the end of an error's message, which may be nothing.
+pub(super) const fn words(remedy: Option<Remedy>) -> &'static str {
+    match remedy {
+        None => "",
+        Some(Remedy::ChooseNotation) => {
+            ", or pass --notation codingame for `row col` from the top left, or \
+             --notation board-cell for a board and a cell such as 5-3"
         }
-        Some(Problem::NotActions(_)) => return "; for a 3x3 game, pass --rules classic",
-        _ => {}
-    }
-    if let Some(MatchError::IgnoresOpenings { .. }) = error.downcast_ref() {
-        "; pass `--openings none` to play without them, or start a league with `--plies 0`"
-    } else if let Some(Refusal::Unfinished) = error.downcast_ref() {
-        ", or pass --resume to go on"
-    } else if error.is::<Interrupted>() {
-        "; pass --resume to go on, or delete it"
-    } else if error.is::<CutOff>() {
-        "; `selfplay --resume` keeps its whole games and plays the rest"
-    } else {
-        ""
+        Some(Remedy::ChooseClassic) => "; for a 3x3 game, pass --rules classic",
+        Some(Remedy::Resume) => ", or pass --resume to go on",
+        Some(Remedy::ResumeOrDelete) => "; pass --resume to go on, or delete it",
+        Some(Remedy::ResumeSelfPlay) => {
+            "; `selfplay --resume` keeps its whole games and plays the rest"
+        }
     }
 }
 
-/// The error inside one that only passes it on.
-fn wrapped<'a>(error: &'a (dyn Error + 'static)) -> Option<&'a (dyn Error + 'static)> {
-    match (error.downcast_ref(), error.downcast_ref(), error.downcast_ref()) {
-        (Some(MatchError::File(inner)), ..) | (_, Some(TrainError::File(inner)), _) => Some(inner),
-        (.., Some(LearnError::Train(inner))) => Some(inner),
-        _ => error.downcast_ref::<FileError>().map(|error| &*error.cause as _),
+pub(super) fn for_text(error: ParseError) -> Error {
+    anyhow!("{error}{}", words(Remedy::of(&error)))
+}
+
+pub(super) fn for_file(error: FileError) -> Error {
+    anyhow!("{error}{}", words(error.remedy))
+}
+
+pub(super) fn for_training(error: TrainError) -> Error {
+    match error {
+        TrainError::File(error) => for_file(error),
+        other => other.into(),
     }
 }
+
+/// `without_openings` says what to do, in this command, about a bot that cannot be given any.
+pub(super) fn for_games(without_openings: &str) -> impl Fn(MatchError) -> Error {
+    move |error| match error {
+        MatchError::IgnoresOpenings { .. } => anyhow!("{error}; {without_openings}"),
+        MatchError::File(error) => for_file(error),
+        other => other.into(),
+    }
+}
+
+pub(super) const IN_A_MATCH: &str = "pass `--openings none` to play without them";
+pub(super) const IN_A_LEAGUE: &str = "start a league with `--plies 0` to play without them";
+pub(super) const IN_A_SUITE: &str =
+    "nor can it be led to a suite's positions, until it plays the move whenever only one is listed";

@@ -9,7 +9,8 @@ use super::{signals::Signals, terminal};
 use crate::{
     arena::running::{player::config::PlayerConfig, runner::Runner},
     engine::{Engine, Search},
-    files::OpenMode,
+    eval::Network,
+    files::{OpenMode, whole},
     game::Rules,
     notation::Notation,
     search::Limits,
@@ -101,7 +102,10 @@ impl EngineFlags {
         let mut engine = Engine::new();
         engine.set_search(self.search);
         engine.set_playouts(self.playouts);
-        engine.set_network(self.eval_file.as_deref())?;
+        match &self.eval_file {
+            Some(path) => whole::load_network(&mut engine, path)?,
+            None => engine.use_network(&Network::embedded())?,
+        }
         engine.set_seed(self.seed);
         engine.set_threads(self.threads.unwrap_or(default_threads))?;
         if let Some(megabytes) = self.hash {

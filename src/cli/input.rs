@@ -9,7 +9,7 @@ use std::{
 use anyhow::{Result, bail};
 
 use super::{
-    Reported,
+    Reported, advice,
     flags::{self, NotationFlag},
     signals::Signals,
     terminal,
@@ -60,13 +60,15 @@ impl Single {
     pub fn read(&self) -> Result<Record> {
         let text = self.words.join(" ");
         let record = match &self.games {
-            Some(path) => GameFile::of_games(path, self.dialect())?.pick(self.game.unwrap_or(1))?,
+            Some(path) => GameFile::of_games(path, self.dialect())?
+                .pick(self.game.unwrap_or(1))
+                .map_err(advice::for_file)?,
             None => match Record::read(&text, self.dialect()) {
                 Err(_) if Path::new(&text).is_file() => bail!(
                     "{text} is a file and not a position; pass --file to read all of it, or \
                      --games for one game"
                 ),
-                record => record?,
+                record => record.map_err(advice::for_text)?,
             },
         };
         Ok(self.cut(record)?)
@@ -138,7 +140,7 @@ impl Input {
                 Ok(Err(error)) => games.blame(error.downcast::<Unsuitable>()?),
                 Err(error) => error,
             };
-            terminal::complain(&fault.into());
+            terminal::complain(&advice::for_file(fault));
             all_good = false;
         }
         if all_good { Ok(()) } else { Err(Reported.into()) }

@@ -8,6 +8,7 @@ use std::{
 use anyhow::{Result, ensure};
 
 use super::{
+    advice,
     flags::{self, NotationFlag, RunnerFlags},
     plan::{self, PlayerFlags},
     signals::Signals,
@@ -197,7 +198,7 @@ fn play(show: &Show, games: u64, runner: &RunnerFlags) -> Result<()> {
     });
     drop(bar);
     if !signals.is_stopped() {
-        played?;
+        played.map_err(advice::for_games(advice::IN_A_LEAGUE))?;
     }
     let printed = show.print(&league);
     signals.check()?;

@@ -9,6 +9,7 @@ use std::{
 use anyhow::Result;
 
 use super::{
+    advice,
     flags::RunnerFlags,
     plan::PlanFlags,
     signals::Signals,
@@ -93,7 +94,7 @@ impl Args {
         drop(commentary.bar);
         let Played { scoreboard, failure } = match played {
             Err(_) if signals.is_stopped() => return Ok(signals.check()?),
-            played => played?,
+            played => played.map_err(advice::for_games(advice::IN_A_MATCH))?,
         };
 
         if signals.is_stopped() {
@@ -107,7 +108,7 @@ impl Args {
         let summary =
             if has_figures { stats::print(&Standings::of(&scoreboard), self.json) } else { Ok(()) };
         let page = page.write(|| render::page::of_match(&scoreboard, self.plan.notation()));
-        failure.map_or(Ok(()), Err)?;
+        failure.map_or(Ok(()), Err).map_err(advice::for_games(advice::IN_A_MATCH))?;
         page?;
         signals.check()?;
         commentary.failure.map_or(summary, |error| Err(error.into()))

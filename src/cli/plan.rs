@@ -9,6 +9,7 @@ use clap::{
 };
 
 use super::{
+    advice,
     flags::{LimitFlags, NotationFlag},
     usage,
 };
@@ -219,7 +220,7 @@ impl OpeningFlags {
         if let Some(path) = file {
             let dialect =
                 Dialect { rules: Some(rules), notation: self.notation.get(), ..Dialect::default() };
-            return Ok(Openings::read(path, dialect, choice)?);
+            return Openings::read(path, dialect, choice).map_err(advice::for_file);
         }
         let longest = RandomOpenings::max_plies(rules);
         let usual = match rules {

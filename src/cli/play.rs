@@ -18,6 +18,7 @@ use super::{
     terminal,
 };
 use crate::{
+    files::Remedy,
     game::{ByMark, Game, Mark, Outcome, Position, Rules, Square},
     notation::{self, Notation, diagram},
     render::text::{BOLD, Printer, paint},
@@ -230,7 +231,7 @@ impl Dialogue<'_> {
                 line => match notation.read_move(line, position) {
                     Ok(square) => return Ok(self.series.play(square)?),
                     Err(error) => {
-                        let advice = advice::for_error(&error);
+                        let advice = advice::words(Remedy::of(&error));
                         say(format_args!(
                             "No: {}{advice}.\nTry again, or type help.",
                             error.problem()

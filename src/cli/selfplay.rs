@@ -8,7 +8,7 @@ use std::{
 use anyhow::Result;
 
 use super::{
-    flags,
+    advice, flags,
     signals::Signals,
     terminal::{self, Progress},
 };
@@ -99,9 +99,11 @@ impl Args {
         };
         let signals = Signals::catch()?;
         let mut bar = Progress::new(self.shard.len(self.games), 0, "games");
-        let Count { games, positions, seed } = selfplay.run(signals.stop(), &mut |count| {
-            bar.reach(count.games, || format!("{} positions", count.positions));
-        })?;
+        let Count { games, positions, seed } = selfplay
+            .run(signals.stop(), &mut |count| {
+                bar.reach(count.games, || format!("{} positions", count.positions));
+            })
+            .map_err(advice::for_training)?;
         drop(bar);
 
         if signals.is_stopped() {

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 
 use super::{
+    advice,
     flags::{NotationFlag, RunnerFlags},
     plan::PlayerFlags,
     signals::Signals,
@@ -61,7 +62,7 @@ impl Args {
         });
         drop(bar);
         signals.check()?;
-        let score = score?;
+        let score = score.map_err(advice::for_games(advice::IN_A_SUITE))?;
         terminal::print(self.json, &score, || {
             let forfeits = if score.forfeits > 0 {
                 format!(" It forfeited {}.", score.forfeits)

@@ -18,7 +18,7 @@ pub(super) fn note(message: impl Display) {
 
 pub(super) fn complain(error: &anyhow::Error) {
     // An error may quote a file, whose escape codes must not reach the terminal.
-    let message = format!("error: {error:#}{}", super::advice::for_error(&**error));
+    let message = format!("error: {error:#}");
     note(anstream::adapter::strip_str(&message));
 }
 

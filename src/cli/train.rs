@@ -8,7 +8,7 @@ use std::{
 use anyhow::Result;
 
 use super::{
-    flags,
+    advice, flags,
     signals::Signals,
     terminal::{self, Progress},
     usage,
@@ -90,10 +90,10 @@ impl Args {
             Event::Saved(state) => {
                 bar.note(format_args!("Checkpoint at step {}; {}.", state.step, held_out(state)))
             }
-        })?;
+        });
         drop(bar);
 
-        let Some(state) = finished else {
+        let Some(state) = finished.map_err(advice::for_training)? else {
             terminal::note("Interrupted. Add --resume to go on.");
             return Ok(signals.check()?);
         };

@@ -5,6 +5,7 @@ use std::{collections::HashSet, path::PathBuf};
 use anyhow::Result;
 
 use super::{
+    advice,
     flags::{self, RunnerFlags},
     plan::{self, OpeningFlags, PlayerFlags},
     signals::Signals,
@@ -77,7 +78,9 @@ impl Args {
         });
         drop(bar);
         let tuned = &tuned.map_err(|error| {
-            signals.check().map_or_else(Into::into, |()| anyhow::Error::from(error))
+            signals
+                .check()
+                .map_or_else(Into::into, |()| advice::for_games(advice::IN_A_MATCH)(error))
         })?;
 
         if signals.is_stopped() {

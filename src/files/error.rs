@@ -2,7 +2,10 @@
 
 use std::{error::Error, path::Path};
 
-use crate::records::{ReadError, error};
+use crate::{
+    notation::{ParseError, Problem},
+    records::{ReadError, error},
+};
 
 type Cause = Box<dyn Error + Send + Sync>;
 
@@ -12,6 +15,33 @@ type Cause = Box<dyn Error + Send + Sync>;
 pub(crate) struct FileError {
     place: String,
     pub cause: Cause,
+    pub remedy: Option<Remedy>,
+}
+
+impl FileError {
+    pub fn with_remedy(self, remedy: Remedy) -> Self {
+        Self { remedy: Some(remedy), ..self }
+    }
+}
+
+/// A way round a fault, which each host puts in its own words.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Remedy {
+    ChooseNotation,
+    ChooseClassic,
+    Resume,
+    ResumeOrDelete,
+    ResumeSelfPlay,
+}
+
+impl Remedy {
+    pub const fn of(error: &ParseError) -> Option<Self> {
+        match error.problem() {
+            Problem::AmbiguousDigits(_) => Some(Self::ChooseNotation),
+            Problem::NotActions(_) => Some(Self::ChooseClassic),
+            _ => None,
+        }
+    }
 }
 
 /// A file's name, for messages about it.
@@ -24,35 +54,33 @@ impl FileName {
     }
 
     pub fn error(&self, cause: impl Into<Cause>) -> FileError {
-        FileError { place: self.0.clone(), cause: cause.into() }
+        FileError { place: self.0.clone(), cause: cause.into(), remedy: None }
     }
 
     pub fn error_at(&self, line: usize, cause: impl Into<Cause>) -> FileError {
-        FileError { place: format!("{}, line {line}", self.0), cause: cause.into() }
+        FileError { place: format!("{}, line {line}", self.0), cause: cause.into(), remedy: None }
     }
 
     /// A fault that a reader found in the file's bytes.
     pub fn blame(&self, ReadError { line, cause }: ReadError) -> FileError {
-        let cause: Cause = match cause {
-            error::Cause::Io(cause) => cause.into(),
-            error::Cause::Parse(cause) => cause.into(),
-            other => other.into(),
+        let (remedy, cause): (_, Cause) = match cause {
+            error::Cause::Io(cause) => (None, cause.into()),
+            error::Cause::Parse(cause) => (Remedy::of(&cause), cause.into()),
+            other => (None, other.into()),
         };
-        match line {
+        let error = match line {
             Some(line) => self.error_at(line, cause),
             None => self.error(cause),
-        }
+        };
+        FileError { remedy, ..error }
     }
 }
 
-/// Why one of our own files cannot be made or changed. A host may know a way round.
+/// Why one of our own files cannot be made or changed.
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Refusal {
     #[error("it already exists; name another file")]
     Exists,
-    /// The file is of a kind whose run can be taken up again.
-    #[error("it already exists; name another file")]
-    Unfinished,
     #[error(
         "it exists and is another kind of file than Ninefold writes there, so it was left alone"
     )]

@@ -9,7 +9,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::{FileError, FileName, Refusal, durable, lock};
+use super::{FileError, FileName, Refusal, Remedy, durable, lock};
 
 /// What to do about a file that is there already.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,7 +35,7 @@ impl Journal {
         options.read(true).write(true).create(true).create_new(mode == OpenMode::New);
         lock::deny_other_writers(&mut options);
         let file = options.open(path).map_err(|error| match error.kind() {
-            io::ErrorKind::AlreadyExists => name.error(Refusal::Unfinished),
+            io::ErrorKind::AlreadyExists => name.error(Refusal::Exists).with_remedy(Remedy::Resume),
             _ if lock::is_denied(&error) => name.error(Refusal::InUse),
             _ => name.error(error),
         })?;

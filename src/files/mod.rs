@@ -18,7 +18,7 @@ pub(crate) mod state;
 mod text;
 pub(crate) mod whole;
 
-pub(crate) use error::{FileError, FileName, Refusal};
+pub(crate) use error::{FileError, FileName, Refusal, Remedy};
 pub(crate) use games::GameFile;
 pub(crate) use journal::{Journal, OpenMode};
 pub(crate) use lock::Lock;

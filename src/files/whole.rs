@@ -9,7 +9,7 @@ use std::{
 use tempfile::NamedTempFile;
 
 use super::{FileError, FileName, Refusal, durable};
-use crate::eval::Network;
+use crate::{engine::Engine, eval::Network};
 
 /// `a.nnue` and `.lock` make `a.nnue.lock`.
 pub(crate) fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
@@ -29,6 +29,11 @@ pub(crate) fn read(path: &Path, limit: u64) -> Result<Vec<u8>, FileError> {
 pub(crate) fn read_network(path: &Path) -> Result<Network, FileError> {
     let bytes = read(path, Network::MAX_BYTES)?;
     Network::from_bytes(&bytes).map_err(|error| FileName::of(path).error(error))
+}
+
+/// Makes `engine` evaluate with the network in a file.
+pub(crate) fn load_network(engine: &mut Engine, path: &Path) -> Result<(), FileError> {
+    engine.use_network(&read_network(path)?).map_err(|error| FileName::of(path).error(error))
 }
 
 /// Writes a file, in place of any that is there, which the caller knows to be ours. A link to the
@@ -56,6 +61,16 @@ pub(crate) fn create(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
         io::ErrorKind::AlreadyExists => FileName::of(path).error(Refusal::Exists),
         _ => FileName::of(path).error(Refusal::Write(error)),
     })
+}
+
+/// Removes a file that the caller knows to be ours, and of no more use.
+pub(crate) fn remove(path: &Path) -> Result<(), FileError> {
+    fs::remove_file(path).map_err(|error| FileName::of(path).error(error))
+}
+
+/// Makes a folder, and any that it lies in.
+pub(crate) fn create_folder(path: &Path) -> Result<(), FileError> {
+    fs::create_dir_all(path).map_err(|error| FileName::of(path).error(error))
 }
 
 /// A file beside `path` that holds `bytes`, safely on the disk.

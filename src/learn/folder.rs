@@ -49,7 +49,7 @@ impl Files {
         if [&self.games, &self.candidate, &self.test].iter().any(|path| path.exists()) {
             return Err(name.error("it holds work that learn.json has no record of; move it away"));
         }
-        fs::create_dir_all(&self.folder).map_err(|error| name.error(error))?;
+        whole::create_folder(&self.folder)?;
         whole::replace(&self.incumbent, &incumbent.to_bytes())
     }
 }

@@ -20,7 +20,7 @@ use crate::{
         },
     },
     engine::Engine,
-    files::FileName,
+    files::{FileName, whole},
     game::Rules,
     search::Limits,
     shard::Shard,
@@ -95,7 +95,7 @@ fn play(
     };
     // The plan names the networks by their paths, so a folder that has moved begins its test again.
     if MatchFile::open(&records).is_ok_and(|file| file.header.plan != plan) {
-        fs::remove_file(&records).map_err(|error| FileName::of(&records).error(error))?;
+        whole::remove(&records)?;
     }
 
     let outputs = Outputs { records: Some(records), resume: true, ..Outputs::default() };
@@ -147,7 +147,7 @@ fn openings(
     let (plies, score) = if rules == Rules::Standard { (12, 185) } else { (6, 0) };
     let mut engine = Engine::new();
     engine.set_hash(SelfPlay::HASH)?;
-    engine.use_network(&crate::files::whole::read_network(&files.incumbent)?)?;
+    engine.use_network(&whole::read_network(&files.incumbent)?)?;
     let mut candidates = RandomOpenings::new(rules, plies, settings.seed);
     let selection = Selection {
         score,

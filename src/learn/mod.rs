@@ -8,7 +8,6 @@ mod gate;
 mod history;
 
 use std::{
-    fs,
     path::{Path, PathBuf},
     sync::atomic::Ordering::Relaxed,
 };
@@ -23,7 +22,7 @@ use crate::{
         running::runner::{Interrupts, Runner},
     },
     engine::EngineError,
-    files::{FileError, FileName, Lock, OpenMode, whole},
+    files::{FileError, Lock, OpenMode, whole},
     game::Rules,
     shard::Shard,
     train::{
@@ -224,8 +223,7 @@ impl<'a> Learning<'a> {
                     "the training files have changed, so this generation's training begins again"
                 );
                 let checkpoint = run::checkpoint_of(&files.candidate);
-                fs::remove_file(&checkpoint)
-                    .map_err(|error| FileName::of(&checkpoint).error(error))?;
+                whole::remove(&checkpoint)?;
                 training.run(stop, &mut follow)?
             }
             result => result?,

@@ -1,6 +1,6 @@
 //! Why a command of the protocol cannot be carried out.
 
-use crate::{engine::EngineError, lines::TooLong, notation::ParseError};
+use crate::{engine::EngineError, files::FileError, lines::TooLong, notation::ParseError};
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum CommandError {
@@ -20,6 +20,8 @@ pub(crate) enum CommandError {
     BadValue { name: &'static str, wanted: String, value: String },
     #[error("{0}: {1}")]
     Setting(&'static str, EngineError),
+    #[error("{0}: {1}")]
+    File(&'static str, FileError),
     #[error("there is no position, as the last was refused: {0}")]
     NoPosition(ParseError),
     #[error("perft was stopped")]

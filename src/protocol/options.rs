@@ -5,6 +5,8 @@ use std::{path::Path, time::Duration};
 use super::{CommandError, Response};
 use crate::{
     engine::{Engine, EngineError, Search},
+    eval::Network,
+    files::whole,
     game::Rules,
     notation::excerpt,
     search::{Tuning, level},
@@ -31,8 +33,8 @@ enum Kind {
         choices: &'static [&'static str],
         set: fn(&mut Settings, usize),
     },
-    /// A file, or the word `embedded`, which is the default.
-    File(for<'a> fn(&mut Settings, Option<&'a Path>) -> Result<(), EngineError>),
+    /// A network's file, or the word `embedded`, which is the default.
+    Network,
     /// Off by default.
     Check(fn(&mut Settings, bool)),
 }
@@ -89,7 +91,7 @@ static OPTIONS: &[(&str, Kind)] = &[
             },
         },
     ),
-    ("EvalFile", Kind::File(|s, path| s.engine.set_network(path))),
+    ("EvalFile", Kind::Network),
     ("Playouts", Kind::Check(|s, on| s.engine.set_playouts(on))),
 ];
 
@@ -103,7 +105,7 @@ pub(super) fn offered() -> impl Iterator<Item = Response> {
             Kind::Combo { choices, .. } => {
                 format!("combo default {} var {}", choices[0], choices.join(" var "))
             }
-            Kind::File(_) => "string default embedded".into(),
+            Kind::Network => "string default embedded".into(),
             Kind::Check(_) => "check default false".into(),
         };
         Response::Option { name: (*name).into(), kind }
@@ -144,10 +146,15 @@ impl Settings {
                 set(self, number).map_err(|error| CommandError::Setting(name, error))?;
             }
             Kind::Combo { choices, set } => set(self, choose(choices)?),
-            Kind::File(_) if value.is_empty() => return Err(refuse("a file, or embedded".into())),
-            Kind::File(set) => {
-                let path = (value != "embedded").then(|| Path::new(value.trim_matches('"')));
-                set(self, path).map_err(|error| CommandError::Setting(name, error))?;
+            Kind::Network if value.is_empty() => return Err(refuse("a file, or embedded".into())),
+            Kind::Network if value == "embedded" => {
+                let used = self.engine.use_network(&Network::embedded());
+                used.map_err(|error| CommandError::Setting(name, error))?;
+            }
+            Kind::Network => {
+                let loaded =
+                    whole::load_network(&mut self.engine, Path::new(value.trim_matches('"')));
+                loaded.map_err(|error| CommandError::File(name, error))?;
             }
             Kind::Check(set) => set(self, choose(&["false", "true"])? == 1),
         }

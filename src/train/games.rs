@@ -11,7 +11,7 @@ use std::{
 
 use crate::{
     eval::{FormatError, MAX_EVAL, envelope::Envelope, layout::RULE_SETS},
-    files::{FileError, FileName},
+    files::{FileError, FileName, Remedy},
     game::{Game, Position, Square},
     search::Score,
 };
@@ -122,7 +122,7 @@ impl Header {
 /// A training file ends before the last of the games that its header counts.
 #[derive(Debug, thiserror::Error)]
 #[error("it is cut off: it has {0} bytes, and needs {1}")]
-pub(crate) struct CutOff(u64, u64);
+struct CutOff(u64, u64);
 
 /// A game that the header counts is not as it was written. They are numbered from 1.
 #[derive(Debug, thiserror::Error)]
@@ -169,7 +169,7 @@ pub(crate) fn for_each_while(
     let size = file.metadata().map_err(failed)?.len();
     let needed = header.count.saturating_add(header.size());
     if size < needed {
-        return Err(name.error(CutOff(size, needed)));
+        return Err(name.error(CutOff(size, needed)).with_remedy(Remedy::ResumeSelfPlay));
     }
 
     file.seek(SeekFrom::Start(header.size())).map_err(failed)?;

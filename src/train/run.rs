@@ -9,7 +9,7 @@ use std::{
 use super::{Schedule, TrainError, checkpoint::Checkpoint, dataset::Dataset, trainer::Trainer};
 use crate::{
     eval::{Evaluator, Network, layout::Shape},
-    files::{FileName, Lock, OpenMode, Refusal, whole},
+    files::{FileName, Lock, OpenMode, Refusal, Remedy, whole},
 };
 
 const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(60);
@@ -51,7 +51,7 @@ pub(crate) struct OtherRun;
 /// A checkpoint is in the way of a new run.
 #[derive(Debug, thiserror::Error)]
 #[error("an interrupted run left it")]
-pub(crate) struct Interrupted;
+struct Interrupted;
 
 pub(crate) fn checkpoint_of(out: &Path) -> PathBuf {
     whole::with_suffix(out, ".checkpoint")
@@ -73,7 +73,10 @@ impl Training {
             return Err(FileName::of(&self.out).error(Refusal::Exists).into());
         }
         if self.mode == OpenMode::New && checkpoint.exists() {
-            return Err(FileName::of(&checkpoint).error(Interrupted).into());
+            return Err(FileName::of(&checkpoint)
+                .error(Interrupted)
+                .with_remedy(Remedy::ResumeOrDelete)
+                .into());
         }
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads).build()?;
         pool.install(|| {
@@ -86,8 +89,7 @@ impl Training {
                 return Ok(None);
             }
             whole::create(&self.out, &trainer.network().to_bytes())?;
-            std::fs::remove_file(&checkpoint)
-                .map_err(|error| FileName::of(&checkpoint).error(error))?;
+            whole::remove(&checkpoint)?;
             Ok(Some(state(&mut trainer)))
         })
     }

@@ -1,5 +1,8 @@
 //! The tests of the library and the binary, as one program so that it is linked once.
 
+// Tests set up their files for themselves.
+#![allow(clippy::disallowed_methods)]
+
 mod analysis;
 mod arena;
 mod commands;
