@@ -62,6 +62,30 @@ def nodes(threads: int) -> float:
     return sum(report.nodes for report in reports) / 2
 
 
+def labels(
+    search: Callable[[ninefold.Engine, list[ninefold.Position]], object], threads: int
+) -> float:
+    """The positions that `search` labels in a second. They are all different, from random games."""
+    batch = ninefold.Batch(1000, seed=1)
+    positions = {}
+    for ply in range(40):
+        batch.step(batch.random_actions())
+        if ply >= 8 and ply % 4 == 0:
+            positions.update(dict.fromkeys(batch.positions))
+    engine = ninefold.Engine(threads)
+    start = time.perf_counter()
+    search(engine, list(positions))
+    return len(positions) / (time.perf_counter() - start)
+
+
+def in_one_call(engine: ninefold.Engine, positions: list[ninefold.Position]) -> object:
+    return engine.search_many(positions, nodes=1000)
+
+
+def in_a_loop(engine: ninefold.Engine, positions: list[ninefold.Position]) -> object:
+    return [engine.search(position, nodes=1000) for position in positions]
+
+
 for name, ours, theirs in [
     ("random games, against OpenSpiel's", per_second(our_game), per_second(their_game)),
     (
@@ -70,5 +94,10 @@ for name, ours, theirs in [
         per_second(their_steps),
     ),
     ("nodes of two threads, against one's", nodes(2), nodes(1)),
+    (
+        "positions of search_many on two threads, against the faster loop over search",
+        labels(in_one_call, threads=2),
+        max(labels(in_a_loop, threads) for threads in (1, 2)),
+    ),
 ]:
     print(f"{name}: {ours:,.0f} and {theirs:,.0f} a second, {ours / theirs:.2f} times")

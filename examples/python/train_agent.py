@@ -22,6 +22,8 @@ RANK, FILE = np.divmod(np.arange(81), 9)
 BOARD = RANK // 3 * 3 + FILE // 3
 CELL = RANK % 3 * 3 + FILE % 3
 BY_BOARD = np.argsort(9 * BOARD + CELL).reshape(9, 9)
+# The agent moves first from a start, so as O it meets each of X's first moves.
+STARTS = [[ninefold.Position()], [ninefold.Position(move) for move in ninefold.SQUARES]]
 
 rng = np.random.default_rng(1)
 weights = np.zeros(19 * PATTERNS)
@@ -41,26 +43,23 @@ def features(observations: NDArray[np.int8], game: Indices, square: Indices) -> 
 
 def play(size: int, side: int, explore: bool) -> tuple[float, NDArray[np.float64]]:
     """Plays `size` games on one side. Returns the share that it won, and the gradient."""
-    batch = ninefold.Batch(size, seed=int(rng.integers(1 << 32)))
+    batch = ninefold.Batch(size, seed=int(rng.integers(1 << 32)), opponent=0, start=STARTS[side])
     observations = batch.observations
     results = np.zeros(size)
     is_live = np.ones(size, bool)
     history = []
     while is_live.any():
-        actions = batch.random_actions()
-        is_own = is_live & (batch.sides == side)
-        if is_own.any():
-            game, square = np.nonzero(batch.masks & is_own[:, None])
-            used = features(observations, game, square)
-            scores = weights[used].sum(axis=0)
-            # The largest score plus Gumbel noise is a sample from the scores' softmax.
-            table = np.full((size, 81), -np.inf)
-            table[game, square] = scores + explore * rng.gumbel(size=len(game))
-            actions[is_own] = table.argmax(axis=1)[is_own]
-            chances = np.exp(scores) / np.bincount(game, np.exp(scores))[game]
-            history.append((game, used, (square == actions[game]) - chances))
+        game, square = np.nonzero(batch.masks & is_live[:, None])
+        used = features(observations, game, square)
+        scores = weights[used].sum(axis=0)
+        # The largest score plus Gumbel noise is a sample from the scores' softmax.
+        table = np.full((size, 81), -np.inf)
+        table[game, square] = scores + explore * rng.gumbel(size=len(game))
+        actions = np.where(is_live, table.argmax(axis=1), batch.random_actions())
+        chances = np.exp(scores) / np.bincount(game, np.exp(scores))[game]
+        history.append((game, used, (square == actions[game]) - chances))
         observations, rewards, finished = batch.step(actions)
-        results += is_live * np.where(is_own, rewards, -rewards)
+        results += is_live * rewards
         is_live &= ~finished
 
     game, used, surprise = (np.concatenate(part, axis=-1) for part in zip(*history, strict=True))

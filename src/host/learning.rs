@@ -1,15 +1,26 @@
 //! Positions and stored games as the numbers that a learning program takes.
 
-use std::{io, path::Path, sync::LazyLock};
+use std::{
+    io,
+    path::Path,
+    sync::{LazyLock, atomic::AtomicBool},
+};
 
 use super::text::dialect;
 use crate::{
     engine::{Engine, EngineError},
+    eval::Network,
     files::{FileError, GameFile},
     game::{Bitboard, Game, Outcome, Position, Rules, Square, grid},
-    search::Score,
+    platform,
+    search::{Limits, Score},
     train::games,
 };
+
+/// No file of a network is larger.
+pub const MAX_NETWORK_BYTES: u64 = Network::MAX_BYTES;
+/// What level 10 searches, as in the manual's table of levels.
+const REPLY_NODES: u64 = 60_000;
 
 /// The number of sets of squares that describe a position.
 pub const PLANES: usize = 5;
@@ -39,6 +50,32 @@ fn squares_of(boards: u16) -> Bitboard {
 /// A legal move, each as likely as the next.
 pub fn random_move(position: &Position, rng: &mut fastrand::Rng) -> Option<Square> {
     position.random_move(rng)
+}
+
+/// A seed that differs from call to call, and between a process and its forks.
+pub fn fresh_seed() -> u64 {
+    platform::fresh_seed()
+}
+
+/// Makes a move at `level` in each of `positions` that is not over. Level 0 moves at random.
+pub fn reply(
+    engine: &mut Engine,
+    positions: &mut [Position],
+    level: usize,
+    rng: &mut fastrand::Rng,
+    stop: &AtomicBool,
+) -> Result<(), EngineError> {
+    let limits = Limits::default().nodes(REPLY_NODES);
+    for position in positions.iter_mut().filter(|position| !position.is_over()) {
+        engine.new_game();
+        let square = match level {
+            0 => position.random_move(rng),
+            _ => engine.varied_move(position, level, &limits, rng, stop)?,
+        };
+        let Some(square) = square else { break };
+        position.make(square);
+    }
+    Ok(())
 }
 
 /// The network's score of each position for its mover, with no search.

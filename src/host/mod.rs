@@ -6,7 +6,9 @@ mod learning;
 mod text;
 
 #[cfg(feature = "cli")]
-pub use learning::{PLANES, Turn, evaluate, planes, random_move, read_turns};
+pub use learning::{
+    MAX_NETWORK_BYTES, PLANES, Turn, evaluate, fresh_seed, planes, random_move, read_turns, reply,
+};
 pub use text::{
     diagram, judgement_name, move_text, picture, position_text, read_game, read_move, value_name,
 };

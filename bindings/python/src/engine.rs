@@ -3,33 +3,25 @@
 use std::{
     path::PathBuf,
     sync::{
-        Mutex, TryLockError,
+        Arc, Mutex, TryLockError,
         atomic::{AtomicBool, Ordering::Relaxed},
     },
     thread,
     time::Duration,
 };
 
-use ninefold::{EngineError, EngineErrorKind, Limits, Line, Mark, Score, Search, Square, host};
+use ninefold::{EngineError, Limits, Line, Mark, Report, Score, Square, host};
 use numpy::PyArray1;
-use pyo3::{
-    exceptions::{PyMemoryError, PyOSError, PyRuntimeError},
-    prelude::*,
-};
+use pyo3::{exceptions::PyRuntimeError, prelude::*};
 
 use crate::{
+    arrays,
     interrupt::{briefly, interruptibly},
-    position::{Position, game_text, read_rules},
+    position::{self, Position, game_text, read_rules},
+    process::PerProcess,
+    settings::{Settings, engine_error, read_network, read_search},
     value_error,
 };
-
-fn engine_error(error: EngineError) -> PyErr {
-    match error.kind() {
-        EngineErrorKind::Memory => PyMemoryError::new_err(error.to_string()),
-        EngineErrorKind::File | EngineErrorKind::Threads => PyOSError::new_err(error.to_string()),
-        _ => value_error(error),
-    }
-}
 
 /// The seconds, the nodes and the depth.
 type Effort = (Option<f64>, Option<u64>, Option<u32>);
@@ -71,17 +63,32 @@ fn line_parts(line: &Line) -> LineParts {
     (names(line.pv()), centipawns, proof, moves, [wdl.win, wdl.draw, wdl.loss])
 }
 
+/// The lines, the depth, the nodes and the seconds.
+type ReportParts = (Vec<LineParts>, u32, u64, f64);
+
+fn report_parts(report: &Report) -> ReportParts {
+    let lines = report.lines().iter().map(line_parts).collect();
+    (lines, report.depth(), report.nodes(), report.time().as_secs_f64())
+}
+
 /// The value, its line, each move's value, the nodes and the seconds.
 type SolutionParts = (&'static str, Vec<String>, Vec<(String, &'static str)>, u64, f64);
-/// The position, the played line and the best, the loss and the judgement.
-type MoveParts = (Position, LineParts, LineParts, f64, &'static str);
+/// The position, the played line and the best, the loss, the judgement and the stake.
+type MoveParts = (Position, LineParts, LineParts, f64, &'static str, f64);
 /// The moves, the accuracy of X and of O, and the deciding move.
 type ReviewParts = (Vec<MoveParts>, [Option<f64>; 2], Option<usize>);
 
 #[pyclass(frozen, module = "ninefold._core")]
-pub struct Engine(Mutex<ninefold::Engine>);
+pub struct Engine {
+    settings: Settings,
+    engine: PerProcess<Mutex<ninefold::Engine>>,
+}
 
 impl Engine {
+    fn engine(&self, py: Python<'_>) -> PyResult<Arc<Mutex<ninefold::Engine>>> {
+        self.engine.get(py, || self.settings.engine().map(Mutex::new))
+    }
+
     /// Runs `work` once no other thread is using the engine.
     fn run<T: Send>(
         &self,
@@ -89,13 +96,14 @@ impl Engine {
         is_brief: bool,
         work: impl FnOnce(&mut ninefold::Engine, &AtomicBool) -> Result<T, EngineError> + Send,
     ) -> PyResult<T> {
-        if is_brief && let Ok(mut engine) = self.0.try_lock() {
+        let shared = self.engine(py)?;
+        if is_brief && let Ok(mut engine) = shared.try_lock() {
             let engine = &mut *engine;
             return briefly(py, |stop| work(engine, stop)).map_err(engine_error);
         }
         interruptibly(py, |stop| {
             while !stop.load(Relaxed) {
-                match self.0.try_lock() {
+                match shared.try_lock() {
                     Ok(mut engine) => return work(&mut engine, stop).map_err(engine_error),
                     Err(TryLockError::WouldBlock) => thread::sleep(Duration::from_millis(1)),
                     Err(TryLockError::Poisoned(_)) => break,
@@ -117,23 +125,11 @@ impl Engine {
         network: Option<PathBuf>,
         seed: Option<u64>,
     ) -> PyResult<Self> {
-        let search = match search {
-            "alphabeta" => Search::AlphaBeta,
-            "mcts" => Search::Mcts,
-            _ => {
-                return Err(value_error(format!(
-                    "the search is alphabeta or mcts, not {search:?}"
-                )));
-            }
-        };
-        let this = Self(Mutex::default());
-        this.run(py, false, |engine, _| {
-            engine.set_search(search);
-            engine.set_seed(seed);
-            engine.set_threads(threads)?;
-            engine.set_hash(hash)?;
-            engine.set_network(network.as_deref())
-        })?;
+        let search = read_search(search)?;
+        let network = network.map(|path| read_network(&path).map(|own| (path, own))).transpose()?;
+        let settings = Settings { threads, hash, search, network, seed };
+        let this = Self { settings, engine: PerProcess::new() };
+        this.engine(py)?;
         Ok(this)
     }
 
@@ -144,7 +140,6 @@ impl Engine {
         })
     }
 
-    /// The lines, the depth, the nodes and the seconds.
     fn search(
         &self,
         py: Python<'_>,
@@ -153,7 +148,7 @@ impl Engine {
         lines: usize,
         level: usize,
         moves: Vec<Bound<'_, PyAny>>,
-    ) -> PyResult<(Vec<LineParts>, u32, u64, f64)> {
+    ) -> PyResult<ReportParts> {
         let legal = |given| {
             let square = position.square(given, "names")?;
             position.0.play(square).map(|_| square).map_err(value_error)
@@ -165,8 +160,27 @@ impl Engine {
             engine.prepare()?;
             engine.search_with(&position.0, &limits, stop, |_| {})
         })?;
-        let lines = report.lines().iter().map(line_parts).collect();
-        Ok((lines, report.depth(), report.nodes(), report.time().as_secs_f64()))
+        Ok(report_parts(&report))
+    }
+
+    fn search_many(
+        &self,
+        positions: &Bound<'_, PyAny>,
+        effort: Effort,
+        lines: usize,
+        level: usize,
+    ) -> PyResult<Vec<ReportParts>> {
+        let py = positions.py();
+        let positions = position::collect(positions)?;
+        let limits = limits(effort)?;
+        let mut reports = arrays::room_for(positions.len())?;
+        self.run(py, false, |engine, stop| {
+            engine.set_lines(lines)?;
+            engine.set_level(level)?;
+            let keep = |report| reports.push(report_parts(&report));
+            engine.search_many_with(&positions, &limits, stop, keep)
+        })?;
+        Ok(reports)
     }
 
     fn solve(
@@ -208,6 +222,7 @@ impl Engine {
                 line_parts(own.best()),
                 own.loss(),
                 judgement,
+                own.stake(),
             )
         });
         Ok((
@@ -227,9 +242,7 @@ impl Engine {
             if some.is_empty() {
                 return Ok(PyArray1::from_vec(py, scores));
             }
-            scores
-                .try_reserve(some.len())
-                .map_err(|_| PyMemoryError::new_err("too many positions"))?;
+            scores.try_reserve(some.len()).map_err(arrays::out_of_memory)?;
             scores.extend(self.run(py, true, |engine, _| host::evaluate(engine, &some))?);
             py.check_signals()?;
         }

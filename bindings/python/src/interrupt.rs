@@ -43,7 +43,9 @@ pub fn interruptibly<T: Send>(
 
 /// Runs `work` that ends too soon to need stopping. A thread could take longer to start.
 pub fn briefly<T: Send>(py: Python<'_>, work: impl FnOnce(&AtomicBool) -> T + Send) -> T {
-    py.detach(|| {
-        stacker::maybe_grow(STACK_BYTES / 4, STACK_BYTES, || work(&AtomicBool::new(false)))
-    })
+    py.detach(|| with_enough_stack(|| work(&AtomicBool::new(false))))
+}
+
+pub fn with_enough_stack<T>(work: impl FnOnce() -> T) -> T {
+    stacker::maybe_grow(STACK_BYTES / 4, STACK_BYTES, work)
 }

@@ -7,6 +7,8 @@ mod engine;
 mod games;
 mod interrupt;
 mod position;
+mod process;
+mod settings;
 
 use std::{ffi::OsString, fmt::Display};
 

@@ -39,6 +39,29 @@ pub fn game_text(game: &Bound<'_, PyAny>) -> PyResult<String> {
     intern!(game.py(), " ").call_method1("join", (game,)).map_err(refuse)?.extract()
 }
 
+/// The positions of an iterable, or a single one.
+pub fn collect(given: &Bound<'_, PyAny>) -> PyResult<Vec<ninefold::Position>> {
+    if let Ok(single) = given.cast::<Position>() {
+        return Ok(vec![single.get().0]);
+    }
+    let mut positions = Vec::new();
+    for item in given.try_iter()? {
+        positions.try_reserve(1).map_err(arrays::out_of_memory)?;
+        positions.push(item?.extract::<Position>()?.0);
+        given.py().check_signals()?;
+    }
+    Ok(positions)
+}
+
+pub fn list<'py>(
+    py: Python<'py>,
+    positions: &[ninefold::Position],
+) -> PyResult<Bound<'py, PyList>> {
+    let list = PyList::empty(py);
+    positions.iter().try_for_each(|&position| list.append(Position(position)))?;
+    Ok(list)
+}
+
 /// The reward of `mark`: 1, 0 or -1.
 pub fn reward(outcome: Outcome, mark: Mark) -> f32 {
     match outcome {
@@ -53,6 +76,8 @@ fn letter(py: Python<'_>, mark: Mark) -> &Bound<'_, PyString> {
 }
 
 /// A position: an immutable value, which can be hashed and pickled.
+///
+/// Two are equal if they have the same marks, mover, legal moves and rules.
 ///
 /// `text` is a list of moves, a FEN, a PGN game, or the notation of uttt.ai or ultimattt. `rules`
 /// is "standard", "codingame" or "classic"; without it the text decides, or else they are standard.

@@ -4,6 +4,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
+
 import ninefold
 
 COMMAND = Path(sys.executable).with_name("ninefold")
@@ -38,6 +40,16 @@ def test_a_level_is_rated_near_itself():
     engine = ninefold.Engine(hash=1, level=3, seed=1)
     rating = ninefold.rate(lambda position: engine.search(position).best_move, seed=1)
     assert 2.5 < rating.level < 3.5
+
+
+def test_numpys_numbers_serve_as_numbers():
+    def first(position):
+        return position.legal_moves()[0]
+
+    rating = ninefold.rate(first, games=np.int64(4), seed=np.int64(1))
+    assert rating == ninefold.rate(first, games=4, seed=1)
+    batch = ninefold.Batch(np.int32(9), seed=np.uint64(1), opponent=np.int8(1))
+    assert (batch.random_actions() == ninefold.Batch(9, seed=1).random_actions()).all()
 
 
 def test_the_manuals_examples_run(tmp_path):

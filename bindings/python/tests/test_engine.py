@@ -5,6 +5,7 @@ import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
+from pathlib import Path
 
 import pytest
 
@@ -46,6 +47,36 @@ def test_a_review_finds_the_blunder():
     assert (review.moves[1].judgement, review.moves[1].played.proof) == ("blunder", "loss")
 
 
+def middlegames(count):
+    batch = Batch(count, seed=1)
+    for _ in range(14):
+        batch.step(batch.random_actions())
+    return batch
+
+
+def answers(reports):
+    return [(report.lines, report.depth, report.nodes) for report in reports]
+
+
+@pytest.mark.parametrize("search", ["alphabeta", "mcts"])
+def test_a_bulk_search_depends_on_neither_order_nor_threads(search):
+    batch = middlegames(60)
+    engine = Engine(hash=4, search=search)
+    alone = []
+    for position in batch.positions:
+        engine.new_game()
+        alone.append(engine.search(position, nodes=1000, lines=2))
+    assert answers(engine.search_many(batch, nodes=1000, lines=2)) == answers(alone)
+    backwards = Engine(3, search=search).search_many(batch.positions[::-1], nodes=1000, lines=2)
+    assert answers(backwards[::-1]) == answers(alone)
+
+
+def test_a_bulk_search_of_nothing_and_of_a_finished_game():
+    engine = Engine(hash=1)
+    assert engine.search_many([]) == []
+    assert engine.search_many([Position("a1 b1 a2 b2 a3", "classic")])[0].best_move is None
+
+
 def test_evaluation_favours_the_side_with_more_boards():
     batch = Batch(2000, rules="codingame", seed=1)
     for _ in range(40):
@@ -64,7 +95,9 @@ def test_threads_may_share_an_engine_whatever_their_stack():
     assert all(report.depth > 4 for report in reports)
 
 
-@pytest.mark.parametrize("call", ["search(Position()", "solve(Position()", "review('e5'"])
+@pytest.mark.parametrize(
+    "call", ["search(Position()", "search_many([Position()] * 3", "solve(Position()", "review('e5'"]
+)
 def test_ctrl_c_stops_the_engine_while_other_threads_run(call):
     program = f"""
 import math, signal, threading
@@ -97,6 +130,9 @@ except KeyboardInterrupt:
         (lambda: Engine().search(Position(), time=math.nan), ValueError, "time"),
         (lambda: Engine().search(Position(), nodes=0.5), TypeError, "nodes"),
         (lambda: Engine().search(Position("e5"), moves=["a1"]), ValueError, "a1"),
+        (lambda: Engine(network=Path(__file__).parent), OSError, "tests"),
+        (lambda: Engine().search_many(["e5"]), TypeError, "Position"),
+        (lambda: Engine().search_many([Position()], lines=0), ValueError, "lines"),
         (lambda: Engine().evaluate([1]), TypeError, "Position"),
     ],
 )

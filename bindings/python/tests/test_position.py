@@ -65,6 +65,14 @@ def test_a_position_is_a_value(rules):
         position.fen = ""
 
 
+def test_the_order_of_the_moves_does_not_matter():
+    assert len({Position("b1 d1 c1 g1"), Position("c1 g1 b1 d1")}) == 1
+    assert Position("b2 a1 c3", "classic") == Position("c3 a1 b2", "classic")
+    assert Position("e5") != Position("e5", "codingame")
+    rows = "9/9/9/9/9/9/9/9/xoxo2xo1"
+    assert Position(f"{rows} x 4 b1") != Position(f"{rows} x 4 d1")  # other legal moves
+
+
 def test_every_notation_is_read_back():
     for position in random_positions("standard", games=5):
         for form in ["fen", "utttai", "ultimattt"]:

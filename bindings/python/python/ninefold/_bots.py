@@ -1,6 +1,7 @@
 """A function from a position to a move, as a bot."""
 
 import contextlib
+import operator
 import random
 import sys
 from collections.abc import Callable
@@ -71,9 +72,10 @@ def rate(
 
     It takes each side in turn, and two random moves open each game.
     """
-    if whole("games", games) < 1:
+    games = whole("games", games)
+    if games < 1:
         raise ValueError("games must be at least 1")
-    rng = random.Random(seed)
+    rng = random.Random(None if seed is None else operator.index(seed))
     results = {}
     earlier = 0.5
     for level in (0, *_LEVELS):

@@ -24,7 +24,8 @@ SQUARES: tuple[str, ...]
 _Move: TypeAlias = str | SupportsIndex
 _Effort: TypeAlias = tuple[float | None, int | None, int | None]
 _LineParts: TypeAlias = tuple[list[str], int | None, Proof | None, int | None, list[int]]
-_MoveParts: TypeAlias = tuple[Position, _LineParts, _LineParts, float, Judgement]
+_MoveParts: TypeAlias = tuple[Position, _LineParts, _LineParts, float, Judgement, float]
+_ReportParts: TypeAlias = tuple[list[_LineParts], int, int, float]
 
 @final
 class Position:
@@ -67,7 +68,14 @@ class Position:
 
 @final
 class Batch:
-    def __new__(cls, size: int, rules: str = "standard", seed: int | None = None) -> Batch: ...
+    def __new__(
+        cls,
+        size: int,
+        rules: str | None = None,
+        seed: int | None = None,
+        opponent: int | None = None,
+        start: Position | Iterable[Position] | None = None,
+    ) -> Batch: ...
     def __len__(self) -> int: ...
     @property
     def observations(self) -> NDArray[np.int8]: ...
@@ -77,7 +85,7 @@ class Batch:
     def sides(self) -> NDArray[np.int8]: ...
     @property
     def positions(self) -> list[Position]: ...
-    def reset(self) -> NDArray[np.int8]: ...
+    def reset(self, mask: ArrayLike | None = None) -> NDArray[np.int8]: ...
     def random_actions(self) -> NDArray[np.int64]: ...
     def step(
         self, actions: ArrayLike
@@ -96,7 +104,10 @@ class Engine:
     def new_game(self) -> None: ...
     def search(
         self, position: Position, effort: _Effort, lines: int, level: int, moves: Sequence[_Move]
-    ) -> tuple[list[_LineParts], int, int, float]: ...
+    ) -> _ReportParts: ...
+    def search_many(
+        self, positions: Iterable[Position], effort: _Effort, lines: int, level: int
+    ) -> list[_ReportParts]: ...
     def solve(
         self, position: Position, effort: _Effort, all_moves: bool
     ) -> tuple[Value, list[str], list[tuple[str, Value]], int, float]: ...

@@ -28,10 +28,10 @@ def whole(name: str, number: int, bits: int = 63) -> int:
 
 
 def _effort(
-    time: float | None, nodes: int | None, depth: int | None, usual_time: float
+    time: float | None, nodes: int | None, depth: int | None, usual: _core._Effort
 ) -> _core._Effort:
     if time is None and nodes is None and depth is None:
-        time = usual_time
+        return usual
     return (
         None if time == float("inf") else time,
         None if nodes is None else whole("nodes", nodes),
@@ -44,12 +44,24 @@ def _line(parts: _core._LineParts) -> Line:
     return Line(tuple(pv), centipawns, proof, moves, (win / 1000, draw / 1000, loss / 1000))
 
 
+def _report(parts: _core._ReportParts) -> Report:
+    lines, depth, nodes, time = parts
+    return Report(tuple(map(_line, lines)), depth, nodes, time)
+
+
+def _each(positions: Batch | Position | Iterable[Position]) -> Iterable[Position]:
+    if isinstance(positions, Position):
+        return [positions]
+    return positions.positions if isinstance(positions, Batch) else positions
+
+
 class Engine:
     """Searches, solves and reviews. It releases the GIL while it does, and Ctrl-C stops it.
 
     `hash` is its table's size in MB, `search` is "alphabeta" or "mcts", and `network` is a file
     that `ninefold train` wrote. `level` is from 1, a beginner, to 10, full strength; `seed` fixes
     the choices of the lower ones. It does one thing at a time, so give each thread its own.
+    In a forked process it starts afresh, with the same settings.
 
     In each method the first limit that is reached ends the work. `time` is in seconds, and
     `math.inf` is no limit at all.
@@ -91,13 +103,36 @@ class Engine:
         level: int | None = None,
         moves: Iterable[str | SupportsIndex] = (),
     ) -> Report:
-        """Finds the best `lines` moves, among any `moves` given. With no limit it takes 1 s."""
-        effort = _effort(time, nodes, depth, usual_time=1.0)
+        """Finds the best `lines` moves, among any `moves` given. With no limit it takes 1 s.
+
+        It uses what earlier searches found, so its answer depends on them until `new_game`.
+        """
+        effort = _effort(time, nodes, depth, usual=(1.0, None, None))
         level = whole("level", self._level if level is None else level)
         among = moves.split() if isinstance(moves, str) else list(moves)
         lines = whole("lines", lines)
-        found, depth, nodes, time = self._core.search(position, effort, lines, level, among)
-        return Report(tuple(map(_line, found)), depth, nodes, time)
+        return _report(self._core.search(position, effort, lines, level, among))
+
+    def search_many(
+        self,
+        positions: Batch | Position | Iterable[Position],
+        *,
+        time: float | None = None,
+        nodes: int | None = None,
+        depth: int | None = None,
+        lines: int = 1,
+        level: int | None = None,
+    ) -> list[Report]:
+        """Searches each position from a clean table, one to a thread, and keeps their order.
+
+        The limits are for each search, and with none it has 10,000 nodes. Unless they are of time,
+        an answer depends neither on the other positions nor on the number of threads. Each thread
+        has a table of its own, of at most `hash`.
+        """
+        effort = _effort(time, nodes, depth, usual=(None, 10_000, None))
+        level = whole("level", self._level if level is None else level)
+        found = self._core.search_many(_each(positions), effort, whole("lines", lines), level)
+        return list(map(_report, found))
 
     def solve(
         self,
@@ -108,7 +143,7 @@ class Engine:
         all_moves: bool = False,
     ) -> Solution:
         """Proves the value of a position, and of `all_moves`. With no limit it has 10 s."""
-        effort = _effort(time, nodes, None, usual_time=10.0)
+        effort = _effort(time, nodes, None, usual=(10.0, None, None))
         value, line, moves, nodes, time = self._core.solve(position, effort, all_moves)
         return Solution(value, tuple(line), dict(moves), nodes, time)
 
@@ -124,13 +159,14 @@ class Engine:
     ) -> Review:
         """Judges each move of a game: a list of moves, or any text that `Position` reads.
 
-        The limits are for each search, and a move takes one or two. With none, each takes 0.1 s.
+        The limits are for each search, and a move takes two to six. With none, each has 200,000
+        nodes.
         """
-        effort = _effort(time, nodes, depth, usual_time=0.1)
+        effort = _effort(time, nodes, depth, usual=(None, 200_000, None))
         moves, (x, o), deciding = self._core.review(game, rules, notation, effort)
         reviewed = (
-            ReviewedMove(position, _line(played), _line(best), loss, judgement)
-            for position, played, best, loss, judgement in moves
+            ReviewedMove(position, _line(played), _line(best), loss, judgement, stake)
+            for position, played, best, loss, judgement, stake in moves
         )
         return Review(tuple(reviewed), {"x": x, "o": o}, deciding)
 
@@ -139,8 +175,4 @@ class Engine:
 
         A finished game scores 30000, 0 or -30000, and an unfinished classic one 0.
         """
-        if isinstance(positions, Position):
-            positions = [positions]
-        return self._core.evaluate(
-            positions.positions if isinstance(positions, Batch) else positions
-        )
+        return self._core.evaluate(_each(positions))

@@ -80,6 +80,9 @@ class ReviewedMove:
     loss: float
     """The winning chance that it gave up, in percentage points."""
     judgement: Judgement
+    """An error needs a loss of 5, and a gap beyond the search's own noise."""
+    stake: float = 0.0
+    """What a random move would have given up."""
 
 
 @dataclass(frozen=True)
@@ -88,6 +91,6 @@ class Review:
 
     moves: tuple[ReviewedMove, ...]
     accuracy: dict[str, float | None]
-    """From 0 to 100 for "x" and for "o", or None for a side that had no choice to make."""
+    """For "x" and for "o": 100 for the best moves, 0 for random ones, None with no stake."""
     deciding_move: int | None
     """The place in `moves` of the one that decided the game."""

@@ -9,7 +9,7 @@ from pettingzoo.utils.env import AECEnv
 
 from ._core import SQUARES, Position
 
-__all__ = ["Environment", "env"]
+__all__ = ["Environment", "env", "raw_env"]
 
 Observation = dict[str, NDArray[np.int8]]
 
@@ -73,7 +73,7 @@ class Environment(AECEnv[str, Any, Any]):
         return {"observation": planes, "action_mask": planes[_LEGAL_PLANE].flatten()}
 
     def step(self, action: int | None) -> None:
-        if self.terminations[self.agent_selection]:
+        if self.terminations[self.agent_selection] or self.truncations[self.agent_selection]:
             self._was_dead_step(action)
             return
         if action is None:
@@ -97,6 +97,10 @@ class Environment(AECEnv[str, Any, Any]):
 
     def close(self) -> None:
         pass
+
+
+raw_env = Environment
+"""PettingZoo's name for an environment without wrappers."""
 
 
 def env(rules: str = "standard", render_mode: str | None = None) -> Environment:
