@@ -1,8 +1,8 @@
 //! Why a setting was refused, or a search could not start.
 
-use std::{io, path::PathBuf};
+use std::io;
 
-use crate::eval::{EvaluatorError, FormatError};
+use crate::eval::EvaluatorError;
 
 /// Why a setting was refused, or a search could not start. The old setting still holds.
 ///
@@ -27,9 +27,7 @@ pub enum EngineErrorKind {
     Memory,
     /// The threads could not be started.
     Threads,
-    /// A network's file could not be read.
-    File,
-    /// What was read is not a network that can be used.
+    /// The network cannot be used.
     Network,
     /// A search is limited by time, and this host has lent the engine no clock.
     NoClock,
@@ -45,10 +43,6 @@ pub(super) enum Cause {
     Hash(usize, io::Error),
     #[error("cannot start {0} threads: {1}")]
     Threads(usize, io::Error),
-    #[error("{path}: {1}", path = .0.display())]
-    File(PathBuf, io::Error),
-    #[error("{path}: {1}", path = .0.display())]
-    Format(PathBuf, FormatError),
     #[error(transparent)]
     Evaluator(#[from] EvaluatorError),
     #[error("a time limit needs a clock: call `set_clock` first")]
@@ -63,8 +57,7 @@ impl EngineError {
             Cause::TooLarge(..) | Cause::Hash(..) => EngineErrorKind::Memory,
             Cause::Evaluator(EvaluatorError::Memory(_)) => EngineErrorKind::Memory,
             Cause::Threads(..) => EngineErrorKind::Threads,
-            Cause::File(..) => EngineErrorKind::File,
-            Cause::Format(..) | Cause::Evaluator(_) => EngineErrorKind::Network,
+            Cause::Evaluator(_) => EngineErrorKind::Network,
             Cause::NoClock => EngineErrorKind::NoClock,
         }
     }

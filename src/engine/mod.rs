@@ -8,12 +8,12 @@ mod run;
 mod solve;
 mod variety;
 
-use std::{fmt, fs::File, io::Read, path::Path, sync::Arc, time::Duration};
+use std::{fmt, sync::Arc, time::Duration};
 
 pub use self::error::{EngineError, EngineErrorKind};
 use self::{error::Cause, run::Searcher};
 use crate::{
-    eval::{Evaluator, EvaluatorError, Network},
+    eval::{Evaluator, Network},
     game::Rules,
     platform::{self, ThreadPool},
     search::{Tuning, level},
@@ -162,31 +162,12 @@ impl Engine {
         self.seed = seed;
     }
 
-    /// Evaluates with the network in a file that `ninefold train` wrote, or with the built-in one.
-    pub fn set_network(&mut self, path: Option<&Path>) -> Result<(), EngineError> {
-        let Some(path) = path else { return self.use_network(&Network::embedded()) };
-        let mut bytes = Vec::new();
-        File::open(path)
-            .and_then(|file| file.take(Network::MAX_BYTES).read_to_end(&mut bytes))
-            .map_err(|error| Cause::File(path.into(), error))?;
-        let refuse = |error| Cause::Format(path.into(), error);
-        let network = Network::from_bytes(&bytes).map_err(refuse)?;
-        Ok(self.switch_network(&network).map_err(|error| match error {
-            EvaluatorError::Network(error) => refuse(error),
-            other => other.into(),
-        })?)
-    }
-
     /// Evaluates with `network` from now on.
     pub fn use_network(&mut self, network: &Network) -> Result<(), EngineError> {
-        Ok(self.switch_network(network).map_err(Cause::from)?)
-    }
-
-    fn switch_network(&mut self, network: &Network) -> Result<(), EvaluatorError> {
         // The old rows go before the new ones are made, so that memory does not double. After a
         // refusal they are made again when they are needed.
         self.evaluator = None;
-        self.evaluator = Some(Evaluator::shared(network)?);
+        self.evaluator = Some(Evaluator::shared(network).map_err(Cause::from)?);
         self.network = Some(network.clone());
         self.new_game();
         Ok(())

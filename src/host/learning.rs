@@ -10,15 +10,13 @@ use super::text::dialect;
 use crate::{
     engine::{Engine, EngineError},
     eval::Network,
-    files::{FileError, GameFile},
+    files::{FileError, GameFile, whole},
     game::{Bitboard, Game, Outcome, Position, Rules, Square, grid},
     platform,
     search::{Limits, Score},
     train::games,
 };
 
-/// No file of a network is larger.
-pub const MAX_NETWORK_BYTES: u64 = Network::MAX_BYTES;
 /// What level 10 searches, as in the manual's table of levels.
 const REPLY_NODES: u64 = 60_000;
 
@@ -137,6 +135,11 @@ pub fn read_turns(
         }
     }
     Ok(())
+}
+
+/// Reads a file that `ninefold train` wrote. A fault in what it holds is `InvalidData`.
+pub fn read_network(path: &Path) -> io::Result<Network> {
+    whole::read_network(path).map_err(to_io)
 }
 
 fn invalid(error: &dyn std::error::Error) -> io::Error {

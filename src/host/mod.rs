@@ -7,7 +7,7 @@ mod text;
 
 #[cfg(feature = "cli")]
 pub use learning::{
-    MAX_NETWORK_BYTES, PLANES, Turn, evaluate, fresh_seed, planes, random_move, read_turns, reply,
+    PLANES, Turn, evaluate, fresh_seed, planes, random_move, read_network, read_turns, reply,
 };
 pub use text::{
     diagram, judgement_name, move_text, picture, position_text, read_game, read_move, value_name,

@@ -1,8 +1,7 @@
 //! What an engine is made from, in this process and again in each of its forks.
 
 use std::{
-    fs::File,
-    io::Read,
+    io,
     path::{Path, PathBuf},
 };
 
@@ -61,9 +60,8 @@ pub fn read_search(name: &str) -> PyResult<Search> {
 }
 
 pub fn read_network(path: &Path) -> PyResult<Network> {
-    let mut bytes = Vec::new();
-    File::open(path)
-        .and_then(|file| file.take(host::MAX_NETWORK_BYTES).read_to_end(&mut bytes))
-        .map_err(|error| PyOSError::new_err(format!("{}: {error}", path.display())))?;
-    Network::from_bytes(&bytes).map_err(|error| value_error(format!("{}: {error}", path.display())))
+    host::read_network(path).map_err(|error| match error.kind() {
+        io::ErrorKind::InvalidData => value_error(error),
+        _ => error.into(),
+    })
 }
