@@ -1,6 +1,6 @@
 //! Why a player loses, in sentences and tables.
 
-use super::{review, standings::figure, table::TextTable};
+use super::{review, standings::figure, table::TextTable, text::fen_with_rules};
 use crate::{
     arena::{
         reporting::diagnosis::{CostlyPosition, Diagnosis, Figures, Topic},
@@ -13,27 +13,41 @@ use crate::{
 /// The costliest positions that the text lists.
 const POSITIONS_SHOWN: usize = 5;
 
-pub(super) fn summary(Diagnosis { games, own, opponents, .. }: &Diagnosis) -> String {
+pub(super) fn summary(diagnosis: &Diagnosis) -> String {
+    let Diagnosis { games, distinct_games, own, opponents, .. } = diagnosis;
     let [lost, drawn, won] = own.results;
-    let count = games.games.len();
-    let [own, theirs] = [own, opponents].map(|figures| figures.total.points / count as f64);
+    let count = match games.games.len() {
+        1 => "1 game".into(),
+        all if all == *distinct_games => format!("{all} games"),
+        all => format!("{all} games ({distinct_games} distinct)"),
+    };
+    let [own, theirs] =
+        [own, opponents].map(|own| own.losses.total.points / *distinct_games as f64);
     format!(
-        "In {count} games, {} won {won}, lost {lost} and drew {drawn}. Its moves gave up {own:.2} \
+        "In {count}, {} won {won}, lost {lost} and drew {drawn}. Its moves gave up {own:.2} \
          points a game, and its opponents' {theirs:.2}; a win is one point.",
         printable(&games.player)
     )
 }
 
 pub(super) fn findings(diagnosis: &Diagnosis) -> Vec<String> {
-    if diagnosis.findings.is_empty() {
-        return vec!["No phase, side or kind of move stands out from the rest of its play.".into()];
-    }
     diagnosis.findings.iter().map(|finding| finding.text.clone()).collect()
+}
+
+/// What it means that there are no more findings.
+pub(super) fn caveat(diagnosis: &Diagnosis) -> Option<&'static str> {
+    match (diagnosis.has_too_few_games, diagnosis.findings.is_empty()) {
+        (true, true) => Some("There are too few games to tell a weakness from luck."),
+        (true, false) => Some("There are too few games to tell any other weakness from luck."),
+        (false, true) => Some("No phase, side or kind of move stands out beyond chance."),
+        (false, false) => None,
+    }
 }
 
 pub(super) fn losses(Diagnosis { own, opponents, .. }: &Diagnosis) -> TextTable {
     let mut table =
         TextTable::new(["lost, as % of a random mover", "player", "opponents", "points"]);
+    let [own, opponents] = [own.losses, opponents.losses];
     let topics =
         Topic::ALL.map(Topic::words).into_iter().zip(own.topics.into_iter().zip(opponents.topics));
     for (name, (own, theirs)) in
@@ -85,12 +99,12 @@ pub(super) fn title(diagnosis: &Diagnosis, costly: &CostlyPosition, notation: No
 
 pub(crate) fn text(diagnosis: &Diagnosis, notation: Notation) -> String {
     let numbered = findings(diagnosis).into_iter().zip(1..).map(|(text, n)| format!("{n}. {text}"));
-    let mut parts =
-        vec![summary(diagnosis), numbered.collect::<Vec<_>>().join("\n"), losses(diagnosis).text()];
+    let lines: Vec<String> = numbered.chain(caveat(diagnosis).map(String::from)).collect();
+    let mut parts = vec![summary(diagnosis), lines.join("\n"), losses(diagnosis).text()];
     let mut costliest = String::from("The costliest positions:");
     for costly in diagnosis.positions.iter().take(POSITIONS_SHOWN) {
         let comment = review::comment(&costly.reviewed, notation);
-        let fen = costly.reviewed.position();
+        let fen = fen_with_rules(costly.reviewed.position());
         costliest += &format!("\n{}  {comment}\n    {fen}", title(diagnosis, costly, notation));
     }
     parts.extend((!diagnosis.positions.is_empty()).then_some(costliest));

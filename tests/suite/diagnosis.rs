@@ -53,6 +53,20 @@ fn the_top_finding_names_a_planted_weakness() {
 }
 
 #[test]
+fn a_few_games_or_their_repeats_are_too_few_for_a_finding() {
+    let folder = Folder::new();
+    let bots = "--engine builtin=alphabeta depth=1 name=a --engine builtin=alphabeta depth=4";
+    folder.run(&format!("match {bots} --hash 1 --openings none --rounds 30 --out repeats")).ok();
+    folder.write("short", "[White \"b\"] [Black \"a\"]\n1. e5 e6 2. e8 e4 3. e2 *\n");
+    for (file, distinct) in [("repeats", 2), ("short", 1)] {
+        let command = format!("review --games {file} --player a --nodes 300");
+        let review = folder.run(&format!("{command} --json")).json();
+        assert!(review["findings"][0].is_null() && review["distinct_games"] == distinct);
+        assert!(folder.run(&command).ok().stdout.contains("too few games"));
+    }
+}
+
+#[test]
 fn a_suite_tells_a_strong_bot_from_a_weak_one() {
     let folder = Folder::new();
     let players = "--engine builtin=alphabeta option.Level=2 --engine builtin=alphabeta name=good";

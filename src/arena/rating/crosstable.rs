@@ -165,7 +165,7 @@ mod tests {
     #[test]
     fn a_pair_with_a_repeat_in_it_is_no_evidence() {
         let mut table = Crosstable::default();
-        // Round 0 is new, 1 and 2 each repeat one of its games, and 3 is half played. X always wins.
+        // Round 0 is new, 1 and 2 each repeat one of its games, and 3 is half played. X wins all.
         for (round, x, digest) in
             [(0, 0, 1), (1, 1, 2), (0, 1, 3), (1, 0, 1), (2, 1, 3), (2, 0, 4), (3, 1, 5)]
         {

@@ -17,8 +17,9 @@ use super::{
 
 /// A group gets no intervals with fewer games for each player than this, on average,
 const LEAST_GAMES_EACH: f64 = 18.0;
-/// or with fewer [surprises](Scatter::surprises) than this, unless they are this share of its samples.
+/// or with fewer [surprises](Scatter::surprises) than this,
 const LEAST_SURPRISES: f64 = 4.5;
+/// unless they are this share of its samples.
 const AMPLE_SURPRISES: f64 = 0.35;
 /// A player gets none with fewer games or pairs than this,
 const LEAST_SAMPLES: f64 = 5.0;

@@ -123,7 +123,9 @@ pub(crate) fn of_review(view: &ReviewView) -> String {
 pub(crate) fn of_diagnosis(found: &Diagnosis, notation: Notation) -> String {
     let title = format!("Where {} loses its points", printable(&found.games.player));
     let mut page = Page::new(title, &diagnosis::summary(found));
-    page.sentences("Findings, the worst first", &diagnosis::findings(found));
+    let mut findings = diagnosis::findings(found);
+    findings.extend(diagnosis::caveat(found).map(String::from));
+    page.sentences("Findings, the worst first", &findings);
     page.table("Losses", &diagnosis::losses(found));
 
     let replay = |costly: &CostlyPosition| {

@@ -62,8 +62,8 @@ pub(crate) fn notes(field: &Field) -> Vec<(&'static str, String)> {
     let apart = (groups > 1).then(|| {
         format!("{groups}, which no chain of games joins; ratings compare only within one")
     });
-    let within = if groups > 1 { ", in each group" } else { "" };
-    let anchor = rated(|own| own.anchor).map(|names| format!("0 is the mean of {names}{within}"));
+    let within = if groups > 1 { "the group's players among " } else { "" };
+    let anchor = rated(|own| own.anchor).map(|names| format!("0 is the mean of {within}{names}"));
     let unbounded = rated(|own| !own.is_bounded).map(|names| {
         format!("{names}: every point across a gap has gone one way, so it may be of any size")
     });

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::{PlayersGames, Reviewers, WeighedMove};
+use super::{PlayersGames, Reviewers};
 use crate::{
     engine::{Engine, EngineError},
     game::Square,
@@ -43,12 +43,11 @@ impl CostlyPosition {
 pub(super) fn find(
     reviewers: &Reviewers,
     games: &PlayersGames,
-    reviews: &[Vec<WeighedMove>],
+    reviews: &[&[ReviewedMove]],
 ) -> Result<Vec<CostlyPosition>, EngineError> {
     let mut suspects = Vec::new();
     for (game, (played, moves)) in games.games.iter().zip(reviews).enumerate() {
-        let moves = moves.iter().map(|own| &own.reviewed);
-        let own = moves.zip(played.given..).filter(|(own, _)| own.mover() == played.side);
+        let own = moves.iter().zip(played.given..).filter(|(own, _)| own.mover() == played.side);
         suspects.extend(own.map(|(reviewed, ply)| (game, ply, reviewed)));
     }
     let mut seen = HashSet::new();

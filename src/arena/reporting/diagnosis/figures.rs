@@ -1,11 +1,11 @@
 //! What one side of a set of reviewed games adds up to.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
-use super::{Topic, WeighedMove, selection::PlayedGame};
+use super::{Losses, selection::PlayedGame};
 use crate::{
     arena::running::matches::kept_games::TimeUse,
-    game::Mark,
+    game::{Mark, Square},
     records::{Reason, Record},
     review::ReviewedMove,
 };
@@ -15,27 +15,11 @@ const MAX_SCORE: i32 = 1000;
 /// A lead of this many centipawns is plain.
 const PLAIN_LEAD: i32 = 150;
 
-/// The expected points that were given up, where a win is 1, and the occasions to do so.
+/// Games that were forfeited, and the points that they stood to bring.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Loss {
+pub(super) struct Forfeited {
+    pub games: u64,
     pub points: f64,
-    pub moves: u64,
-    /// The points that random moves would have given up on those occasions.
-    pub stake: f64,
-}
-
-impl Loss {
-    /// The points as a percentage of the stake. Unlike points for each move, this does not flatter
-    /// a player for the positions in which nothing was left to lose.
-    pub fn percent_of_stake(self) -> Option<f64> {
-        (self.stake > 0.0).then(|| 100.0 * self.points / self.stake)
-    }
-
-    fn add(&mut self, points: f64, stake: f64) {
-        self.points += points;
-        self.moves += 1;
-        self.stake += stake;
-    }
 }
 
 /// A bot's own scores, against those of the review.
@@ -74,46 +58,45 @@ impl Scores {
 pub(crate) struct Figures {
     /// Losses, draws and wins.
     pub results: [u64; 3],
-    /// Over all moves that were not forced.
-    pub total: Loss,
-    /// In the order of [`Topic::ALL`].
-    pub topics: [Loss; Topic::ALL.len()],
-    /// Here a "move" is a game.
-    pub forfeits: BTreeMap<Reason, Loss>,
+    pub losses: Losses,
+    pub(super) forfeits: BTreeMap<Reason, Forfeited>,
     pub time: TimeUse,
     pub scores: Scores,
+    /// The moves that are in `losses`, each after the key of its position.
+    counted: HashSet<(u64, Square)>,
 }
 
 impl Figures {
-    /// Adds the part of `side` in a game. `moves` are those after its given opening.
-    pub(super) fn add(&mut self, played: &PlayedGame, moves: &[WeighedMove], side: Mark) {
-        if let Some(result) = played.record.result {
-            self.results[(2.0 * result.points(side)) as usize] += 1;
-        }
-        let own = moves.iter().zip(played.given..).filter(|(own, _)| own.reviewed.mover() == side);
-        for (WeighedMove { reviewed, stake }, ply) in own {
-            self.add_move(reviewed, *stake);
-            self.add_notes(&played.record, ply, reviewed);
-        }
+    /// Adds the part of `side` in a game, whose `moves` are those after its given opening. Returns
+    /// the losses that are new: a move that is made again in the same position counts once.
+    pub(super) fn add(
+        &mut self,
+        played: &PlayedGame,
+        moves: &[ReviewedMove],
+        side: Mark,
+    ) -> Losses {
         let record = &played.record;
+        if let Some(half_points) = record.half_points(side) {
+            self.results[half_points] += 1;
+        }
         if record.reason.is_forfeit() && record.quitter() == Some(side) {
-            let last = moves.last().map(|last| &last.reviewed);
-            let chance = last.map_or(50.0, |last| last.chance_of(side, last.played()));
-            self.forfeits.entry(record.reason).or_default().add(chance / 100.0, 1.0);
+            let chance = moves.last().map_or(50.0, |last| last.chance_of(side, last.played()));
+            let forfeited = self.forfeits.entry(record.reason).or_default();
+            forfeited.games += 1;
+            forfeited.points += chance / 100.0;
         }
-    }
-
-    fn add_move(&mut self, reviewed: &ReviewedMove, stake: f64) {
-        if reviewed.position().move_count() == 1 {
-            return;
-        }
-        let points = reviewed.loss() / 100.0;
-        self.total.add(points, stake);
-        for (topic, loss) in Topic::ALL.into_iter().zip(&mut self.topics) {
-            if let Some(happened) = topic.judge(reviewed) {
-                loss.add(if happened { points } else { 0.0 }, stake);
+        let mut losses = Losses::default();
+        for (reviewed, ply) in
+            moves.iter().zip(played.given..).filter(|(own, _)| own.mover() == side)
+        {
+            self.add_notes(record, ply, reviewed);
+            let choice = (reviewed.position().key(), reviewed.played().first_move());
+            if reviewed.position().move_count() > 1 && self.counted.insert(choice) {
+                losses.add_move(reviewed);
             }
         }
+        self.losses = self.losses.plus(&losses);
+        losses
     }
 
     fn add_notes(&mut self, record: &Record, ply: usize, reviewed: &ReviewedMove) {

@@ -9,6 +9,8 @@ use crate::json;
 pub(crate) struct DiagnosisJson<'a> {
     player: &'a str,
     games: usize,
+    distinct_games: usize,
+    too_few_games: bool,
     findings: &'a [Finding],
     positions: Vec<PositionJson>,
 }
@@ -25,7 +27,8 @@ struct PositionJson {
 }
 
 impl<'a> DiagnosisJson<'a> {
-    pub fn new(Diagnosis { games, findings, positions, .. }: &'a Diagnosis) -> Self {
+    pub fn new(diagnosis: &'a Diagnosis) -> Self {
+        let Diagnosis { games, findings, positions, .. } = diagnosis;
         let position = |CostlyPosition { game, ply, reviewed, .. }: &CostlyPosition| PositionJson {
             game: games.games[*game].number,
             ply: *ply,
@@ -36,6 +39,13 @@ impl<'a> DiagnosisJson<'a> {
             refutation: json::names(&reviewed.played().pv()[1..]),
         };
         let positions = positions.iter().map(position).collect();
-        Self { player: &games.player, games: games.games.len(), findings, positions }
+        Self {
+            player: &games.player,
+            games: games.games.len(),
+            distinct_games: diagnosis.distinct_games,
+            too_few_games: diagnosis.has_too_few_games,
+            findings,
+            positions,
+        }
     }
 }

@@ -4,26 +4,25 @@ mod costliest;
 mod figures;
 mod findings;
 mod json;
+mod losses;
 mod selection;
 mod topic;
 
-use std::sync::{
-    Mutex, PoisonError,
-    atomic::{AtomicBool, Ordering::Relaxed},
+use std::{
+    collections::{HashMap, HashSet},
+    sync::{
+        Mutex, PoisonError,
+        atomic::{AtomicBool, Ordering::Relaxed},
+    },
 };
 
 pub(crate) use self::{
-    costliest::CostlyPosition,
-    figures::{Figures, Loss},
-    findings::Finding,
-    json::DiagnosisJson,
-    selection::PlayersGames,
-    topic::Topic,
+    costliest::CostlyPosition, figures::Figures, findings::Finding, json::DiagnosisJson,
+    losses::Losses, selection::PlayersGames, topic::Topic,
 };
 use crate::{
     arena::running::suite::Suite,
     engine::{Engine, EngineError},
-    game::{Position, Square},
     platform::ThreadPool,
     review::ReviewedMove,
     search::Limits,
@@ -31,6 +30,10 @@ use crate::{
 
 pub(crate) struct Diagnosis {
     pub games: PlayersGames,
+    /// Those in which the player did not make the same moves, against the same replies, as before.
+    pub distinct_games: usize,
+    /// Whether even a gross weakness might not have stood out.
+    pub has_too_few_games: bool,
     pub own: Figures,
     pub opponents: Figures,
     /// The worst first.
@@ -40,15 +43,43 @@ pub(crate) struct Diagnosis {
 }
 
 impl Diagnosis {
+    /// `reviews` has each game's moves after its given opening.
+    fn new(
+        games: PlayersGames,
+        reviews: &[&[ReviewedMove]],
+        positions: Vec<CostlyPosition>,
+    ) -> Self {
+        let mut own = Figures::default();
+        let mut opponents = Figures::default();
+        let mut seen = HashSet::new();
+        let mut by_game = Vec::new();
+        for (played, moves) in games.games.iter().zip(reviews) {
+            let losses =
+                [own.add(played, moves, played.side), opponents.add(played, moves, !played.side)];
+            if seen.insert((played.record.game(), played.side)) {
+                by_game.push(losses);
+            }
+        }
+        let evidence = findings::Evidence::new(&by_game);
+        let forfeits =
+            own.forfeits.iter().map(|(&reason, &all)| findings::of_forfeits(reason, all));
+        let mut findings: Vec<Finding> = evidence.findings().chain(forfeits).collect();
+        findings.sort_by(|a, b| b.points_lost.total_cmp(&a.points_lost));
+        let has_too_few_games = evidence.is_too_little();
+        Self {
+            games,
+            distinct_games: by_game.len(),
+            has_too_few_games,
+            own,
+            opponents,
+            findings,
+            positions,
+        }
+    }
+
     pub fn suite(&self) -> Suite {
         Suite(self.positions.iter().map(|costly| costly.puzzle(&self.games)).collect())
     }
-}
-
-struct WeighedMove {
-    reviewed: ReviewedMove,
-    /// The points that a random move would give up in its position.
-    stake: f64,
 }
 
 /// Engines that each review one game at a time, on a thread each.
@@ -92,40 +123,29 @@ impl<'a> Reviewers<'a> {
         results.into_iter().flatten().collect()
     }
 
-    fn weigh(
-        &self,
-        engine: &mut Engine,
-        position: Position,
-        square: Square,
-    ) -> Result<WeighedMove, EngineError> {
-        let reviewed = engine.review_move(position, square, &self.limits, self.stop)?;
-        let all = engine.find_lines(&position, &self.limits, usize::MAX, self.stop, &mut |_| {})?;
-        let losses = ReviewedMove::all(&position, all.lines()).map(|own| own.loss() / 100.0);
-        Ok(WeighedMove { reviewed, stake: losses.sum::<f64>() / all.lines().len() as f64 })
-    }
-
     /// Reviews all the games, and calls `progress` after each. `None` if stopped.
     pub fn diagnose(
         &self,
         games: PlayersGames,
         progress: &(dyn Fn() + Sync),
     ) -> Result<Option<Diagnosis>, EngineError> {
-        let reviews = self.map(&games.games, |engine, played| {
-            let turns = played.record.game().turns().skip(played.given);
-            let moves = turns.map(|(position, square)| self.weigh(engine, position, square));
-            let moves = moves.collect::<Result<Vec<_>, _>>();
+        let keys: Vec<_> = games.games.iter().map(|own| (own.record.game(), own.given)).collect();
+        let mut seen = HashSet::new();
+        let (distinct, repeats): (Vec<_>, Vec<_>) = keys.iter().partition(|&key| seen.insert(key));
+        repeats.iter().for_each(|_| progress());
+        let reviewed = self.map(&distinct, |engine, &&(game, given)| {
+            let review =
+                |(position, square)| engine.review_move(position, square, &self.limits, self.stop);
+            let moves: Result<Vec<_>, _> = game.turns().skip(given).map(review).collect();
             progress();
             moves
         })?;
-        let mut own = Figures::default();
-        let mut opponents = Figures::default();
-        for (played, moves) in games.games.iter().zip(&reviews) {
-            own.add(played, moves, played.side);
-            opponents.add(played, moves, !played.side);
+        if self.stop.load(Relaxed) {
+            return Ok(None);
         }
+        let by_key: HashMap<_, _> = distinct.into_iter().zip(&reviewed).collect();
+        let reviews: Vec<&[ReviewedMove]> = keys.iter().map(|key| &by_key[key][..]).collect();
         let positions = costliest::find(self, &games, &reviews)?;
-        let findings = findings::of(&own, &opponents);
-        let diagnosis = Diagnosis { games, own, opponents, findings, positions };
-        Ok((!self.stop.load(Relaxed)).then_some(diagnosis))
+        Ok((!self.stop.load(Relaxed)).then(|| Diagnosis::new(games, &reviews, positions)))
     }
 }
