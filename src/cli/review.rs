@@ -69,7 +69,9 @@ impl Args {
             let view = ReviewView { review, record, notation: self.input.dialect().notation };
             // A page that cannot be written is no reason to lose the text.
             let written = page.write(|| render::page::of_review(&view));
-            terminal::print(self.json, &ReviewJson::new(review, record.reason), || view.text())?;
+            terminal::print(self.json, &ReviewJson::new(review, record.reason.name()), || {
+                view.text()
+            })?;
             Ok(written?)
         });
         let written = if pgn.is_empty() { Ok(()) } else { pgn_file.write(|| pgn) };

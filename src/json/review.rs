@@ -5,7 +5,6 @@ use serde::Serialize;
 use super::{LineJson, Subject};
 use crate::{
     game::{Mark, Outcome},
-    records::Reason,
     review::{Review, ReviewedMove},
 };
 
@@ -14,7 +13,7 @@ pub(crate) struct ReviewJson {
     #[serde(flatten)]
     subject: Subject,
     /// Why it has that result.
-    reason: Reason,
+    reason: &'static str,
     moves: Vec<ReviewedMoveJson>,
     accuracy: Accuracy,
     deciding_move: Option<usize>,
@@ -27,7 +26,7 @@ struct Accuracy {
 }
 
 impl ReviewJson {
-    pub fn new(review: &Review, reason: Reason) -> Self {
+    pub fn new(review: &Review, reason: &'static str) -> Self {
         Self {
             reason,
             subject: Subject {
