@@ -1,20 +1,12 @@
-//! Positions and stored games as the numbers that a learning program takes.
+//! Positions as the numbers that a learning program takes.
 
-use std::{
-    io,
-    path::Path,
-    sync::{LazyLock, atomic::AtomicBool},
-};
+use std::sync::{LazyLock, atomic::AtomicBool};
 
-use super::text::dialect;
 use crate::{
     engine::{Engine, EngineError},
-    eval::Network,
-    files::{FileError, GameFile, whole},
-    game::{Bitboard, Game, Outcome, Position, Rules, Square, grid},
+    game::{Bitboard, Outcome, Position, Square, grid},
     platform,
     search::{Limits, Score},
-    train::games,
 };
 
 /// What level 10 searches, as in the manual's table of levels.
@@ -86,69 +78,4 @@ pub fn evaluate(engine: &mut Engine, positions: &[Position]) -> Result<Vec<i32>,
         Some(Outcome::Win(_)) => Score::Loss(0).centipawns(),
     };
     Ok(positions.iter().map(score).collect())
-}
-
-/// One move of a stored game.
-#[derive(Clone, Copy, Debug)]
-pub struct Turn {
-    /// The position that it was played in.
-    pub position: Position,
-    /// The move.
-    pub square: Square,
-    /// What its player made of the position, in centipawns.
-    pub score: Option<i32>,
-    /// How the game ended, if it did.
-    pub outcome: Option<Outcome>,
-}
-
-fn turns(game: &Game, scores: &[Option<i32>], outcome: Option<Outcome>) -> Vec<Turn> {
-    let turn = |(ply, (position, square))| Turn {
-        position,
-        square,
-        score: scores.get(ply).copied().flatten(),
-        outcome,
-    };
-    game.turns().enumerate().map(turn).collect()
-}
-
-/// Shows `visit` each game of a training file, or of any file that `review` reads, for as long as
-/// it answers true. A fault in what the file holds is `InvalidData`.
-pub fn read_turns(
-    path: &Path,
-    rules: Option<Rules>,
-    notation: &str,
-    mut visit: impl FnMut(Vec<Turn>) -> bool,
-) -> io::Result<()> {
-    let dialect = dialect(rules, notation).map_err(|error| invalid(&*error))?;
-    if games::is_training_file(path) {
-        let read = games::for_each_while(path, |labelled| {
-            let scores: Vec<_> =
-                labelled.labels.iter().map(|label| Some(label.score.centipawns())).collect();
-            visit(turns(&labelled.game, &scores, labelled.game.position().outcome()))
-        });
-        return read.map_err(to_io);
-    }
-    for record in GameFile::of_games(path, dialect).map_err(to_io)? {
-        let record = record.map_err(to_io)?;
-        if !visit(turns(record.game(), &record.scores, record.result)) {
-            break;
-        }
-    }
-    Ok(())
-}
-
-/// Reads a file that `ninefold train` wrote. A fault in what it holds is `InvalidData`.
-pub fn read_network(path: &Path) -> io::Result<Network> {
-    whole::read_network(path).map_err(to_io)
-}
-
-fn invalid(error: &dyn std::error::Error) -> io::Error {
-    io::Error::new(io::ErrorKind::InvalidData, error.to_string())
-}
-
-fn to_io(error: FileError) -> io::Error {
-    match error.cause.downcast_ref::<io::Error>() {
-        Some(cause) => io::Error::new(cause.kind(), error.to_string()),
-        None => invalid(&error),
-    }
 }

@@ -3,14 +3,17 @@
 
 #[cfg(feature = "cli")]
 mod learning;
+#[cfg(feature = "cli")]
+mod stored;
 mod text;
 
 #[cfg(feature = "cli")]
-pub use learning::{
-    PLANES, Turn, evaluate, fresh_seed, planes, random_move, read_network, read_turns, reply,
-};
+pub use learning::{PLANES, evaluate, fresh_seed, planes, random_move, reply};
+#[cfg(feature = "cli")]
+pub use stored::{StoredGames, Turn, read_network};
 pub use text::{
-    diagram, judgement_name, move_text, picture, position_text, read_game, read_move, value_name,
+    diagram, judgement_name, move_text, picture, position_text, read_move, read_record,
+    reason_name, value_name,
 };
 
 #[cfg(feature = "cli")]

@@ -5,7 +5,7 @@ use std::error::Error;
 use serde::{Deserialize, de::value};
 
 use crate::{
-    game::{Game, Position, Rules, Square},
+    game::{Position, Rules, Square},
     notation::{self, Dialect, Form, Notation},
     records::Record,
     render::svg,
@@ -25,8 +25,8 @@ pub(super) fn dialect(rules: Option<Rules>, notation: &str) -> Result<Dialect> {
 }
 
 /// Reads what the command line would. Without `rules`, the text decides.
-pub fn read_game(text: &str, rules: Option<Rules>, notation: &str) -> Result<Game> {
-    Ok(Record::read(text, dialect(rules, notation)?)?.game().clone())
+pub fn read_record(text: &str, rules: Option<Rules>, notation: &str) -> Result<Record> {
+    Ok(Record::read(text, dialect(rules, notation)?)?)
 }
 
 /// Reads one legal move, as a person would type it.
@@ -57,6 +57,11 @@ pub fn picture(position: &Position) -> String {
 /// The word for a judgement, as in JSON.
 pub const fn judgement_name(judgement: Judgement) -> &'static str {
     judgement.name()
+}
+
+/// The word for why a game ended, as in JSON.
+pub const fn reason_name(record: &Record) -> &'static str {
+    record.reason.name()
 }
 
 /// The word for a value, as in JSON.

@@ -48,7 +48,7 @@ impl Record {
     }
 
     /// The position that it is about: the one that its link points at, or else the last.
-    pub(crate) fn position(&self) -> Position {
+    pub fn position(&self) -> Position {
         self.tree.position(self.focus.unwrap_or(self.tree.end()))
     }
 

@@ -209,11 +209,14 @@ impl Engine {
         notation: &str,
         effort: Effort,
     ) -> PyResult<ReviewParts> {
-        let game = host::read_game(&game_text(game)?, read_rules(rules)?, notation)
+        let record = host::read_record(&game_text(game)?, read_rules(rules)?, notation)
             .map_err(value_error)?;
         let limits = limits(effort)?;
-        let review =
-            self.run(py, false, |engine, stop| engine.review_with(&game, &limits, stop, |_| {}))?;
+        let review = self
+            .run(py, false, |engine, stop| {
+                engine.review_with(record.game(), &limits, stop, |_| {})
+            })?
+            .with_result(record.result());
         let moves = review.moves().iter().map(|own| {
             let judgement = host::judgement_name(own.judgement());
             (

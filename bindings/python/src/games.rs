@@ -1,10 +1,10 @@
 //! Stored games as arrays. `_games.py` gives them names.
 
-use std::{io, path::PathBuf, sync::atomic::Ordering::Relaxed};
+use std::{ffi::CString, io, path::PathBuf, sync::atomic::Ordering::Relaxed};
 
-use ninefold::host::{self, Turn};
+use ninefold::host::{StoredGames, Turn};
 use numpy::PyArray1;
-use pyo3::{IntoPyObjectExt, prelude::*};
+use pyo3::{IntoPyObjectExt, exceptions::PyUserWarning, prelude::*};
 
 use crate::{
     arrays,
@@ -16,7 +16,21 @@ use crate::{
 /// With their observations, these take about 6 GB.
 const MAX_POSITIONS: usize = 10_000_000;
 
-/// The positions, observations, moves, scores, results and game numbers of `count` games.
+/// A fault in what a file holds is a `ValueError`.
+pub fn file_error(error: io::Error) -> PyErr {
+    match error.kind() {
+        io::ErrorKind::InvalidData => value_error(error),
+        _ => error.into(),
+    }
+}
+
+/// Passes on what a reader had to assume.
+pub fn warn(py: Python<'_>, notes: Vec<String>) -> PyResult<()> {
+    let category = py.get_type::<PyUserWarning>();
+    notes.into_iter().try_for_each(|note| PyErr::warn(py, &category, &CString::new(note)?, 1))
+}
+
+/// The positions, observations, moves, scores, results, game numbers and random moves of `count` games.
 #[pyfunction]
 pub fn read_games<'py>(
     py: Python<'py>,
@@ -26,13 +40,13 @@ pub fn read_games<'py>(
     rules: Option<&str>,
     notation: &str,
 ) -> PyResult<Bound<'py, PyAny>> {
-    let rules = read_rules(rules)?;
+    let file = StoredGames { path: &path, rules: read_rules(rules)?, notation };
     let wanted = start..start.saturating_add(count.unwrap_or(usize::MAX));
     let mut turns: Vec<Turn> = Vec::new();
     let mut games: Vec<i64> = Vec::new();
-    interruptibly(py, |stop| {
+    let notes = interruptibly(py, |stop| {
         let mut number = 0;
-        let read = host::read_turns(&path, rules, notation, |game| {
+        let read = file.turns(|game| {
             if wanted.contains(&number) {
                 turns.extend(game);
                 games.resize(turns.len(), number as i64);
@@ -40,11 +54,9 @@ pub fn read_games<'py>(
             number += 1;
             number < wanted.end && turns.len() <= MAX_POSITIONS && !stop.load(Relaxed)
         });
-        read.map_err(|error| match error.kind() {
-            io::ErrorKind::InvalidData => value_error(error),
-            _ => error.into(),
-        })
+        read.map_err(file_error)
     })?;
+    warn(py, notes)?;
     if turns.len() > MAX_POSITIONS {
         let advice = "read a part at a time, with start= and count=";
         return Err(value_error(format!(
@@ -65,6 +77,7 @@ pub fn read_games<'py>(
         PyArray1::from_iter(py, turns.iter().map(score)),
         PyArray1::from_iter(py, turns.iter().map(result)),
         PyArray1::from_vec(py, games),
+        PyArray1::from_iter(py, turns.iter().map(|turn| turn.is_random)),
     );
     parts.into_bound_py_any(py)
 }

@@ -8,6 +8,7 @@ mod games;
 mod interrupt;
 mod position;
 mod process;
+mod record;
 mod settings;
 
 use std::{ffi::OsString, fmt::Display};
@@ -30,7 +31,12 @@ mod _core {
 
     #[pymodule_export]
     use super::{
-        batch::Batch, bot::Bot, engine::Engine, games::read_games, position::Position,
+        batch::Batch,
+        bot::Bot,
+        engine::Engine,
+        games::read_games,
+        position::Position,
+        record::{Record, read_pgn},
         run_command_line,
     };
 

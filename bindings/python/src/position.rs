@@ -9,7 +9,7 @@ use pyo3::{
     types::{PyBool, PyList, PyString, PyType},
 };
 
-use crate::{arrays, value_error};
+use crate::{arrays, record::Record, value_error};
 
 /// Each square's name by its index. They are made once, so that a list of moves makes no strings.
 pub fn names(py: Python<'_>) -> &[Py<PyString>] {
@@ -27,10 +27,21 @@ pub fn square_at(index: i64) -> Result<Square, String> {
     square.ok_or_else(|| format!("a square's index is from 0 to 80, not {index}"))
 }
 
+/// "x", "o" or "draw".
+pub fn result_name(py: Python<'_>, outcome: Outcome) -> &Bound<'_, PyString> {
+    match outcome {
+        Outcome::Win(mark) => letter(py, mark),
+        Outcome::Draw => intern!(py, "draw"),
+    }
+}
+
 /// A game that is given as text, or as a list of moves.
 pub fn game_text(game: &Bound<'_, PyAny>) -> PyResult<String> {
     if game.is_instance_of::<PyString>() {
         return game.extract();
+    }
+    if let Ok(record) = game.cast::<Record>() {
+        return Ok(record.get().pgn());
     }
     let kind = game.get_type().name()?;
     let refuse = |_| {
@@ -110,8 +121,8 @@ impl Position {
     #[pyo3(signature = (text=None, rules=None, notation="names"))]
     fn new(text: Option<&Bound<'_, PyAny>>, rules: Option<&str>, notation: &str) -> PyResult<Self> {
         let text = text.map(game_text).transpose()?.unwrap_or_default();
-        let game = host::read_game(&text, read_rules(rules)?, notation).map_err(value_error)?;
-        Ok(Self(*game.position()))
+        let record = host::read_record(&text, read_rules(rules)?, notation).map_err(value_error)?;
+        Ok(Self(record.position()))
     }
 
     /// The legal moves, board by board. There are none once the game is over.
@@ -136,10 +147,7 @@ impl Position {
     /// None while the game goes on, and then "x", "o" or "draw".
     #[getter]
     fn result<'py>(&self, py: Python<'py>) -> Option<&'py Bound<'py, PyString>> {
-        self.0.outcome().map(|outcome| match outcome {
-            Outcome::Win(mark) => letter(py, mark),
-            Outcome::Draw => intern!(py, "draw"),
-        })
+        self.0.outcome().map(|outcome| result_name(py, outcome))
     }
 
     /// "x" or "o".

@@ -9,7 +9,7 @@ True
 """
 
 from ._bots import Rating, rate, serve
-from ._core import SQUARES, Batch, Position
+from ._core import SQUARES, Batch, Position, Record, read_pgn
 from ._core import VERSION as __version__
 from ._engine import Engine
 from ._games import Games, read_games
@@ -23,6 +23,7 @@ __all__ = [
     "Line",
     "Position",
     "Rating",
+    "Record",
     "Report",
     "Review",
     "ReviewedMove",
@@ -30,5 +31,6 @@ __all__ = [
     "__version__",
     "rate",
     "read_games",
+    "read_pgn",
     "serve",
 ]

@@ -149,7 +149,7 @@ class Engine:
 
     def review(
         self,
-        game: str | Iterable[str],
+        game: str | Iterable[str] | _core.Record,
         *,
         rules: str | None = None,
         notation: str = "names",
@@ -157,7 +157,7 @@ class Engine:
         nodes: int | None = None,
         depth: int | None = None,
     ) -> Review:
-        """Judges each move of a game: a list of moves, or any text that `Position` reads.
+        """Judges each move of a game: a `Record`, a list of moves, or any text of `Position`.
 
         The limits are for each search, and a move takes two to six. With none, each has 200,000
         nodes.

@@ -17,20 +17,27 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Games:
-    """A row for each move of some games. Scores and results are for the player who moved."""
+    """A row for each move of some games. Scores and results are for the player who moved.
+
+    Attributes:
+        positions: The position before the move. Each has its rules, which one file may mix.
+        observations: The same positions, as in `Batch.observations`.
+        moves: The index in `SQUARES` of the square that was played.
+        scores: Its player's score of the position in centipawns: beyond 4000 for a proof, and NaN
+            if there is none.
+        results: How the game ended: 1, 0 or -1, and NaN if it did not.
+        games: The game's place in the file, from 0.
+        is_random: Whether chance or a given opening made the move, and not its player. Such a move
+            is nothing to imitate, and says nothing of the score beside it.
+    """
 
     positions: list[Position]
-    """The position before the move. Each has its rules, which one training file may mix."""
     observations: NDArray[np.int8]
-    """The same positions, as in `Batch.observations`."""
     moves: NDArray[np.int64]
-    """The index of the square that was played."""
     scores: NDArray[np.float32]
-    """Its player's score in centipawns: beyond 4000 for a proof, and NaN if there is none."""
     results: NDArray[np.float32]
-    """How the game ended: 1, 0 or -1, and NaN if it did not."""
     games: NDArray[np.int64]
-    """The game's place in the file, from 0."""
+    is_random: NDArray[np.bool_]
 
     def __len__(self) -> int:
         return len(self.positions)
@@ -47,10 +54,10 @@ def read_games(
     rules: str | None = None,
     notation: str = "names",
 ) -> Games:
-    """Reads a file of `selfplay` or of `match`, or PGN: `count` games, after the first `start`.
+    """Reads a file of `selfplay`, or any that `read_pgn` does: `count` games, after `start`.
 
-    One call reads up to 10 million positions, at about 600 bytes each. `rules` and `notation` are
-    for a text file, as in `Position`.
+    `help(ninefold.Games)` says what each array means. One call reads up to 10 million positions, at
+    about 600 bytes each. `rules` and `notation` are for a text file, as in `Position`.
     """
     count = None if count is None else whole("count", count)
     return Games(*_core.read_games(path, whole("start", start), count, rules, notation))
