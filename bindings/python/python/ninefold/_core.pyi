@@ -13,6 +13,8 @@ __all__ = [
     "Engine",
     "read_games",
     "Position",
+    "Record",
+    "read_pgn",
     "run_command_line",
     "VERSION",
     "SQUARES",
