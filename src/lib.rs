@@ -38,7 +38,7 @@ mod game;
 #[cfg(feature = "page")]
 #[doc(hidden)]
 pub mod host;
-#[cfg(feature = "page")]
+#[cfg(feature = "cli")]
 mod json;
 #[cfg(feature = "cli")]
 mod learn;
@@ -55,6 +55,7 @@ mod records;
 mod render;
 mod review;
 mod search;
+#[cfg(feature = "cli")]
 mod series;
 #[cfg(feature = "cli")]
 mod shard;

@@ -6,6 +6,7 @@ mod error;
 mod orbits;
 mod run;
 mod solve;
+#[cfg(feature = "page")]
 mod variety;
 
 use std::{fmt, sync::Arc, time::Duration};
@@ -31,8 +32,10 @@ pub enum Search {
 }
 
 impl Search {
+    #[cfg(feature = "cli")]
     pub(crate) const ALL: [Self; 2] = [Self::AlphaBeta, Self::Mcts];
 
+    #[cfg(feature = "cli")]
     pub(crate) const fn name(self) -> &'static str {
         match self {
             Self::AlphaBeta => "alphabeta",
@@ -40,6 +43,7 @@ impl Search {
         }
     }
 
+    #[cfg(feature = "cli")]
     pub(crate) fn named(name: &str) -> Option<Self> {
         Self::ALL.into_iter().find(|search| search.name().eq_ignore_ascii_case(name))
     }

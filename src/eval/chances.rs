@@ -96,6 +96,7 @@ impl WdlModel {
     pub const STAGES: usize = 10;
     /// The open squares from one stage to the next.
     pub const SPACING: u8 = 9;
+    #[cfg(feature = "cli")]
     pub const UNTRAINED: Self =
         Self([Logistic { margin: 0.5, slope: 1.0, optimism: 0.0 }; Self::STAGES]);
 

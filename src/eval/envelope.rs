@@ -38,6 +38,7 @@ pub enum FormatError {
 
 impl Envelope {
     /// The bytes that an envelope adds to its body.
+    #[cfg(feature = "cli")]
     pub const OVERHEAD: usize = 20;
 
     /// Checks the name and the version, and leaves the body to be read.

@@ -6,6 +6,7 @@ use super::{
     envelope::{Body, FormatError},
     pattern::{DESTINATIONS, FEATURES},
 };
+#[cfg(feature = "cli")]
 use crate::game::Rules;
 
 /// The width of one player's view. Its two halves are multiplied together.
@@ -14,6 +15,7 @@ pub(crate) const LANES: usize = 128;
 pub(crate) const HIDDEN: [usize; 2] = [16, 32];
 
 /// The runs of rows: one for each board, and then one for each place in which a move can be owed.
+#[cfg(feature = "cli")]
 pub(crate) const RUNS: usize = 9 + DESTINATIONS;
 
 /// One, in a row or an accumulator.
@@ -25,9 +27,11 @@ pub(super) const HIDDEN_ONE: i32 = 127 * FIRST_ONE;
 /// One, in a weight of a head's later layers, as a power of two.
 pub(super) const LATER_SHIFT: i32 = 9;
 /// Hidden values are clipped here, where 16 bits end.
+#[cfg(feature = "cli")]
 pub(crate) const HIDDEN_MAX: f32 = i16::MAX as f32 / HIDDEN_ONE as f32;
 
 /// The rule sets that have a head, in the order of [`Layout::heads`].
+#[cfg(feature = "cli")]
 pub(crate) const RULE_SETS: [Rules; 2] = [Rules::Standard, Rules::Codingame];
 
 /// The widths that may differ from network to network. They cost nothing during a search.
@@ -53,6 +57,7 @@ impl Shape {
     }
 
     /// Whether no part of `other` is wider.
+    #[cfg(feature = "cli")]
     pub const fn holds(self, other: Self) -> bool {
         self.encoder >= other.encoder && self.embedding >= other.embedding
     }
@@ -95,6 +100,7 @@ impl Tensor {
         &all[self.range()]
     }
 
+    #[cfg(feature = "cli")]
     pub fn of_mut<T>(self, all: &mut [T]) -> &mut [T] {
         &mut all[self.range()]
     }
@@ -185,6 +191,7 @@ impl Layout {
     }
 
     /// As [`Self::tensors`], but with one for each board and one for each destination.
+    #[cfg(feature = "cli")]
     pub fn blocks(&self) -> impl Iterator<Item = Tensor> {
         self.tensors().flat_map(|tensor| {
             let has_blocks = [self.boards.start, self.forced.start].contains(&tensor.start);

@@ -8,6 +8,7 @@ use fearless_simd::{Level, Simd, dispatch, f32x16, prelude::*};
 use super::layout::Layer;
 
 /// Whether a multiplication and an addition may round once, where the CPU can do that.
+#[cfg(feature = "cli")]
 pub(crate) const FUSED: bool = true;
 /// Every machine gives the same bits.
 pub(crate) const EXACT: bool = false;
@@ -20,11 +21,13 @@ pub(crate) fn add_product<const FUSE: bool>(a: &[f32], b: &[f32], cols: usize, o
 }
 
 /// `out += transpose(a) * b`, as in the gradient of a layer's weights.
+#[cfg(feature = "cli")]
 pub(crate) fn add_transposed_product(a: &[f32], b: &[f32], cols: usize, out: &mut [f32]) {
     dispatch!(Level::new(), simd => product::<_, FUSED, true>(simd, a, b, cols, out));
 }
 
 /// Writes the transpose of `matrix`, which is `cols` wide, to `out`.
+#[cfg(feature = "cli")]
 pub(crate) fn transpose(matrix: &[f32], cols: usize, out: &mut [f32]) {
     for (col, column) in out.chunks_exact_mut(matrix.len() / cols).enumerate() {
         column

@@ -13,7 +13,9 @@ pub(crate) mod pattern;
 mod rows;
 
 pub use chances::Wdl;
-pub(crate) use chances::{Logistic, SCALE, WdlModel, centipawns, expected_points, odds, sigmoid};
+#[cfg(feature = "cli")]
+pub(crate) use chances::sigmoid;
+pub(crate) use chances::{Logistic, SCALE, WdlModel, centipawns, expected_points, odds};
 pub use envelope::FormatError;
 pub(crate) use evaluator::{Evaluator, EvaluatorError, kernel_name};
 pub(crate) use kernel::Accumulator;

@@ -31,6 +31,7 @@ pub struct Network {
 
 impl Network {
     /// No file of a shape that can be run is larger.
+    #[cfg(feature = "cli")]
     pub(crate) const MAX_BYTES: u64 = 4 << 20;
 
     /// The network that is built into the program.

@@ -2,7 +2,9 @@
 
 use std::sync::LazyLock;
 
-use crate::game::{Board, Mark, Position, Symmetry, grid};
+#[cfg(feature = "cli")]
+use crate::game::Symmetry;
+use crate::game::{Board, Mark, Position, grid};
 
 /// The ways to fill a board so that it is still open, with the empty board twice: as 0 and 1.
 const OPEN: usize = 11_094;
@@ -63,6 +65,7 @@ impl Patterns {
         self.of_cells(position.cells(viewer, board), position.cells(!viewer, board))
     }
 
+    #[cfg(feature = "cli")]
     pub fn transformed(&self, pattern: u16, symmetry: Symmetry) -> u16 {
         let image =
             |&(own, other): &(u16, u16)| self.of_cells(symmetry.mask(own), symmetry.mask(other));

@@ -9,6 +9,7 @@ mod key;
 mod mark;
 mod moves;
 mod perft;
+#[cfg(feature = "cli")]
 mod phase;
 mod playout;
 mod position;
@@ -23,7 +24,9 @@ pub use history::Game;
 pub use illegal::{IllegalMove, IllegalMoveKind};
 pub use mark::Mark;
 pub(crate) use moves::Obvious;
+#[cfg(feature = "cli")]
 pub(crate) use perft::Division;
+#[cfg(feature = "cli")]
 pub(crate) use phase::Phase;
 pub use position::Position;
 pub use rules::{Outcome, Rules};

@@ -1,22 +1,27 @@
 //! Counting move paths, to check and to time the move generator.
 
+#[cfg(feature = "cli")]
 use std::{
     fmt,
     sync::atomic::{AtomicBool, Ordering::Relaxed},
 };
 
-use super::{Board, Position, Square, grid};
-use crate::platform::ThreadPool;
+use super::{Board, Position, grid};
+#[cfg(feature = "cli")]
+use crate::{game::Square, platform::ThreadPool};
 
 /// A count this shallow is over too soon to need stopping.
+#[cfg(feature = "cli")]
 const QUICK_DEPTH: u32 = 5;
 
 /// A count of paths, divided by their first moves.
+#[cfg(feature = "cli")]
 pub(crate) struct Division {
     pub moves: Vec<(Square, u64)>,
     pub total: u64,
 }
 
+#[cfg(feature = "cli")]
 impl fmt::Display for Division {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.moves.iter().try_for_each(|(square, paths)| writeln!(f, "{square}: {paths}"))?;
@@ -40,6 +45,7 @@ impl Position {
     }
 
     /// The paths that begin with each legal move, in the order of the squares. `None` if stopped.
+    #[cfg(feature = "cli")]
     pub(crate) fn divide(
         &self,
         depth: u32,
@@ -55,6 +61,7 @@ impl Position {
         Some(Division { moves, total })
     }
 
+    #[cfg(feature = "cli")]
     fn perft_unless(&self, stop: &AtomicBool, depth: u32) -> Option<u64> {
         match depth {
             ..=QUICK_DEPTH => Some(self.perft(depth)),

@@ -69,6 +69,7 @@ impl Outcome {
     pub(crate) const ALL: [Self; 3] = [Self::Win(Mark::X), Self::Win(Mark::O), Self::Draw];
 
     /// The word for this outcome in JSON.
+    #[cfg(feature = "page")]
     pub(crate) const fn name(self) -> &'static str {
         match self {
             Self::Win(Mark::X) => "x",

@@ -1,6 +1,8 @@
 //! The eight ways to turn and mirror the board.
 
-use super::{Bitboard, Board, ByMark, Mark, Position, Rules, Setup, Square, grid};
+#[cfg(feature = "cli")]
+use super::grid;
+use super::{Bitboard, Board, ByMark, Mark, Position, Rules, Setup, Square};
 
 /// A rotation or reflection. Each one maps games to games with the same result.
 ///
@@ -37,6 +39,7 @@ impl Symmetry {
     }
 
     /// Where the cells of a 9-bit mask go.
+    #[cfg(feature = "cli")]
     pub(crate) fn mask(self, mask: u16) -> u16 {
         grid::cells(mask).fold(0, |image, cell| image | 1 << self.cell(cell))
     }

@@ -5,6 +5,7 @@ use crate::game::{Board, Mark, Outcome, Position, Rules, Square};
 
 /// What a piece of a diagram is, for a host that colours it.
 #[derive(Clone, Copy)]
+#[cfg_attr(not(feature = "cli"), expect(dead_code))]
 pub(crate) enum Ink {
     /// Frames, and whatever no longer matters.
     Faint,

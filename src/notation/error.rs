@@ -61,6 +61,7 @@ impl ParseError {
     }
 
     /// The player whose move could not be read or played, if a move was at fault.
+    #[cfg(feature = "cli")]
     pub(crate) fn culprit(&self) -> Option<Mark> {
         self.culprit.map(|(_, mover)| mover)
     }
@@ -87,6 +88,7 @@ impl From<Problem> for ParseError {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[cfg_attr(not(feature = "page"), expect(dead_code))]
 pub(crate) enum Problem {
     #[error("{0} is not a square: they run from a1 to i9")]
     NotASquare(String),

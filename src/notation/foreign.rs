@@ -4,7 +4,9 @@
 //! the forced board instead of the last move.
 
 use super::{ParseError, Problem};
-use crate::game::{Bitboard, Board, ByMark, Mark, Outcome, Position, Rules, Setup, Square, grid};
+use crate::game::{Bitboard, Board, ByMark, Mark, Position, Rules, Setup, Square};
+#[cfg(feature = "page")]
+use crate::game::{Outcome, grid};
 
 /// The letters for empty or open, X, O, and drawn.
 type Alphabet = [u8; 4];
@@ -26,6 +28,7 @@ fn code(mark: Option<Mark>) -> usize {
     mark.map_or(0, |mark| mark.index() + 1)
 }
 
+#[cfg(feature = "page")]
 fn cell_letters(position: &Position, alphabet: Alphabet) -> Vec<u8> {
     squares().map(|square| alphabet[code(position.mark_at(square))]).collect()
 }
@@ -116,6 +119,7 @@ pub(super) fn read_actions(word: &str) -> Option<Vec<(Mark, Square)>> {
 }
 
 /// The 93 digits of an Ultimate position. The last is the result under standard rules.
+#[cfg(feature = "page")]
 pub(crate) fn utttai(position: &Position) -> String {
     let result = match position.outcome() {
         None => 0,
@@ -175,6 +179,7 @@ pub(super) fn read_ultimattt(text: &str, rules: Option<Rules>) -> Result<Positio
 }
 
 /// An Ultimate position as ultimattt writes it.
+#[cfg(feature = "page")]
 pub(crate) fn ultimattt(position: &Position) -> String {
     let mut boards = board_letters(position, ULTIMATTT);
     if let Some(place) = named_board(position) {

@@ -43,6 +43,7 @@ impl Lexer {
     }
 
     /// Whether something has begun that a later line must end.
+    #[cfg(feature = "page")]
     pub const fn is_open(&self) -> bool {
         self.comment.is_some() || self.variations > 0 || !matches!(self.tag, PartTag::None)
     }

@@ -3,10 +3,12 @@
 //! There are two ways in. `strict.rs` takes exactly what Ninefold writes. For what people paste,
 //! `lexer.rs` makes tokens, and `start.rs` and `moves.rs` work out which form those have.
 
+#[cfg(feature = "page")]
 pub(crate) mod diagram;
 mod error;
 mod fen;
 pub(crate) mod foreign;
+#[cfg(feature = "page")]
 mod form;
 pub(crate) mod lexer;
 pub(crate) mod moves;
@@ -17,12 +19,17 @@ pub(crate) mod token;
 
 pub use error::{ParseError, ParseErrorKind};
 pub(crate) use error::{Problem, excerpt, printable};
+#[cfg(feature = "page")]
 pub(crate) use form::Form;
 use lexer::Lexer;
-pub(crate) use squares::{Notation, from_row_col, join, move_number, row_col};
+pub(crate) use squares::{Notation, from_row_col, move_number};
+#[cfg(feature = "page")]
+pub(crate) use squares::{join, row_col};
 pub(crate) use token::{Token, result};
 
-use crate::game::{Position, Rules, Square};
+use crate::game::Rules;
+#[cfg(feature = "page")]
+use crate::game::{Position, Square};
 
 /// The most text that one game in a file may have.
 pub(crate) const MAX_GAME_BYTES: usize = 1 << 20;
@@ -41,6 +48,7 @@ pub(crate) struct Dialect {
 
 impl Dialect {
     /// Whatever is written in CodinGame's notation is under its rules, unless it says otherwise.
+    #[cfg(feature = "page")]
     pub fn new(rules: Option<Rules>, notation: Notation) -> Self {
         let usual_rules =
             if notation == Notation::Codingame { Rules::Codingame } else { Rules::default() };
@@ -50,6 +58,7 @@ impl Dialect {
 
 impl Notation {
     /// Reads one move for `position`, as a person would type it, and checks that it is legal.
+    #[cfg(feature = "page")]
     pub fn read_move(self, text: &str, position: &Position) -> Result<Square, ParseError> {
         let tokens = tokens(text);
         let words: Vec<&str> = tokens.iter().filter_map(Token::word).collect();

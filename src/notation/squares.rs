@@ -16,6 +16,7 @@ pub(crate) enum Notation {
     BoardCell,
 }
 
+#[cfg(feature = "page")]
 impl Notation {
     pub fn write(self, square: Square, rules: Rules) -> String {
         match self {
@@ -47,11 +48,13 @@ impl Notation {
 }
 
 /// `e5 d6 b8`
+#[cfg(feature = "page")]
 pub(crate) fn join(moves: &[Square]) -> String {
     Notation::Names.join(moves, Rules::Standard)
 }
 
 /// A square as CodinGame writes it: the row and the column from the top left.
+#[cfg(feature = "page")]
 pub(crate) fn row_col(square: Square, rules: Rules) -> (u8, u8) {
     (rules.width() - 1 - square.rank(), square.file())
 }

@@ -35,6 +35,7 @@ pub(crate) enum Token {
 
 impl Token {
     /// Whether it only says something about a game.
+    #[cfg(feature = "page")]
     pub const fn is_annotation(&self) -> bool {
         matches!(self, Self::Comment(_) | Self::Glyph(_))
     }

@@ -25,5 +25,7 @@ pub(crate) use memory::prefetch;
 #[cfg(not(feature = "threads"))]
 pub(crate) use one_thread::ThreadPool;
 pub(crate) use seed::fresh_seed;
+#[cfg(feature = "cli")]
+pub(crate) use threads::STACK_BYTES;
 #[cfg(feature = "threads")]
-pub(crate) use threads::{STACK_BYTES, ThreadPool};
+pub(crate) use threads::ThreadPool;

@@ -17,10 +17,6 @@ impl ThreadPool {
         1
     }
 
-    pub fn map<T, R>(&self, items: &[T], work: impl Fn(&T) -> R) -> Vec<R> {
-        items.iter().map(work).collect()
-    }
-
     pub fn run<R>(&self, _helper: impl Fn(usize) + Sync, main: impl FnOnce() -> R) -> R {
         main()
     }

@@ -1,11 +1,10 @@
 //! The threads of one engine.
 
-use std::{
-    io,
-    sync::{
-        OnceLock,
-        atomic::{AtomicUsize, Ordering::Relaxed},
-    },
+use std::io;
+#[cfg(feature = "cli")]
+use std::sync::{
+    OnceLock,
+    atomic::{AtomicUsize, Ordering::Relaxed},
 };
 
 use rayon::ThreadPoolBuilder;
@@ -33,6 +32,7 @@ impl ThreadPool {
     }
 
     /// Applies `work` to each of `items`, on whichever thread is free, and keeps their order.
+    #[cfg(feature = "cli")]
     pub fn map<T: Sync, R: Send + Sync>(
         &self,
         items: &[T],

@@ -1,11 +1,16 @@
 //! A reviewed game in words.
 
+#[cfg(feature = "cli")]
 use anstyle::{AnsiColor, Style};
 
-use super::text::{self, DIM, Printer, paint};
+use super::text::{self, Printer};
+#[cfg(feature = "cli")]
+use super::text::{DIM, paint};
+#[cfg(feature = "cli")]
+use crate::notation::{diagram, printable};
 use crate::{
     game::Mark,
-    notation::{self, Notation, diagram, printable},
+    notation::{self, Notation},
     records::Record,
     review::{Judgement, Review, ReviewedMove},
     search::{Line, Score},
@@ -14,12 +19,14 @@ use crate::{
 /// A review, with all else that showing it needs.
 pub(crate) struct ReviewView<'a> {
     pub review: &'a Review,
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub record: &'a Record,
     pub notation: Notation,
 }
 
 impl ReviewView<'_> {
     /// `Ada (X)`, or just `X`.
+    #[cfg(feature = "cli")]
     pub(super) fn name(&self, mark: Mark) -> String {
         let name = self.record.player(mark);
         name.map_or(mark.to_string(), |name| format!("{} ({mark})", printable(name)))
@@ -46,11 +53,13 @@ impl ReviewView<'_> {
     }
 
     /// How the game ended, or else whose move it is.
+    #[cfg(feature = "cli")]
     pub fn ending(&self) -> String {
         let status = || diagram::status(self.review.game().position(), self.notation);
         self.record.ending().unwrap_or_else(status)
     }
 
+    #[cfg(feature = "cli")]
     pub fn text(&self) -> String {
         let mut rows = vec![paint(DIM, "move             score   for X  lost  judgement   best")];
         rows.extend(self.review.moves().iter().map(|reviewed| self.row(reviewed)));
@@ -59,6 +68,7 @@ impl ReviewView<'_> {
         format!("{}\n\n{status}\nAccuracy: {x}, {o}.\n{}", rows.join("\n"), self.decision())
     }
 
+    #[cfg(feature = "cli")]
     fn row(&self, reviewed: &ReviewedMove) -> String {
         let style = match reviewed.judgement() {
             Judgement::Best | Judgement::Good => Style::new(),

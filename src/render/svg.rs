@@ -2,10 +2,11 @@
 
 use std::fmt::Write;
 
+#[cfg(feature = "cli")]
+use crate::search::Line;
 use crate::{
     game::{Board, Mark, Position, Rules, Square},
     notation::Notation,
-    search::Line,
 };
 
 const CELL: u32 = 48;
@@ -31,6 +32,7 @@ pub(crate) struct Note {
 }
 
 /// Each candidate's winning chance, for its square.
+#[cfg(feature = "cli")]
 pub(crate) fn chances(lines: &[Line]) -> Vec<(Square, Note)> {
     let note = |(line, rank): (&Line, usize)| {
         let text = match (line.score().is_proven(), line.wdl()) {

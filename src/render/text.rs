@@ -1,27 +1,37 @@
 //! Positions, searches and proofs, as coloured text for a terminal.
 
+#[cfg(feature = "cli")]
 use std::fmt::Display;
 
+#[cfg(feature = "cli")]
 use anstyle::{AnsiColor, Style};
 
+#[cfg(feature = "cli")]
 use crate::{
-    game::{Mark, Position, Rules, Square},
-    notation::{
-        Notation,
-        diagram::{Diagram, Ink},
-    },
-    search::{Line, Report, Score, Solution, Value},
+    game::Mark,
+    notation::diagram::{Diagram, Ink},
+    search::{Line, Report, Solution, Value},
+};
+use crate::{
+    game::{Position, Rules, Square},
+    notation::Notation,
+    search::Score,
 };
 
+#[cfg(feature = "cli")]
 pub(crate) const BOLD: Style = Style::new().bold();
+#[cfg(feature = "cli")]
 pub(crate) const DIM: Style = Style::new().dimmed();
 /// The moves of a line that fit beside a table.
+#[cfg(feature = "cli")]
 const MOVES_SHOWN: usize = 12;
 
+#[cfg(feature = "cli")]
 pub(crate) fn paint(style: Style, text: impl Display) -> String {
     format!("{style}{text}{style:#}")
 }
 
+#[cfg(feature = "cli")]
 fn style_of(ink: Ink) -> Style {
     match ink {
         Ink::Faint => DIM,
@@ -59,11 +69,13 @@ pub(crate) struct Printer<'a> {
 }
 
 impl Printer<'_> {
+    #[cfg(feature = "cli")]
     pub fn board(self) -> String {
         let Self { position, notation } = self;
         Diagram { position, notation, paint: |ink, text| paint(style_of(ink), text) }.draw()
     }
 
+    #[cfg(feature = "cli")]
     pub fn board_and_fen(self) -> String {
         format!("{}\n{}", self.board(), paint(DIM, fen_with_rules(self.position)))
     }
@@ -73,15 +85,18 @@ impl Printer<'_> {
     }
 
     /// The first moves of a line.
+    #[cfg(feature = "cli")]
     pub fn variation(self, line: &Line) -> String {
         self.moves(&line.pv()[..line.pv().len().min(MOVES_SHOWN)])
     }
 
+    #[cfg(feature = "cli")]
     pub fn depth_heading() -> String {
         paint(DIM, "depth      score       nodes     time  line")
     }
 
     /// The best line of a search that is under way.
+    #[cfg(feature = "cli")]
     pub fn depth_row(self, report: &Report) -> String {
         let best = &report.lines()[0];
         format!(
@@ -95,6 +110,7 @@ impl Printer<'_> {
     }
 
     /// A table of the candidate moves, and a sentence on the best.
+    #[cfg(feature = "cli")]
     pub fn report(self, report: &Report) -> String {
         let mut rows = vec![paint(DIM, "move       score    win  draw  loss  line")];
         rows.extend(report.lines().iter().map(|line| self.line_row(line)));
@@ -109,6 +125,7 @@ impl Printer<'_> {
         )
     }
 
+    #[cfg(feature = "cli")]
     fn line_row(self, line: &Line) -> String {
         let wdl = line.wdl();
         let percents =
@@ -119,6 +136,7 @@ impl Printer<'_> {
         format!("{square} {:>12}  {chances}  {}", score(line.score()), self.variation(line))
     }
 
+    #[cfg(feature = "cli")]
     pub fn solution(self, solution: &Solution) -> String {
         let mut lines = vec![format!(
             "Value for {}: {} ({} nodes, {:.2} s)",

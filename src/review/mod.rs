@@ -96,6 +96,7 @@ impl Review {
     }
 
     /// Keeps only the verdicts on the moves that `game` begins with too.
+    #[cfg(feature = "page")]
     pub(crate) fn keep_shared_with(&mut self, game: &Game) {
         let shared = self.game.turns().zip(game.turns()).take_while(|(own, other)| own == other);
         self.moves.truncate(shared.count());
@@ -127,6 +128,7 @@ impl Review {
         Some((1000.0 * kept).round() / 10.0)
     }
 
+    #[cfg(feature = "page")]
     pub(crate) fn count(&self, mark: Mark, judgement: Judgement) -> usize {
         self.moves.iter().filter(|m| m.mover() == mark && m.judgement() == judgement).count()
     }

@@ -41,8 +41,10 @@ pub enum Judgement {
 }
 
 impl Judgement {
+    #[cfg(feature = "page")]
     pub(crate) const ERRORS: [Self; 3] = [Self::Inaccuracy, Self::Mistake, Self::Blunder];
 
+    #[cfg(feature = "page")]
     pub(crate) const fn name(self) -> &'static str {
         match self {
             Self::Best => "best",
@@ -54,6 +56,7 @@ impl Judgement {
     }
 
     /// The mark that follows such a move in a move list.
+    #[cfg(feature = "page")]
     pub(crate) const fn symbol(self) -> &'static str {
         match self {
             Self::Best | Self::Good => "",
@@ -105,6 +108,7 @@ impl Stake {
 
 impl ReviewedMove {
     /// The move of each of `lines`, which come best first.
+    #[cfg(feature = "cli")]
     pub(crate) fn all(position: &Position, lines: &[Line]) -> impl Iterator<Item = Self> + Clone {
         let stake = Stake::of(lines);
         lines.iter().map(move |line| Self {

@@ -56,6 +56,7 @@ impl Limits {
         Self { moves: moves.into_iter().collect(), ..self }
     }
 
+    #[cfg(feature = "cli")]
     pub(crate) fn soft_nodes(self, nodes: u64) -> Self {
         Self { soft_nodes: Some(nodes), ..self }
     }

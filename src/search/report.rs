@@ -27,6 +27,7 @@ const _: () = assert!(PROVEN > 2 * MAX_EVAL);
 
 impl Score {
     /// The win or the loss that [`Self::centipawns`] gives as `score`.
+    #[cfg(feature = "cli")]
     pub(crate) const fn proof_of(score: i32) -> Self {
         let moves = PROVEN.abs_diff(score.abs());
         if score > 0 { Self::Win(moves) } else { Self::Loss(moves) }
@@ -137,6 +138,7 @@ impl Report {
         self.time
     }
 
+    #[cfg(feature = "cli")]
     pub(crate) fn nodes_per_second(&self) -> u64 {
         (self.nodes as f64 / self.time.as_secs_f64().max(1e-6)) as u64
     }

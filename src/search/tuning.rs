@@ -5,6 +5,7 @@
 //! which are UGI options.
 
 /// A number, with the range in which it is safe and a change that should be felt in games.
+#[cfg(feature = "cli")]
 pub(crate) struct Tunable {
     pub name: &'static str,
     pub default: i32,
@@ -27,6 +28,7 @@ macro_rules! tunables {
         impl Tuning {
             pub const DEFAULT: Self = Self { $(#[cfg(feature = "tunable")] $name: $value,)* };
 
+            #[cfg(feature = "cli")]
             pub const ALL: &[Tunable] = &[$(Tunable {
                 name: stringify!($name),
                 default: $value,
@@ -52,11 +54,13 @@ macro_rules! tunables {
 }
 
 impl Tuning {
+    #[cfg(feature = "cli")]
     pub fn find(name: &str) -> Option<&'static Tunable> {
         Self::ALL.iter().find(|tunable| tunable.name.eq_ignore_ascii_case(name))
     }
 
     /// Words for the end of a message that an engine has no option `name`.
+    #[cfg(feature = "cli")]
     pub fn advice(name: &str) -> &'static str {
         Self::find(name).map_or("", |_| "; Ninefold has it when built with its `tunable` feature")
     }

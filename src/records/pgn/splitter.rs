@@ -18,6 +18,7 @@ use crate::{
 /// What a file is expected to hold, which decides what the end of a line means.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Contents {
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     Positions,
     /// Positions from a program that may be waiting for each answer, so no line is held back.
     LivePositions,

@@ -17,6 +17,7 @@ pub enum Value {
 
 impl Value {
     /// The word for a value, which may not be known.
+    #[cfg(feature = "page")]
     pub(crate) const fn name(value: Option<Self>) -> &'static str {
         match value {
             Some(Self::Win) => "win",
