@@ -187,10 +187,11 @@ fn a_copy_that_cannot_finish_a_game_is_not_entered() {
         echo $move; read -r _; done";
     folder.write("neighbour", play);
     let words = "cmd=sh args=bot proto=codingame timemargin=20000";
-    add(&folder, words).fails(1, "forfeited a trial game").fails(1, "dir=");
+    let refused = add(&folder, &format!("{words} --rules classic"));
+    refused.fails(1, "forfeited a trial game").fails(1, "dir=");
     assert!(!folder.path("l/bots/2").exists() && !folder.read("l/league.json").contains("\"sh\""));
 
-    folder.run(&format!("league add l --engine {words} dir=.")).ok();
+    folder.run(&format!("league add l --engine {words} dir=. --rules classic")).ok();
     assert_eq!(copied(&folder), ["bot", "neighbour"]);
     assert_plays(&folder);
 }
