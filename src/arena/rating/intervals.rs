@@ -17,10 +17,10 @@ use super::{
 
 /// A group gets no intervals with fewer games for each player than this, on average,
 const LEAST_GAMES_EACH: f64 = 18.0;
-/// or with fewer [surprises](Scatter::surprises) than this,
-const LEAST_SURPRISES: f64 = 4.5;
-/// unless they are this share of its samples.
-const AMPLE_SURPRISES: f64 = 0.35;
+/// with fewer [surprises](Scatter::surprises) than this,
+const LEAST_SURPRISES: f64 = 3.5;
+/// or with fewer decisive games or pairs than this.
+const LEAST_DECISIVE: f64 = 5.0;
 /// A player gets none with fewer games or pairs than this,
 const LEAST_SAMPLES: f64 = 5.0;
 /// or if its points have less variance than this, which is that of two decisive games.
@@ -32,6 +32,8 @@ const LEANING: f64 = 2.0;
 #[derive(Clone, Copy, Default)]
 struct Scatter {
     samples: f64,
+    /// Those that did not end level.
+    decisive: f64,
     squares: f64,
     fourth_powers: f64,
     /// What `squares` would be with no draws and no pairs.
@@ -45,6 +47,7 @@ impl Scatter {
         for [count, games, points] in edge.samples.kinds() {
             let residual = points - games * expected_score(lead);
             scatter.samples += count;
+            scatter.decisive += if 2.0 * points == games { 0.0 } else { count };
             scatter.squares += count * residual.powi(2);
             scatter.fourth_powers += count * residual.powi(4);
         }
@@ -59,7 +62,13 @@ impl Scatter {
         (self.squares + weight * usual) / (self.of_coins + weight)
     }
 
-    /// About how many samples make up the scatter: among draws, the decisive ones.
+    /// Whether there is enough of it to be measured.
+    fn is_ample(&self) -> bool {
+        let has_decisive = self.decisive >= LEAST_DECISIVE;
+        has_decisive && self.squares > 1e-9 && self.surprises() >= LEAST_SURPRISES
+    }
+
+    /// About how many samples make up the scatter: among wins, the few losses.
     fn surprises(&self) -> f64 {
         self.squares.powi(2) / self.fourth_powers
     }
@@ -68,6 +77,7 @@ impl Scatter {
 impl AddAssign for Scatter {
     fn add_assign(&mut self, other: Self) {
         self.samples += other.samples;
+        self.decisive += other.decisive;
         self.squares += other.squares;
         self.fourth_powers += other.fourth_powers;
         self.of_coins += other.of_coins;
@@ -85,9 +95,7 @@ pub(super) fn half_widths(fit: &Fit, anchor: &[usize]) -> Vec<Option<f64>> {
         overall += scatter;
     }
     let games: f64 = fit.edges.iter().map(|edge| edge.games).sum();
-    let enough = LEAST_SURPRISES.min(AMPLE_SURPRISES * overall.samples);
-    let has_scatter = overall.squares > 1e-9 && overall.surprises() >= enough;
-    if 2.0 * games < LEAST_GAMES_EACH * players as f64 || !has_scatter {
+    if 2.0 * games < LEAST_GAMES_EACH * players as f64 || !overall.is_ample() {
         return vec![None; players];
     }
 

@@ -126,6 +126,7 @@ fn intervals_hold_the_truth_nineteen_times_in_twenty() {
     use Schedule::*;
     for (schedule, players, games_each, draws, range, lopsided) in [
         (Random, 2, 20, 0.5, 400.0, 0.0),
+        (Random, 2, 60, 0.9, 0.0, 0.0),
         (Random, 2, 400, 0.9, 60.0, 0.0),
         (Singles, 2, 40, 0.0, 400.0, 0.0),
         (Random, 3, 100, 0.8, 100.0, 0.0),
@@ -145,7 +146,7 @@ fn intervals_hold_the_truth_nineteen_times_in_twenty() {
         let of_leads = (players == 2).then(|| coverage(|rng| tournament.duel(rng)));
         for [given, held] in [of_ratings].into_iter().chain(of_leads) {
             println!("{held:.1}% hold, of the {given:.0}% that are given: {tournament:?}");
-            assert!(given > 75.0 && (93.0..=98.0).contains(&held));
+            assert!(given > 55.0 && (93.0..=98.0).contains(&held));
         }
     }
 }
