@@ -19,7 +19,7 @@ fn noise(position: &Position) -> f64 {
     let [standard, codingame] = match position.ply() {
         ..14 => [2.0, 7.0],
         14..20 => [3.0, 10.0],
-        _ => [8.0, 14.0],
+        _ => [5.0, 14.0],
     };
     if position.rules().counts_boards() { codingame } else { standard }
 }

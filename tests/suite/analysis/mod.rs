@@ -85,7 +85,8 @@ fn names_stay_text_from_the_match_to_the_page() {
     });
     assert_eq!(pages[0], pages[1]);
     assert!(pages[0].contains(r"<h1>&quot;x&quot;] \ =1+1 (X) against &lt;script&gt; (O)</h1>"));
-    assert_eq!(pages[0].matches("<script>").count(), 1);
+    // The page's own scripts all have a type.
+    assert!(!pages[0].contains("<script>"));
     assert!(!pages[0].contains("src=") && !pages[0].contains("href="));
 
     folder.run("review --games g.jsonl --game 3").fails(1, "has no game 3");
