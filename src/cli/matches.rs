@@ -121,7 +121,7 @@ impl Args {
             event: self.event.clone(),
             site: self.site.clone(),
             resume: self.resume,
-            keeps_details: self.html.is_some(),
+            keeps_games: self.html.is_some(),
         }
     }
 }

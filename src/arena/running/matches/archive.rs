@@ -25,7 +25,7 @@ pub(crate) struct Outputs {
     pub site: Option<String>,
     pub resume: bool,
     /// The scoreboard keeps what a report needs.
-    pub keeps_details: bool,
+    pub keeps_games: bool,
 }
 
 /// The match file and the PGN file, either of which may be left out.
@@ -55,7 +55,7 @@ impl Archive {
         let mut pgn =
             pgn.map(|journal| PgnFile::new(journal, &header.plan, outputs)).transpose()?;
         let mut scoreboard =
-            Scoreboard::new(header.plan.clone(), header.shard, outputs.keeps_details);
+            Scoreboard::new(header.plan.clone(), header.shard, outputs.keeps_games);
         if let Some(file) = earlier {
             let changed = header.changed_programs(&file.header).next().map(String::from);
             let name = file.name.clone();
