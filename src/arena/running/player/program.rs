@@ -36,9 +36,10 @@ fn as_file(path: PathBuf) -> Option<PathBuf> {
 
 /// What tells a player from one that plays otherwise. Two are held together by [`compare`].
 ///
-/// It has one part or two, with `+` between. The first is a CRC of the program and of each file that
-/// a whole word names. The second is of whatever else the words name. A built-in player has only the
-/// second, which is of its play too: its program may be Python, or another build that plays alike.
+/// It has two parts, with `+` between. The first, which is all that older files have, is a CRC of the
+/// program and of each file that a whole word names. The second is a hash of those and of whatever
+/// else the words name. A built-in player has only the second, which is of its play too: its program
+/// may be Python, or another build that plays alike.
 pub(crate) fn checksum(config: &PlayerConfig) -> String {
     let words: Vec<&String> = config.words().collect();
     let is_whole = |mention: &Mention| {
@@ -47,16 +48,15 @@ pub(crate) fn checksum(config: &PlayerConfig) -> String {
     let (whole, others): (Vec<_>, Vec<_>) =
         mentions::mentions(config).into_iter().partition(is_whole);
     let whole = whole.into_iter().map(|mention| mention.path);
-    let others: Vec<PathBuf> = others.into_iter().flat_map(|own| code(own.path)).collect();
+    let others = others.into_iter().flat_map(|own| code(own.path));
 
     if let Some(signature) = builtin::signature(config) {
-        return format!("+{:08x}", crc(signature, whole.chain(others)));
+        return format!("+{:016x}", fnv(signature, whole.chain(others)));
     }
-    let first = crc(0, locate(config).into_iter().chain(whole));
-    if others.is_empty() {
-        return format!("{first:08x}");
-    }
-    format!("{first:08x}+{:08x}", crc(0, others))
+    let main: Vec<PathBuf> = locate(config).into_iter().chain(whole).collect();
+    let mut crc = Hasher::new();
+    read_all(main.clone(), |bytes| crc.update(bytes));
+    format!("{:08x}+{:016x}", crc.finalize(), fnv(0, main.into_iter().chain(others)))
 }
 
 /// A file itself, or the code in a folder.
@@ -68,15 +68,21 @@ fn code(path: PathBuf) -> Vec<PathBuf> {
     all.filter(|path| mentions::has_extension(path, &CODE)).collect()
 }
 
-fn crc(start: u32, files: impl IntoIterator<Item = PathBuf>) -> u32 {
-    let mut hasher = Hasher::new_with_initial(start);
+/// FNV-1a. A CRC would not do: files that end in their own, as networks do, all have the same.
+fn fnv(seed: u32, files: impl IntoIterator<Item = PathBuf>) -> u64 {
+    let mix = |hash: u64, &byte: &u8| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
+    let mut hash = 0xcbf2_9ce4_8422_2325 ^ u64::from(seed);
+    read_all(files, |bytes| hash = bytes.iter().fold(hash, mix));
+    hash
+}
+
+fn read_all(files: impl IntoIterator<Item = PathBuf>, mut take: impl FnMut(&[u8])) {
     let mut buffer = vec![0; 1 << 16];
     for mut file in files.into_iter().flat_map(File::open) {
         while let Ok(count @ 1..) = file.read(&mut buffer) {
-            hasher.update(&buffer[..count]);
+            take(&buffer[..count]);
         }
     }
-    hasher.finalize()
 }
 
 /// What two checksums say of a player.
@@ -101,6 +107,24 @@ pub(crate) fn compare(a: &str, b: &str) -> Likeness {
 #[cfg(test)]
 mod tests {
     use super::{Likeness::*, *};
+    use crate::eval::Network;
+
+    #[test]
+    fn two_networks_of_one_size_are_two_programs() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("net");
+        let mut other = Network::embedded();
+        other.draws.reverse();
+        for words in [["builtin=alphabeta"], ["cmd=./missing"]] {
+            let option = format!("option.EvalFile={}", path.display());
+            let config = PlayerConfig::read(&[option], &words.map(String::from)).unwrap();
+            let [a, b] = [Network::embedded(), other.clone()].map(|network| {
+                std::fs::write(&path, network.to_bytes()).unwrap();
+                checksum(&config)
+            });
+            assert_eq!(compare(&a, &b), Changed, "{words:?}");
+        }
+    }
 
     #[test]
     fn only_the_parts_that_both_checksums_have_are_compared() {
