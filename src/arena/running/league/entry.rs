@@ -113,10 +113,28 @@ impl League {
         program::checksum(&copy::runnable(&member.config, &self.root))
     }
 
+    /// A bot that an earlier release entered has had no trial, so its checksum may cover a file that
+    /// it writes. If a trial now shows one, that checksum says nothing, and is dropped.
+    fn excuse_own_writes(&mut self, place: usize, runner: &Runner) {
+        let member = &self.roster.players[place];
+        let likeness = program::compare(&member.checksum, &self.checksum_of(member));
+        let mut config = member.config.clone();
+        if likeness == Likeness::Changed
+            && config.writes.is_empty()
+            && copy::try_out(&mut config, &self.root, self.terms(), runner).is_ok()
+            && !config.writes.is_empty()
+        {
+            let member = &mut self.roster.players[place];
+            member.config = config;
+            member.checksum.clear();
+        }
+    }
+
     /// Retires each bot whose program is no longer the one that was entered, and enters that
     /// program as another bot.
-    pub(super) fn replace_changed_programs(&mut self) -> Result<(), FileError> {
+    pub(super) fn replace_changed_programs(&mut self, runner: &Runner) -> Result<(), FileError> {
         for place in self.active_places() {
+            self.excuse_own_writes(place, runner);
             let member = &self.roster.players[place];
             let checksum = self.checksum_of(member);
             let old = &member.config.name;

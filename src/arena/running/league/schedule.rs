@@ -44,7 +44,7 @@ impl League {
         runner.check_players(rules, &self.active_players())?;
         let (writer, table, dealt) = self.take_up_games()?;
         self.fix_anchor_by(&table);
-        self.replace_changed_programs()?;
+        self.replace_changed_programs(runner)?;
         let eligibility = self.recall_stranded_bots(&table, runner);
         if !eligibility.allows_a_game() {
             let why = "a league needs two bots that are not retired";

@@ -62,7 +62,7 @@ impl Archive {
             count_earlier_games(file, &mut scoreboard, pgn.as_mut())?;
             if let Some(player) = changed.filter(|_| !scoreboard.is_finished()) {
                 let why = format!(
-                    "the program of {player} has changed since it began; start another match"
+                    "the program of {player} has changed since it began, or a file that its words name has; start another match"
                 );
                 return Err(name.error(why));
             }
