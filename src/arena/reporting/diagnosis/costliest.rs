@@ -63,7 +63,7 @@ pub(super) fn find(
         let all = ReviewedMove::all(position, report.lines());
         let played = suspect.played().first_move();
         let reviewed = all.clone().find(|own| own.played().first_move() == played);
-        Ok(reviewed.filter(|own| own.loss() >= LEAST_LOSS).map(|reviewed| {
+        Ok(reviewed.filter(|own| own.is_error() && own.loss() >= LEAST_LOSS).map(|reviewed| {
             let good = all.filter(|own| own.loss() <= GOOD_SHARE * reviewed.loss());
             let good = good.map(|own| own.played().first_move()).collect();
             CostlyPosition { game, ply, reviewed, good }
