@@ -80,6 +80,9 @@ impl Lexer {
         while !rest.is_empty() {
             let before = line[..line.len() - rest.len()].chars().next_back();
             rest = self.step(rest, before);
+            if self.comment.is_none() {
+                rest = rest.strip_prefix(' ').unwrap_or(rest);
+            }
         }
         std::mem::take(&mut self.tokens)
     }
@@ -226,10 +229,13 @@ impl Lexer {
     }
 
     fn word<'a>(&mut self, text: &'a str) -> &'a str {
-        // Most words are a square and no more.
-        if let [b'a'..=b'i', b'1'..=b'9'] | [b'a'..=b'i', b'1'..=b'9', b' ', ..] = text.as_bytes() {
-            self.tokens.push(Token::Word(text[..2].into()));
-            return &text[2..];
+        if let Some((word, rest)) = split_usual_word(text) {
+            if word.starts_with(|c: char| c.is_ascii_lowercase()) {
+                self.tokens.push(Token::Word(word.into()));
+            } else {
+                self.push_pieces(word);
+            }
+            return rest;
         }
         let has_semicolons = foreign::begins_ultimattt(text);
         let is_end = |c: char| ends_word(c) && !(has_semicolons && c == ';');
@@ -288,6 +294,16 @@ impl Lexer {
 
 fn not_closed(what: &str) -> Token {
     Token::Bad(Problem::Malformed("PGN", format!("a {what} is not closed")))
+}
+
+/// Most words are a square or a move number and no more, and need no cleaning.
+fn split_usual_word(text: &str) -> Option<(&str, &str)> {
+    let end = text.bytes().take(6).position(|byte| byte == b' ').unwrap_or(text.len());
+    let (word, rest) = text.split_at(end);
+    let is_number =
+        |word: &[u8]| word.len() < 6 && word.iter().all(|byte| b"0123456789.".contains(byte));
+    let is_square = matches!(word.as_bytes(), [b'a'..=b'i', b'1'..=b'9']);
+    (is_square || is_number(word.as_bytes())).then_some((word, rest))
 }
 
 fn is_link(word: &str) -> bool {

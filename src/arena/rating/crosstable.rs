@@ -4,7 +4,10 @@
 //! exactly as an earlier one did is no evidence, and nor is the other game of its pair, which alone
 //! would bring in the luck of the opening.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::{
+    collections::{BTreeMap, HashMap, HashSet},
+    hash::{BuildHasher, BuildHasherDefault, DefaultHasher},
+};
 
 use super::{Results, groups};
 
@@ -67,7 +70,8 @@ pub(crate) struct Crosstable {
     pairings: BTreeMap<[usize; 2], Pairing>,
     /// By X and O, and round.
     first_legs: HashMap<([usize; 2], u64), Leg>,
-    seen: HashSet<([usize; 2], u64)>,
+    /// The digest of each game, mixed with its players.
+    seen: HashSet<u64>,
     games: u64,
 }
 
@@ -76,7 +80,9 @@ impl Crosstable {
     pub fn add(&mut self, game: GameResult) -> bool {
         let [x, o] = game.players;
         let half_points = if x < o { game.half_points } else { 2 - game.half_points };
-        let is_repeat = !self.seen.insert((game.players, game.digest));
+        let is_repeat = !self.seen.insert(
+            BuildHasherDefault::<DefaultHasher>::new().hash_one((game.players, game.digest)),
+        );
         let first_leg = game.round.and_then(|round| self.first_legs.remove(&([o, x], round)));
         let pairing = self.pairings.entry([x.min(o), x.max(o)]).or_default();
         self.games += 1;
