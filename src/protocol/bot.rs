@@ -44,14 +44,14 @@ impl Bot {
     fn carry_out(&mut self, command: Command) -> Result<Step, CommandError> {
         let no_move = || Response::BestMove("0000".into());
         Ok(match command {
-            Command::Hello(spelling) => {
+            Command::Hello(protocol) => {
                 let choices = Rules::ALL.map(Rules::name).join(" var ");
                 let kind = format!("combo default {} var {choices}", Rules::default());
                 let id = Response::Text(format!("id name {}", self.name));
                 say([
                     id,
                     Response::Option { name: "Rules".into(), kind },
-                    Response::HelloOk(spelling),
+                    Response::HelloOk(protocol),
                 ])
             }
             Command::IsReady => say([Response::ReadyOk]),

@@ -12,12 +12,12 @@ use crate::{
 
 /// The two names of the protocol, which differ in a few words.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Spelling {
+pub(crate) enum ProtocolKind {
     Ugi,
     Uci,
 }
 
-impl fmt::Display for Spelling {
+impl fmt::Display for ProtocolKind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(if *self == Self::Ugi { "ugi" } else { "uci" })
     }
@@ -25,7 +25,7 @@ impl fmt::Display for Spelling {
 
 #[derive(Debug)]
 pub(crate) enum Command {
-    Hello(Spelling),
+    Hello(ProtocolKind),
     IsReady,
     SetOption {
         name: String,
@@ -87,8 +87,8 @@ impl Go {
     }
 
     /// The command that a client sends for this search.
-    pub fn write(&self, spelling: Spelling) -> String {
-        let [x, o] = if spelling == Spelling::Ugi { ["p1", "p2"] } else { ["w", "b"] };
+    pub fn write(&self, protocol: ProtocolKind) -> String {
+        let [x, o] = if protocol == ProtocolKind::Ugi { ["p1", "p2"] } else { ["w", "b"] };
         let mut line = String::from("go");
         for (player, name, value) in [
             (x, "time", self.time[Mark::X]),
@@ -117,8 +117,8 @@ impl FromStr for Command {
     fn from_str(line: &str) -> Result<Self, CommandError> {
         let (word, rest) = first_word(line);
         Ok(match word.to_ascii_lowercase().as_str() {
-            "ugi" => Self::Hello(Spelling::Ugi),
-            "uci" => Self::Hello(Spelling::Uci),
+            "ugi" => Self::Hello(ProtocolKind::Ugi),
+            "uci" => Self::Hello(ProtocolKind::Uci),
             "isready" => Self::IsReady,
             "setoption" => read_option(rest)?,
             "uginewgame" | "ucinewgame" => Self::NewGame,

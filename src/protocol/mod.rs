@@ -10,7 +10,7 @@ mod query;
 mod response;
 mod server;
 
-pub(crate) use command::{Command, Go, Spelling};
+pub(crate) use command::{Command, Go, ProtocolKind};
 pub(crate) use error::CommandError;
 pub(crate) use response::Response;
 pub(crate) use server::serve;

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::command::{Spelling, first_word, name_before};
+use super::command::{ProtocolKind, first_word, name_before};
 use crate::{
     notation,
     search::{Report, Score},
@@ -15,7 +15,7 @@ pub(crate) enum Response {
         name: String,
         kind: String,
     },
-    HelloOk(Spelling),
+    HelloOk(ProtocolKind),
     ReadyOk,
     /// One `info` line for each line of a report.
     Info(Report),
@@ -38,8 +38,8 @@ impl Response {
     pub fn read(line: &str) -> Self {
         let (word, rest) = first_word(line);
         let known = match word {
-            "ugiok" => Some(Self::HelloOk(Spelling::Ugi)),
-            "uciok" => Some(Self::HelloOk(Spelling::Uci)),
+            "ugiok" => Some(Self::HelloOk(ProtocolKind::Ugi)),
+            "uciok" => Some(Self::HelloOk(ProtocolKind::Uci)),
             "readyok" => Some(Self::ReadyOk),
             "bestmove" => Some(Self::BestMove(first_word(rest).0.into())),
             "option" => name_before("type", rest)

@@ -11,7 +11,7 @@ use super::{
 use crate::{
     game::{Game, Position, Rules, Square},
     notation::{self, excerpt, printable},
-    protocol::{Response, Spelling},
+    protocol::{ProtocolKind, Response},
     records::Reason,
 };
 
@@ -22,7 +22,7 @@ const MAX_RESPONSES: usize = 1000;
 
 pub(super) struct UgiBot<'a> {
     process: Process<'a>,
-    spelling: Spelling,
+    protocol: ProtocolKind,
     patience: Duration,
     has_moved: bool,
     /// The options that it may not obey, and why.
@@ -33,7 +33,11 @@ impl<'a> UgiBot<'a> {
     pub fn start(config: &PlayerConfig, context: &'a Context) -> Result<Self, Fault> {
         let mut bot = Self {
             process: Process::spawn(config, context, &[])?,
-            spelling: if config.proto == Protocol::Uci { Spelling::Uci } else { Spelling::Ugi },
+            protocol: if config.proto == Protocol::Uci {
+                ProtocolKind::Uci
+            } else {
+                ProtocolKind::Ugi
+            },
             patience: config.timeout_ms.map_or(HANDSHAKE, Duration::from_millis),
             has_moved: false,
             objections: Vec::new(),
@@ -64,8 +68,8 @@ impl<'a> UgiBot<'a> {
     }
 
     fn greet(&mut self) -> Result<Declared, Fault> {
-        let hello = self.spelling.to_string();
-        let responses = self.exchange(&hello, &Response::HelloOk(self.spelling));
+        let hello = self.protocol.to_string();
+        let responses = self.exchange(&hello, &Response::HelloOk(self.protocol));
         let responses = responses.map_err(|fault| match fault {
             Fault::Forfeit(reason, why) => {
                 let advice = "a CodinGame bot needs proto=codingame";
@@ -147,13 +151,13 @@ impl Player for UgiBot<'_> {
     }
 
     fn new_game(&mut self, _seed: u64) -> Result<(), Fault> {
-        self.process.send(&format!("{}newgame", self.spelling));
+        self.process.send(&format!("{}newgame", self.protocol));
         self.exchange("isready", &Response::ReadyOk).map(drop)
     }
 
     fn choose(&mut self, request: &Request) -> Result<Reply, Fault> {
         self.process.skip_waiting();
-        let go = request.go.write(self.spelling);
+        let go = request.go.write(self.protocol);
         let sent = self.process.send(&format!("{}\n{go}", position_command(request.game)));
 
         let mut score = None;
