@@ -71,7 +71,7 @@ fn random_damage_never_causes_a_panic() {
         ("v1.jsonl", "stats bad"),
         ("v1.suite", "suite bad --engine builtin=random"),
         ("v1-tune.jsonl", "review --games bad --player plus --nodes 1"),
-        ("v1.games", "train bad --steps 0 --out /missing/a"),
+        ("v1.games", "train bad --steps 0 --out a"),
         ("v1.nnue", "analyse --nodes 1 --eval-file bad"),
     ] {
         let (folder, good) = with_sample(sample);
@@ -79,7 +79,12 @@ fn random_damage_never_causes_a_panic() {
             let mut bytes = good.clone();
             (0..3).for_each(|_| bytes[rng.usize(..good.len().min(1500))] = rng.u8(..));
             folder.write("bad", bytes);
-            assert!((0..=1).contains(&folder.run(command).status));
+            let output = folder.run(command);
+            assert!(
+                output.status == 0 || output.status == 1 && output.stderr.contains("bad"),
+                "{output:?}"
+            );
+            let _ = std::fs::remove_file(folder.path("a"));
         }
     }
 }
