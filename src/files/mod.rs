@@ -16,6 +16,7 @@ mod log_file;
 pub(crate) mod output;
 pub(crate) mod state;
 mod text;
+mod training;
 pub(crate) mod whole;
 
 pub(crate) use error::{FileError, FileName, Refusal, Remedy};
@@ -24,3 +25,4 @@ pub(crate) use journal::{Journal, OpenMode};
 pub(crate) use lock::Lock;
 pub(crate) use log_file::LogFile;
 pub(crate) use text::TextFile;
+pub(crate) use training::TrainingFile;

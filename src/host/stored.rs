@@ -5,11 +5,10 @@ use std::{io, path::Path};
 use super::text::dialect;
 use crate::{
     eval::Network,
-    files::{FileError, GameFile, whole},
+    files::{FileError, GameFile, TrainingFile, whole},
     game::{Outcome, Position, Rules, Square},
     notation::Dialect,
-    records::Record,
-    train::games::{self, LabelledGame},
+    records::{Record, training::LabelledGame},
 };
 
 /// One move of a stored game.
@@ -67,12 +66,16 @@ impl StoredGames<'_> {
         self.read(true, visit)
     }
 
-    /// The same by moves, and for a training file too.
+    /// The same by moves. Those of a training file are marked as that file marks them.
     pub fn turns(self, mut visit: impl FnMut(Vec<Turn>) -> bool) -> io::Result<Vec<String>> {
-        if !games::is_training_file(self.path) {
+        if !TrainingFile::is_at(self.path) {
             return self.read(false, |record| visit(turns_of_record(&record)));
         }
-        games::for_each_while(self.path, |game| visit(turns_of_self_play(game))).map_err(to_io)?;
+        for game in TrainingFile::open(self.path).map_err(to_io)? {
+            if !visit(turns_of_self_play(&game.map_err(to_io)?)) {
+                break;
+            }
+        }
         Ok(Vec::new())
     }
 

@@ -24,6 +24,8 @@ pub(crate) mod suite;
 mod text;
 #[cfg(feature = "page")]
 mod title;
+#[cfg(feature = "cli")]
+pub(crate) mod training;
 mod tree;
 
 #[cfg(feature = "page")]

@@ -102,7 +102,7 @@ fn kind_of_binary(start: &str) -> Option<&'static str> {
         ("PK\x03\x04", "this is a zip file or a spreadsheet, not text"),
         (
             "NINEFOLDGAME",
-            "this is a training file, which only training reads; give positions, PGN or a match file",
+            "this is a training file; show it as PGN first, or give positions or a match file",
         ),
         ("NINEFOLDNNUE", "this is a network; give positions, PGN or a match file"),
         ("NINEFOLDCKPT", "this is a training checkpoint; give positions, PGN or a match file"),

@@ -6,13 +6,13 @@ use fastrand::Rng;
 
 use super::{
     calibration::Observations,
-    games::{self, LabelledGame},
     sample::Sample,
     targets::{self, Target},
 };
 use crate::{
     eval::{Evaluator, expected_points},
-    files::FileError,
+    files::{FileError, TrainingFile},
+    records::training::LabelledGame,
 };
 
 /// One game in this many is held out, until there are enough.
@@ -116,9 +116,14 @@ fn for_each_game(
     files: &[PathBuf],
     mut visit: impl FnMut(u64, &LabelledGame),
 ) -> Result<(), FileError> {
-    let mut numbers = 0..;
-    let mut visit = |game: &LabelledGame| visit(numbers.next().unwrap_or_default(), game);
-    files.iter().try_for_each(|path| games::for_each(path, &mut visit))
+    let mut number = 0;
+    for path in files {
+        for game in TrainingFile::open(path)? {
+            visit(number, &game?);
+            number += 1;
+        }
+    }
+    Ok(())
 }
 
 /// The targets that are worth learning. No search evaluates a position whose result is obvious.

@@ -7,7 +7,6 @@ mod calibration;
 mod checkpoint;
 mod dataset;
 mod encoder;
-pub(crate) mod games;
 mod loss;
 mod optimiser;
 mod pass;

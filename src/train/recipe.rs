@@ -4,10 +4,10 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use fastrand::Rng;
 
-use super::games::{Label, LabelledGame};
 use crate::{
     engine::{Engine, EngineError},
     game::{Game, Position, Rules, Square},
+    records::training::{Label, LabelledGame},
     search::{Limits, Line, Score, Value},
 };
 

@@ -13,7 +13,6 @@ use std::{
 use super::{
     TrainError,
     book::Book,
-    games::{LabelledGame, Origin},
     recipe::{Engines, Recipe},
     writer::GamesWriter,
 };
@@ -22,6 +21,7 @@ use crate::{
     eval::Network,
     files::OpenMode,
     platform::STACK_BYTES,
+    records::training::{LabelledGame, Origin},
     shard::Shard,
 };
 

@@ -1,7 +1,8 @@
 //! What the network should learn from each position of a game.
 
-use super::games::LabelledGame;
-use crate::{eval::expected_points, game::Position, search::Score};
+use crate::{
+    eval::expected_points, game::Position, records::training::LabelledGame, search::Score,
+};
 
 /// One position of a game, for its mover.
 pub(super) struct Target {

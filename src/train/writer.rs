@@ -5,10 +5,10 @@ use std::{
     path::Path,
 };
 
-use super::games::{Damaged, Header, LONGEST_HEADER, LabelledGame, Origin, read_game};
 use crate::{
     eval::FormatError,
     files::{FileError, Journal, OpenMode},
+    records::training::{Damaged, Header, LONGEST_HEADER, LabelledGame, Origin, read_game},
 };
 
 /// Adds games to a training file.
@@ -102,9 +102,10 @@ mod tests {
     use super::*;
     use crate::{
         eval::layout::RULE_SETS,
+        files::TrainingFile,
         game::{Game, Position},
+        records::training::Label,
         search::Score,
-        train::games::{Label, for_each},
     };
 
     fn random_game(rng: &mut fastrand::Rng) -> LabelledGame {
@@ -158,7 +159,7 @@ mod tests {
         resume();
         let whole = fs::read(&path).unwrap();
         let mut read = Vec::new();
-        for_each(&path, |game| read.push(game.clone())).unwrap();
+        read.extend(TrainingFile::open(&path).unwrap().map(Result::unwrap));
         assert_eq!(read, games);
 
         let end_of = |count: usize| {

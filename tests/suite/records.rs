@@ -235,6 +235,17 @@ fn text_that_holds_no_game_is_refused() {
 }
 
 #[test]
+fn a_training_file_is_a_file_of_games_too() {
+    let sample = path("tests/data/v1.games");
+    let games = records(&run(&format!("show --games {sample} --as pgn")).ok().stdout);
+    // After the header: the rules, the number of moves, and three bytes for each.
+    let bytes = std::fs::read(sample).unwrap();
+    let stored = bytes[30..].chunks(3).take(bytes[29].into()).map(|own| usize::from(own[0] & 0x7f));
+    assert!(games[0].game().moves().iter().map(|square| square.index()).eq(stored));
+    assert!(games.len() > 1 && games.iter().all(|game| game.result().is_some()));
+}
+
+#[test]
 fn one_bad_game_spoils_no_other() {
     let file = "[Event \"a\"]\n1. e5 *\n[Event \"b\"]\n1. e5 e5 *\n[Event \"c\"]\n1. a1 *\n";
     let output = feed("show --games - --as pgn", file).fails(1, "line 3: move 2");

@@ -3,21 +3,17 @@
 //! The header says how many bytes of games follow, and is updated only after they are on the disk.
 //! So a file whose writer was killed is whole up to that count, and one that is shorter was cut off.
 
-use std::{
-    fs::File,
-    io::{self, BufReader, Read, Seek, SeekFrom},
-    path::Path,
-};
+use std::io::{self, Read};
 
+use super::Record;
 use crate::{
     eval::{FormatError, MAX_EVAL, envelope::Envelope, layout::RULE_SETS},
-    files::{FileError, FileName, Remedy},
     game::{Game, Position, Square},
     search::Score,
 };
 
 const ENVELOPE: Envelope = Envelope { kind: "training", magic: b"NINEFOLDGAME", version: 2 };
-pub(super) const LONGEST_HEADER: usize = Envelope::OVERHEAD + 20;
+pub(crate) const LONGEST_HEADER: usize = Envelope::OVERHEAD + 20;
 const RANDOM_FLAG: u8 = 0x80;
 /// The score that stands for a proven draw.
 const DRAWN: i16 = i16::MIN;
@@ -44,7 +40,7 @@ impl LabelledGame {
         usize::from(self.game.start().rules() == RULE_SETS[1])
     }
 
-    pub(super) fn to_bytes(&self) -> Vec<u8> {
+    pub(crate) fn to_bytes(&self) -> Vec<u8> {
         let mut bytes = vec![self.head() as u8, self.labels.len() as u8];
         for (square, label) in self.game.moves().iter().zip(&self.labels) {
             let score =
@@ -86,7 +82,7 @@ pub(crate) struct Origin {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Header {
+pub(crate) struct Header {
     /// The bytes of games that follow it.
     pub count: u64,
     /// Version 1 does not say.
@@ -119,18 +115,13 @@ impl Header {
     }
 }
 
-/// A training file ends before the last of the games that its header counts.
-#[derive(Debug, thiserror::Error)]
-#[error("it is cut off: it has {0} bytes, and needs {1}")]
-struct CutOff(u64, u64);
-
 /// A game that the header counts is not as it was written. They are numbered from 1.
 #[derive(Debug, thiserror::Error)]
 #[error("game {0} is damaged")]
-pub(super) struct Damaged(pub u64);
+pub(crate) struct Damaged(pub u64);
 
 /// The next game, or `None` if the bytes are not one, and the size that it claims to have.
-pub(super) fn read_game(source: &mut impl Read) -> io::Result<(Option<LabelledGame>, u64)> {
+pub(crate) fn read_game(source: &mut impl Read) -> io::Result<(Option<LabelledGame>, u64)> {
     let mut bytes = Vec::new();
     source.take(2).read_to_end(&mut bytes)?;
     let moves = bytes.get(1).copied().unwrap_or(0);
@@ -139,49 +130,20 @@ pub(super) fn read_game(source: &mut impl Read) -> io::Result<(Option<LabelledGa
     Ok((LabelledGame::from_bytes(&bytes), 2 + rest))
 }
 
-/// Calls `visit` with each game of a training file.
-pub(super) fn for_each(path: &Path, mut visit: impl FnMut(&LabelledGame)) -> Result<(), FileError> {
-    for_each_while(path, |game| {
-        visit(game);
-        true
-    })
+/// Whether `start` is that of a training file.
+pub(crate) fn begins_one(start: &[u8]) -> bool {
+    start.starts_with(ENVELOPE.magic)
 }
 
-/// Whether `path` is a plain file that begins as a training file does.
-pub(crate) fn is_training_file(path: &Path) -> bool {
-    let mut start = [0; 12];
-    path.is_file()
-        && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
-        && &start == ENVELOPE.magic
-}
-
-/// Calls `visit` with each game of a training file, for as long as it answers true.
-pub(crate) fn for_each_while(
-    path: &Path,
-    mut visit: impl FnMut(&LabelledGame) -> bool,
-) -> Result<(), FileError> {
-    let name = FileName::of(path);
-    let failed = |error: io::Error| name.error(error);
-    let mut file = File::open(path).map_err(failed)?;
-    let mut start = Vec::new();
-    (&file).take(LONGEST_HEADER as u64).read_to_end(&mut start).map_err(failed)?;
-    let header = Header::read(&start).map_err(|error| name.error(error))?;
-    let size = file.metadata().map_err(failed)?.len();
-    let needed = header.count.saturating_add(header.size());
-    if size < needed {
-        return Err(name.error(CutOff(size, needed)).with_remedy(Remedy::ResumeSelfPlay));
-    }
-
-    file.seek(SeekFrom::Start(header.size())).map_err(failed)?;
-    let mut source = BufReader::new(file).take(header.count);
-    let mut number = 0;
-    while source.limit() > 0 {
-        number += 1;
-        let (game, _) = read_game(&mut source).map_err(failed)?;
-        let game = game.ok_or_else(|| name.error(Damaged(number)))?;
-        if !visit(&game) {
-            break;
+impl From<LabelledGame> for Record {
+    /// Its first random moves are its opening, and each later one gets a comment.
+    fn from(LabelledGame { game, labels }: LabelledGame) -> Self {
+        let opening = labels.iter().take_while(|label| label.is_random).count();
+        let scores = labels.iter().map(|label| Some(label.score.centipawns())).collect();
+        let mut record = Self { opening_plies: Some(opening), scores, ..game.into() };
+        for (_, node) in labels.iter().zip(1..).skip(opening).filter(|(label, _)| label.is_random) {
+            record.tree.annotate(node).comments.push("random".into());
         }
+        record
     }
-    Ok(())
 }
