@@ -97,12 +97,13 @@ pub(crate) fn of_tuning(tuned: &Tuned, rules: Rules, notation: Notation) -> Stri
 pub(crate) fn of_review(view: &ReviewView) -> String {
     let review = view.review;
     let rules = review.game().start().rules();
-    let ending = view.record.ending().unwrap_or_else(|| match view.record.result {
-        Some(outcome) => format!("The result: {outcome}."),
-        None => "The game is not over.".into(),
-    });
+    let ending = match (view.record.ending(), view.record.result) {
+        (Some(ending), _) => format!("Played under {rules} rules. {ending}"),
+        (None, Some(outcome)) => format!("Under {rules} rules, {outcome}."),
+        (None, None) => format!("Under {rules} rules, the game is not over."),
+    };
     let title = format!("{} against {}", view.name(Mark::X), view.name(Mark::O));
-    let mut page = Page::new(title, &format!("Under {rules} rules. {ending} {}", view.decision()));
+    let mut page = Page::new(title, &format!("{ending} {}", view.decision()));
 
     let mut replay = Replay::new(review.game()).with_remarks(view.record);
     replay.open = review.deciding_move().map_or(0, |index| index + 1);
