@@ -104,7 +104,20 @@ impl Engine {
         Ok(report)
     }
 
-    fn seed(&self) -> u64 {
+    #[cfg(feature = "cli")]
+    pub(crate) const fn is_full_strength(&self) -> bool {
+        self.level == crate::search::level::FULL
+    }
+
+    /// A number that tells this engine's network from others.
+    #[cfg(feature = "cli")]
+    pub(crate) fn network_digest(&self) -> u16 {
+        let parameters = self.network.clone().unwrap_or_else(Network::embedded).parameters;
+        let bytes: Vec<u8> = parameters.iter().flat_map(|number| number.to_le_bytes()).collect();
+        crc32fast::hash(&bytes) as u16
+    }
+
+    pub(crate) fn seed(&self) -> u64 {
         self.seed.unwrap_or_else(platform::fresh_seed)
     }
 

@@ -4,9 +4,9 @@ use std::sync::atomic::AtomicBool;
 
 use super::{Engine, EngineError, error::Cause, run::Searcher};
 use crate::{
-    game::Position,
+    game::{Position, Square},
     platform::ThreadPool,
-    search::{Limits, Solution, Task, solver::Solver},
+    search::{Budget, Limits, Solution, Task, solver::Solver},
 };
 
 /// The nodes that one thread spends on a proof before the clock starts: about two milliseconds'
@@ -52,32 +52,16 @@ impl Engine {
         stop: &AtomicBool,
         mut progress: impl FnMut(&Solution),
     ) -> Result<Solution, EngineError> {
-        let evaluator = &*self.evaluator()?;
-        if !matches!(self.searcher, Some(Searcher::Solver(_))) {
-            self.searcher = None;
-            let solver = Solver::new(self.hash.saturating_mul(1 << 20));
-            let solver = solver.map_err(|error| Cause::Hash(self.hash, error))?;
-            self.searcher = Some(Searcher::Solver(solver));
-        }
+        self.evaluator()?;
+        self.claim_solver()?;
         let mut moves = position.sorted_moves();
         moves.retain(|square| limits.moves.contains(square));
 
         let mut attempt = |engine: &mut Self, limits: &Limits, is_alone: bool| {
-            let alone = ThreadPool::default();
-            let task = Task {
-                position: *position,
-                moves: &moves,
-                lines: moves.len(),
-                seed: 0,
-                budget: &engine.budget(position, limits, stop)?,
-                evaluator,
-                pool: if is_alone { &alone } else { &engine.pool },
-                tuning: &engine.tuning,
-            };
-            let Some(Searcher::Solver(solver)) = &mut engine.searcher else {
-                unreachable!("it was just made")
-            };
-            Ok(solver.solve(&task, &mut progress))
+            let budget = &engine.budget(position, limits, stop)?;
+            engine.set_solver_to(position, &moves, budget, is_alone, |solver, task| {
+                solver.solve(task, &mut progress)
+            })
         };
         if limits.is_timed() {
             let nodes = limits.nodes.map_or(HEAD_START, |nodes| nodes.min(HEAD_START));
@@ -87,5 +71,57 @@ impl Engine {
             }
         }
         attempt(self, limits, false)
+    }
+
+    /// Whether `attacker` can force a win, unless a limit comes first, and the nodes that it took.
+    #[cfg(feature = "cli")]
+    pub(crate) fn can_win(
+        &mut self,
+        position: &Position,
+        attacker: crate::game::Mark,
+        limits: &Limits,
+        stop: &AtomicBool,
+        progress: &mut dyn FnMut(&Solution),
+    ) -> Result<(Option<bool>, u64), EngineError> {
+        self.claim_solver()?;
+        let budget = &self.budget(position, limits, stop)?;
+        let ask = |solver: &mut Solver, task: &Task| solver.can_win(task, attacker, progress);
+        Ok((self.set_solver_to(position, &[], budget, false, ask)?, budget.nodes()))
+    }
+
+    /// Gives the memory to the solver, unless that has it already.
+    fn claim_solver(&mut self) -> Result<(), EngineError> {
+        if !matches!(self.searcher, Some(Searcher::Solver(_))) {
+            self.searcher = None;
+            let solver = Solver::new(self.hash.saturating_mul(1 << 20));
+            let solver = solver.map_err(|error| Cause::Hash(self.hash, error))?;
+            self.searcher = Some(Searcher::Solver(solver));
+        }
+        Ok(())
+    }
+
+    fn set_solver_to<R>(
+        &mut self,
+        position: &Position,
+        moves: &[Square],
+        budget: &Budget,
+        is_alone: bool,
+        work: impl FnOnce(&mut Solver, &Task) -> R,
+    ) -> Result<R, EngineError> {
+        let alone = ThreadPool::default();
+        let task = Task {
+            position: *position,
+            moves,
+            lines: moves.len(),
+            seed: 0,
+            budget,
+            evaluator: &*self.evaluator()?,
+            pool: if is_alone { &alone } else { &self.pool },
+            tuning: &self.tuning,
+        };
+        let Some(Searcher::Solver(solver)) = &mut self.searcher else {
+            unreachable!("the solver has been given the memory")
+        };
+        Ok(work(solver, &task))
     }
 }

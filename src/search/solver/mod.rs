@@ -62,6 +62,20 @@ impl Solver {
         attempt.note_work();
         attempt.found
     }
+
+    /// Whether `attacker` can force a win in the task's position, or `None` if the budget runs out.
+    #[cfg(feature = "cli")]
+    pub fn can_win(
+        &mut self,
+        task: &Task,
+        attacker: Mark,
+        progress: &mut dyn FnMut(&Solution),
+    ) -> Option<bool> {
+        self.forecasters.resize(task.pool.size());
+        let Self { table, forecasters } = self;
+        let found = Solution::default();
+        Attempt { task, table, forecasters, found, progress }.wins(&task.position, attacker)
+    }
 }
 
 impl Attempt<'_> {

@@ -27,7 +27,7 @@ impl Value {
         }
     }
 
-    pub(super) const fn for_opponent(self) -> Self {
+    pub(crate) const fn for_opponent(self) -> Self {
         match self {
             Self::Win => Self::Loss,
             Self::Draw => Self::Draw,
@@ -39,11 +39,11 @@ impl Value {
 /// What has been proven about a position, and the work that it took.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Solution {
-    pub(super) value: Option<Value>,
-    pub(super) line: Vec<Square>,
-    pub(super) moves: Vec<(Square, Option<Value>)>,
-    pub(super) nodes: u64,
-    pub(super) time: Duration,
+    pub(crate) value: Option<Value>,
+    pub(crate) line: Vec<Square>,
+    pub(crate) moves: Vec<(Square, Option<Value>)>,
+    pub(crate) nodes: u64,
+    pub(crate) time: Duration,
 }
 
 impl Solution {
