@@ -28,6 +28,8 @@ const PROOF_NODES: u64 = 400_000;
 /// It gets so many times that again where the move before has shown that there is a proof.
 const PERSISTENCE: u64 = 8;
 const PROOF_MEGABYTES: usize = 4;
+/// The lines of an error are at least this long, unless the game ends first.
+const SHOWN_PLIES: usize = 6;
 
 impl Engine {
     /// Judges the move `square`. The engine forgets what it had learned.
@@ -154,8 +156,26 @@ impl Inquiry<'_> {
 
         if is_as_good(played.score(), best.score()) {
             best = played.clone();
+        } else if is_suspect(&best, &played) {
+            played = self.lengthen(played, nodes)?;
+            best = self.lengthen(best, nodes)?;
         }
         Ok(ReviewedMove { position, played, best, stake })
+    }
+
+    /// A search leaves out moves that it need not make, such as one that wins at once. This adds
+    /// them, so that an error can be shown with its refutation. The main search took `nodes`.
+    fn lengthen(&mut self, line: Line, nodes: u64) -> Result<Line, EngineError> {
+        let mut pv = line.pv().to_vec();
+        let mut end = pv.iter().fold(self.position, |position, &square| position.after(square));
+        let limits = Limits::default().nodes(nodes / 8);
+        while pv.len() < SHOWN_PLIES {
+            let report = self.engine.find_lines(&end, &limits, 1, self.stop, &mut |_| {})?;
+            let Some(rest) = report.lines().first() else { break };
+            pv.extend(rest.pv());
+            rest.pv().iter().for_each(|&square| end.make(square));
+        }
+        Ok(Line::new(line.score(), pv, &self.evaluator, &self.position))
     }
 
     /// What is at stake, by a short search of every move. The main search took `nodes`.

@@ -1,8 +1,12 @@
 //! Judging each move of a game against the engine's choice.
 //!
 //! `inquiry.rs` finds what one move was worth, and `verdict.rs` says what that comes to.
+//! `reasons/` says why.
 
 mod inquiry;
+#[cfg(feature = "page")]
+#[allow(dead_code)]
+pub(crate) mod reasons;
 mod verdict;
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
