@@ -1,0 +1,192 @@
+//! A book in memory, whose values are kept backed up as it changes.
+
+use std::collections::{BTreeSet, HashMap, HashSet, hash_map};
+
+use super::{Book, Bounds, Canonical, Edge, Entry, Key, format};
+use crate::{
+    eval::FormatError,
+    game::{Position, Rules, Square},
+};
+
+#[derive(Debug, thiserror::Error)]
+#[error("two proofs contradict each other, so a book is damaged")]
+pub(crate) struct Contradiction;
+
+pub(crate) struct Graph {
+    rules: Rules,
+    entries: HashMap<Key, Entry>,
+    /// The positions whose entries have changed since they were last taken to be saved.
+    changed: HashSet<Key>,
+}
+
+/// What a position tells the moves that lead to it.
+#[derive(Clone, Copy)]
+struct Summary {
+    network: u16,
+    score: i16,
+    bounds: Bounds,
+    positions: u32,
+}
+
+impl Summary {
+    fn of(entry: &Entry) -> Self {
+        Self {
+            network: entry.network,
+            score: -entry.best().estimate() as i16,
+            bounds: entry.bounds().for_opponent(),
+            positions: entry.positions(),
+        }
+    }
+
+    /// Passes it to an edge whose own estimates come from `network`. Only proofs hold for all.
+    fn tell(self, edge: &mut Edge, network: u16) -> Result<(), Contradiction> {
+        edge.bounds = edge.bounds.and(self.bounds).ok_or(Contradiction)?;
+        if network == self.network {
+            (edge.score, edge.positions) = (self.score, self.positions);
+        }
+        Ok(())
+    }
+}
+
+impl Graph {
+    pub fn new(rules: Rules) -> Self {
+        Self { rules, entries: HashMap::new(), changed: HashSet::new() }
+    }
+
+    pub fn of(book: &Book) -> Result<Self, FormatError> {
+        Ok(Self { entries: book.0.entries()?, ..Self::new(book.rules()) })
+    }
+
+    pub const fn rules(&self) -> Rules {
+        self.rules
+    }
+
+    pub fn len(&self) -> usize {
+        self.entries.len()
+    }
+
+    pub fn get(&self, key: Key) -> Option<&Entry> {
+        self.entries.get(&key)
+    }
+
+    /// Adds a search of `position`. Of an earlier one, only the proofs stay.
+    pub fn insert(&mut self, position: &Position, mut entry: Entry) -> Result<(), Contradiction> {
+        let canonical = Canonical::of(position);
+        if let Some(old) = self.get(canonical.key) {
+            add_proofs(&mut entry, old)?;
+        }
+        for edge in &mut entry.edges {
+            let after = position.after(canonical.original(edge.square));
+            if let Some(child) = self.get(Canonical::of(&after).key) {
+                Summary::of(child).tell(edge, entry.network)?;
+            }
+        }
+        self.entries.insert(canonical.key, entry);
+        self.changed.insert(canonical.key);
+        self.back_up([canonical.key])
+    }
+
+    /// Adds what has been proven of the move `square`, in a position that is in the book.
+    pub fn prove(
+        &mut self,
+        position: &Position,
+        square: Square,
+        bounds: Bounds,
+    ) -> Result<(), Contradiction> {
+        let canonical = Canonical::of(position);
+        let entry = self.entries.get_mut(&canonical.key);
+        if let Some(edge) = entry.and_then(|entry| edge_of(entry, canonical.square(square))) {
+            edge.bounds = edge.bounds.and(bounds).ok_or(Contradiction)?;
+            self.changed.insert(canonical.key);
+        }
+        self.back_up([canonical.key])
+    }
+
+    /// Takes the values of these positions up every line that leads to them, the latest first.
+    fn back_up(&mut self, keys: impl IntoIterator<Item = Key>) -> Result<(), Contradiction> {
+        let mut due: BTreeSet<_> = keys.into_iter().map(|key| (key.ply(), key)).collect();
+        while let Some((ply, key)) = due.pop_last() {
+            let Some(summary) = self.get(key).map(Summary::of) else { continue };
+            for (parent, square) in key.parents(self.rules) {
+                let Some(entry) = self.entries.get_mut(&parent) else { continue };
+                let network = entry.network;
+                let Some(edge) = edge_of(entry, square) else { continue };
+                let before = *edge;
+                summary.tell(edge, network)?;
+                if *edge != before {
+                    self.changed.insert(parent);
+                    due.insert((ply - 1, parent));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds all that `other` knows. Where both know a position, the search with `network` counts,
+    /// or else the deeper, and the proofs of both.
+    pub fn merge(&mut self, other: Self, network: u16) -> Result<(), Contradiction> {
+        for (key, mut theirs) in other.entries {
+            match self.entries.entry(key) {
+                hash_map::Entry::Vacant(place) => drop(place.insert(theirs)),
+                hash_map::Entry::Occupied(place) => {
+                    let own = place.into_mut();
+                    let depth = |own: &Entry| (own.network == network, own.effort, own.positions());
+                    if depth(&theirs) > depth(own) {
+                        std::mem::swap(own, &mut theirs);
+                    }
+                    add_proofs(own, &theirs)?;
+                    add_backed_up_scores(own, &theirs);
+                }
+            }
+        }
+        self.back_up(self.entries.keys().copied().collect::<Vec<_>>())
+    }
+
+    /// Drops the positions with the fewest under them, until the book has no more than `bytes`.
+    /// What they backed up stays with the moves that led to them.
+    pub fn trim(&mut self, bytes: usize) {
+        let mut least = 1;
+        while !self.entries.is_empty() && self.to_bytes().len() > bytes {
+            least += 1 + least / 8;
+            self.entries.retain(|_, entry| u64::from(entry.positions()) >= least);
+        }
+    }
+
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let mut entries: Vec<_> = self.entries.iter().collect();
+        entries.sort_unstable_by_key(|(key, _)| *key);
+        format::write_book(self.rules, &entries)
+    }
+
+    pub fn forget_changes(&mut self) {
+        self.changed = HashSet::new();
+    }
+
+    /// The bytes to add to the book for all that has changed since the last call, if anything has.
+    pub fn take_changes(&mut self) -> Option<Vec<u8>> {
+        let changed = std::mem::take(&mut self.changed);
+        let entries: Vec<_> =
+            changed.iter().filter_map(|key| self.entries.get_key_value(key)).collect();
+        (!entries.is_empty()).then(|| format::write_changes(self.len(), &entries))
+    }
+}
+
+fn edge_of(entry: &mut Entry, square: Square) -> Option<&mut Edge> {
+    entry.edges.iter_mut().find(|edge| edge.square == square)
+}
+
+fn add_proofs(entry: &mut Entry, other: &Entry) -> Result<(), Contradiction> {
+    for (own, theirs) in entry.edges.iter_mut().zip(&other.edges) {
+        own.bounds = own.bounds.and(theirs.bounds).ok_or(Contradiction)?;
+    }
+    Ok(())
+}
+
+/// These would be backed up again, but for positions that have been trimmed.
+fn add_backed_up_scores(entry: &mut Entry, other: &Entry) {
+    for (own, theirs) in entry.edges.iter_mut().zip(&other.edges) {
+        if entry.network == other.network && theirs.positions > own.positions {
+            (own.score, own.positions) = (theirs.score, theirs.positions);
+        }
+    }
+}
