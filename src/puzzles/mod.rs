@@ -1,0 +1,46 @@
+//! Positions in which one move wins, or one saves the draw, and the solver has proven every move.
+//!
+//! `find.rs` makes them from a game, and `attempt.rs` answers a player who tries one.
+
+mod attempt;
+mod find;
+mod packed;
+mod theme;
+
+#[cfg(feature = "cli")]
+pub(crate) use self::packed::pack;
+#[allow(unused_imports)]
+pub(crate) use self::{attempt::Attempt, packed::unpack, theme::Theme};
+use crate::{
+    book::Canonical,
+    game::{Game, Square},
+    search::Value,
+};
+
+/// The puzzles that are built into the program, packed.
+#[cfg(feature = "cli")]
+pub(crate) static BUILTIN: &[u8] = include_bytes!("builtin.puzzles");
+
+/// The position at the end of `game`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Puzzle {
+    pub game: Game,
+    /// The one move that keeps `value`.
+    pub answer: Square,
+    /// A win or a draw.
+    pub value: Value,
+    /// From [`Self::EASIEST`] to [`Self::HARDEST`], by how often the engine's levels miss the answer.
+    pub rating: u16,
+    pub themes: Vec<Theme>,
+}
+
+impl Puzzle {
+    pub const EASIEST: u16 = 600;
+    pub const HARDEST: u16 = 2600;
+
+    /// A name that is the same in every release and mirror image.
+    pub fn id(&self) -> String {
+        let position = self.game.position();
+        format!("{:08x}", Canonical::of(position).key.digest() ^ position.rules() as u32)
+    }
+}
