@@ -28,6 +28,9 @@
 
 #[cfg(feature = "cli")]
 mod arena;
+#[cfg(feature = "page")]
+#[allow(dead_code)]
+mod book;
 #[cfg(feature = "cli")]
 mod cli;
 mod engine;
@@ -35,6 +38,8 @@ mod eval;
 #[cfg(feature = "cli")]
 mod files;
 mod game;
+#[cfg(feature = "cli")]
+mod grow;
 #[cfg(feature = "page")]
 #[doc(hidden)]
 pub mod host;
@@ -44,12 +49,17 @@ mod json;
 mod learn;
 #[cfg(feature = "page")]
 mod lines;
+#[cfg(feature = "cli")]
+mod mining;
 mod notation;
 #[cfg(feature = "page")]
 mod page;
 mod platform;
 #[cfg(feature = "cli")]
 mod protocol;
+#[cfg(feature = "page")]
+#[allow(dead_code)]
+mod puzzles;
 mod records;
 #[cfg(feature = "page")]
 mod render;

@@ -5,8 +5,11 @@ use std::sync::atomic::AtomicBool;
 use fastrand::Rng;
 
 use crate::{
+    book::Book,
     engine::{Engine, EngineError},
     game::{ByMark, Game, IllegalMove, Mark, Outcome, Square},
+    notation::Notation,
+    review::reasons::Hint,
     search::{Limits, level},
 };
 
@@ -20,6 +23,8 @@ pub(crate) enum Seat {
 pub(crate) struct Series {
     pub seats: ByMark<Seat>,
     pub level: usize,
+    /// What full strength plays from.
+    pub book: Option<Book>,
     engine: Engine,
     limits: Limits,
     rng: Rng,
@@ -42,6 +47,7 @@ impl Series {
         Self {
             seats,
             level,
+            book: None,
             engine,
             limits,
             rng,
@@ -99,15 +105,22 @@ impl Series {
 
     /// The engine's move at its level. `None` if it was stopped.
     pub fn engine_move(&mut self, stop: &AtomicBool) -> Result<Option<Square>, EngineError> {
-        self.choose(self.level, stop)
+        let position = self.game.position();
+        let book = self.book.as_ref().filter(|_| self.level == level::FULL);
+        match book.and_then(|book| book.choose(position, &mut self.rng)) {
+            Some(choice) => Ok(Some(choice.square)),
+            None => {
+                self.engine.varied_move(position, self.level, &self.limits, &mut self.rng, stop)
+            }
+        }
     }
 
-    /// Its move at full strength.
-    pub fn hint(&mut self, stop: &AtomicBool) -> Result<Option<Square>, EngineError> {
-        self.choose(level::FULL, stop)
-    }
-
-    fn choose(&mut self, level: usize, stop: &AtomicBool) -> Result<Option<Square>, EngineError> {
-        self.engine.varied_move(self.game.position(), level, &self.limits, &mut self.rng, stop)
+    /// Its move at full strength, and why.
+    pub fn hint(
+        &mut self,
+        notation: Notation,
+        stop: &AtomicBool,
+    ) -> Result<Option<Hint>, EngineError> {
+        self.engine.hint(self.game.position(), &self.limits, notation, stop)
     }
 }

@@ -12,6 +12,11 @@ pub(crate) struct Shard {
 impl Shard {
     pub const WHOLE: Self = Self { number: 1, count: 1 };
 
+    /// How many shards there are.
+    pub const fn count(self) -> u64 {
+        self.count
+    }
+
     /// How many of the jobs below `total` are this shard's.
     pub const fn len(self, total: u64) -> u64 {
         total.saturating_sub(self.number - 1).div_ceil(self.count)

@@ -10,16 +10,17 @@ use std::{
 use anyhow::Result;
 
 use super::{
-    flags::{self, EngineFlags, LimitFlags},
+    flags::{self, BookFlags, EngineFlags, LimitFlags},
     input::{Input, Unsuitable},
     terminal,
 };
 use crate::{
+    book::{Book, BookMove},
     engine::Engine,
     files::output::{Kind, Output},
     game::{Position, Square},
     json::ReportJson,
-    render::{svg, text::Printer},
+    render::{self, svg, text::Printer},
     search::{Limits, Report},
 };
 
@@ -42,6 +43,8 @@ pub(super) struct Args {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
+    book: BookFlags,
+    #[command(flatten)]
     limits: LimitFlags,
     #[command(flatten)]
     engine: EngineFlags,
@@ -50,6 +53,7 @@ pub(super) struct Args {
 impl Args {
     pub fn run(self) -> Result<()> {
         let picture = Output::new(self.svg.as_deref(), Kind::Svg)?;
+        let own_book = self.book.own()?;
         let mut engine = self.engine.engine(terminal::cores())?;
         engine.set_lines(self.lines.unwrap_or(match (&self.svg, self.json) {
             _ if !self.moves.is_empty() => Engine::MAX_LINES,
@@ -60,7 +64,8 @@ impl Args {
         let notation = self.input.dialect().notation;
         self.input.search_each(|record, stop| {
             let position = &record.position();
-            let report = self.analyse(&mut engine, position, stop)?;
+            let book = own_book.clone().or_else(|| self.book.builtin(position.rules()));
+            let report = self.analyse(&mut engine, book.as_ref(), position, stop)?;
             Ok(picture.write(|| svg::board(position, notation, &svg::chances(report.lines())))?)
         })
     }
@@ -68,19 +73,22 @@ impl Args {
     fn analyse(
         &self,
         engine: &mut Engine,
+        book: Option<&Book>,
         position: &Position,
         stop: &AtomicBool,
     ) -> Result<Report> {
         let limits = self.limits.or(Limits::default().time(Duration::from_secs(2)));
         let limits = limits.moves(self.allowed_moves(position)?);
         let notation = self.input.dialect().notation;
+        let known = book.map(|book| book_moves(book, position, &limits.moves)).transpose()?;
+        let known = &known.unwrap_or_default();
         engine.new_game();
         Ok(if self.json {
             let report = engine.search_with(position, &limits, stop, |_| {})?;
-            terminal::print_json(&ReportJson::new(position, &report))?;
+            terminal::print_json(&ReportJson::new(position, &report, known))?;
             report
         } else {
-            narrate(engine, Printer { position, notation }, &limits, stop)?
+            narrate(engine, Printer { position, notation }, known, &limits, stop)?
         })
     }
 
@@ -93,10 +101,23 @@ impl Args {
     }
 }
 
-/// Searches, showing the board, each depth as it ends, and then the best lines.
+/// What `book` says of the `allowed` moves, or of all if none is named.
+fn book_moves(
+    book: &Book,
+    position: &Position,
+    allowed: &[Square],
+) -> Result<Vec<BookMove>, Unsuitable> {
+    book.check_rules(position.rules()).map_err(|error| Unsuitable(error.to_string()))?;
+    let mut moves = book.moves(position);
+    moves.retain(|own| allowed.is_empty() || allowed.contains(&own.square));
+    Ok(moves)
+}
+
+/// Searches, showing the board, each depth as it ends, and then the book's best lines and its own.
 fn narrate(
     engine: &mut Engine,
     printer: Printer,
+    known: &[BookMove],
     limits: &Limits,
     stop: &AtomicBool,
 ) -> Result<Report> {
@@ -112,6 +133,9 @@ fn narrate(
         stop.fetch_or(written.is_err(), Relaxed);
     })?;
     written?;
+    if !known.is_empty() {
+        writeln!(out, "\n{}", render::book::table(printer, known, report.lines().len()))?;
+    }
     writeln!(out, "\n{}", printer.report(&report))?;
     Ok(report)
 }

@@ -8,10 +8,11 @@ use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser
 use super::{signals::Signals, terminal};
 use crate::{
     arena::running::{player::config::PlayerConfig, runner::Runner},
+    book::Book,
     engine::{Engine, Search},
     eval::Network,
-    files::{OpenMode, whole},
-    game::Rules,
+    files::{self, FileError, OpenMode, whole},
+    game::{Mark, Rules},
     notation::Notation,
     search::Limits,
 };
@@ -34,6 +35,10 @@ pub(super) fn trained_rules(text: &str) -> Result<Rules> {
         "classic is searched to the end, and needs no network"
     );
     Ok(rules)
+}
+
+pub(super) fn mark(text: &str) -> Result<Mark, &'static str> {
+    text.parse().ok().and_then(Mark::from_letter).ok_or("give x or o")
 }
 
 pub(super) fn fraction(text: &str) -> Result<f32, &'static str> {
@@ -137,6 +142,34 @@ impl LimitFlags {
     /// The limits given, or `default` if there are none.
     pub fn or(&self, default: Limits) -> Limits {
         Some(self.given()).filter(Limits::is_bounded).unwrap_or(default)
+    }
+}
+
+#[derive(clap::Args, Default)]
+pub(super) struct BookFlags {
+    /// A book to use instead of the built-in one
+    #[arg(long, value_name = "FILE")]
+    book: Option<PathBuf>,
+    /// Use no book
+    #[arg(long, conflicts_with = "book")]
+    no_book: bool,
+}
+
+impl BookFlags {
+    /// The book that `--book` names, whatever its rules.
+    pub fn own(&self) -> Result<Option<Book>, FileError> {
+        self.book.as_deref().map(files::book::read).transpose()
+    }
+
+    /// The built-in book for `rules`, unless no book is wanted.
+    pub fn builtin(&self, rules: Rules) -> Option<Book> {
+        (!self.no_book).then(|| Book::builtin(rules))
+    }
+
+    /// The book to play from under `rules`.
+    pub fn open(&self, rules: Rules) -> Result<Option<Book>, FileError> {
+        let own = self.book.as_deref().map(|path| files::book::read_for(path, rules));
+        Ok(own.transpose()?.or_else(|| self.builtin(rules)))
     }
 }
 

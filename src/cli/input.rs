@@ -44,12 +44,16 @@ pub(super) struct Single {
     /// Whether the command writes the game out again, and so needs its variations.
     #[arg(skip)]
     pub keeps_variations: bool,
+    /// The rules of a position that names none, if they are not the notation's.
+    #[arg(skip)]
+    pub usual_rules: Option<Rules>,
 }
 
 impl Single {
     pub fn dialect(&self) -> Dialect {
         let dialect = Dialect::new(self.rules, self.notation.get());
-        Dialect { keeps_variations: self.keeps_variations, ..dialect }
+        let usual_rules = self.usual_rules.unwrap_or(dialect.usual_rules);
+        Dialect { usual_rules, keeps_variations: self.keeps_variations, ..dialect }
     }
 
     /// Whether any position was given.

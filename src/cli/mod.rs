@@ -4,6 +4,7 @@ mod advice;
 mod analyse;
 mod bench;
 mod board;
+mod book;
 mod completions;
 mod fastchess;
 mod flags;
@@ -17,6 +18,7 @@ mod perft;
 mod plan;
 mod play;
 mod prompt;
+mod puzzles;
 mod review;
 mod selfplay;
 mod serve;
@@ -53,6 +55,8 @@ enum Command {
     Review(review::Args),
     Show(show::Args),
     Play(play::Args),
+    Book(book::Args),
+    Puzzles(puzzles::Args),
     Match(matches::Args),
     Stats(stats::Args),
     League(league::Args),
@@ -119,6 +123,8 @@ fn run(mut words: Vec<OsString>) -> anyhow::Result<()> {
         Command::Review(args) => args.run(),
         Command::Show(args) => args.run(),
         Command::Play(args) => args.run(),
+        Command::Book(args) => args.run(),
+        Command::Puzzles(args) => args.run(),
         Command::Match(args) => args.run(own),
         Command::Stats(args) => args.run(),
         Command::League(args) => args.run(own),

@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 use clap::{Arg, ArgMatches, Command};
 
 /// The flags that write a file.
-const OUTPUTS: [&str; 6] = ["out", "pgnout", "html", "svg", "suite", "log"];
+const OUTPUTS: [&str; 7] = ["out", "pack", "pgnout", "html", "svg", "suite", "log"];
 
 /// Refuses the arguments of `command` if one of its outputs is also an input, or another output.
 pub(super) fn check(command: Option<&Command>, matches: &ArgMatches) -> Result<()> {

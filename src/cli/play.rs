@@ -11,7 +11,7 @@ use fastrand::Rng;
 
 use super::{
     advice,
-    flags::{self, EngineFlags, LimitFlags},
+    flags::{self, BookFlags, EngineFlags, LimitFlags},
     input::Single,
     prompt::{Left, Prompt},
     signals::Signals,
@@ -27,7 +27,7 @@ use crate::{
 };
 
 const HELP: &str = "\
-hint    ask the engine for a move      undo    take back your last move
+hint    ask for a move, and why        undo    take back your last move
 moves   list the legal moves           resign  give up this game
 board   draw the board again           quit    leave";
 const ULTIMATE_HELP: &str = "\
@@ -57,19 +57,17 @@ pub(super) struct Args {
     #[arg(long, default_value = "engine")]
     o: Player,
     /// Which mark starts: x or o [default: ask]
-    #[arg(long, value_name = "MARK", conflicts_with_all = ["words", "games"], value_parser = |text: &str| mark(text).ok_or("give x or o"))]
+    #[arg(long, value_name = "MARK", conflicts_with_all = ["words", "games"], value_parser = flags::mark)]
     first: Option<Mark>,
     /// The engine's strength, from 1 for a beginner to 10 for all of it
     #[arg(long, value_name = "1-10", default_value_t = 4, value_parser = flags::count(level::FULL))]
     level: usize,
     #[command(flatten)]
+    book: BookFlags,
+    #[command(flatten)]
     limits: LimitFlags,
     #[command(flatten)]
     engine: EngineFlags,
-}
-
-fn mark(text: &str) -> Option<Mark> {
-    text.parse().ok().and_then(Mark::from_letter)
 }
 
 fn say(text: impl Display) -> io::Result<()> {
@@ -90,8 +88,10 @@ impl Args {
         let limits = self.limits.or(Limits::default().time(Duration::from_secs(1)));
         let rng = self.engine.seed.map_or_else(Rng::new, Rng::with_seed);
         let signals = &Signals::catch_once()?;
+        let mut series = Series::new(seats, self.level, engine, limits, rng);
+        series.book = self.book.open(start.start().rules())?;
         let mut dialogue = Dialogue {
-            series: Series::new(seats, self.level, engine, limits, rng),
+            series,
             prompt: Prompt::new(signals),
             signals,
             notation: self.start.dialect().notation,
@@ -139,7 +139,9 @@ impl Dialogue<'_> {
         match args.first {
             Some(mark) => Ok(mark),
             None if is_unattended => Ok(Mark::X),
-            None => self.prompt.ask("Which mark starts, X or O? [X]", "x", mark),
+            None => self
+                .prompt
+                .ask("Which mark starts, X or O? [X]", "x", |word| flags::mark(word).ok()),
         }
     }
 
@@ -217,10 +219,11 @@ impl Dialogue<'_> {
                     .map(spell)
                     .collect::<Vec<_>>()
                     .join("  "))?,
-                "hint" => say(format_args!(
-                    "Try {}.",
-                    spell(self.series.hint(self.signals.stop())?.ok_or(Left)?)
-                ))?,
+                "hint" => {
+                    let hint = self.series.hint(notation, self.signals.stop())?.ok_or(Left)?;
+                    say(format_args!("Try {}.", spell(hint.square)))?;
+                    hint.reasons.iter().try_for_each(|reason| say(&reason.text))?;
+                }
                 "board" => return Ok(()),
                 "resign" => {
                     self.series.resign();

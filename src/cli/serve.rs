@@ -5,7 +5,7 @@ use std::io::{self, BufReader, IsTerminal};
 use anyhow::Result;
 
 use super::{
-    flags::{self, EngineFlags, LimitFlags},
+    flags::{self, BookFlags, EngineFlags, LimitFlags},
     terminal,
 };
 use crate::{
@@ -29,6 +29,8 @@ pub(super) struct Args {
     #[arg(long, value_name = "1-10", default_value_t = level::FULL, value_parser = flags::count(level::FULL))]
     level: usize,
     #[command(flatten)]
+    book: BookFlags,
+    #[command(flatten)]
     limits: LimitFlags,
     #[command(flatten)]
     engine: EngineFlags,
@@ -43,7 +45,8 @@ impl Args {
         let limits = self.limits.or(Limits::default().time(Entrant::TIME));
         let mut engine = self.engine.engine(1)?;
         engine.set_level(self.level)?;
-        let entrant = Entrant { engine, rules: self.rules, limits };
+        let entrant =
+            Entrant { engine, book: self.book.open(self.rules)?, rules: self.rules, limits };
         match entrant.play(lines, io::stdout()) {
             Err(GameError::Io(error)) => Err(error.into()),
             other => Ok(other?),
@@ -62,6 +65,7 @@ pub(super) fn either_protocol() -> Result<()> {
         return Args {
             rules: Rules::Codingame,
             level: level::FULL,
+            book: BookFlags::default(),
             limits: LimitFlags::default(),
             engine: EngineFlags::default(),
         }

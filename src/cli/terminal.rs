@@ -65,6 +65,18 @@ impl Progress {
         )
     }
 
+    /// For work of which only a share is known, which may fall again.
+    pub fn share(unit: &'static str) -> Self {
+        let template = format!("{{bar:24.cyan/blue}} {{pos}}% {unit} in {{elapsed}}  {{wide_msg}}");
+        Self::styled(ProgressBar::new(100), &template, unit)
+    }
+
+    /// Moves a bar of that kind to `share`, from 0 to 1.
+    pub fn show_share(&mut self, share: f32, message: impl FnOnce() -> String) {
+        self.bar.set_position((100.0 * share) as u64);
+        self.advance(0, message);
+    }
+
     fn styled(bar: ProgressBar, template: &str, unit: &'static str) -> Self {
         bar.set_style(
             ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar()),

@@ -5,6 +5,7 @@
 
 #![allow(clippy::disallowed_methods)]
 
+pub(crate) mod book;
 pub(crate) mod copy;
 mod durable;
 mod error;
@@ -14,6 +15,7 @@ mod journal;
 mod lock;
 mod log_file;
 pub(crate) mod output;
+pub(crate) mod puzzles;
 pub(crate) mod state;
 mod text;
 mod training;

@@ -1,11 +1,17 @@
 //! The JSON of positions, searches, proofs and reviews. Programs rely on every field.
 
+mod book;
 mod review;
 
 use serde::{Serialize, Serializer};
 
-pub(crate) use self::review::ReviewJson;
+use self::book::BookMoveJson;
+pub(crate) use self::{
+    book::{AnswerJson, BookJson},
+    review::ReviewJson,
+};
 use crate::{
+    book::BookMove,
     game::{Division, Outcome, Position, Square},
     search::{Line, Report, Score, Solution, Value},
 };
@@ -17,6 +23,15 @@ pub(crate) fn line(value: &impl Serialize) -> String {
 
 pub(crate) fn names(squares: &[Square]) -> Vec<String> {
     squares.iter().map(Square::to_string).collect()
+}
+
+const fn proof_name(score: Score) -> Option<&'static str> {
+    match score {
+        Score::Centipawns(_) => None,
+        Score::Win(_) => Some("win"),
+        Score::Draw => Some("draw"),
+        Score::Loss(_) => Some("loss"),
+    }
 }
 
 /// An object with a field for each of some squares, in their order.
@@ -71,10 +86,12 @@ pub(crate) struct ReportJson {
     nodes: u64,
     time_ms: u64,
     lines: Vec<LineJson>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    book: Vec<BookMoveJson>,
 }
 
 impl ReportJson {
-    pub fn new(position: &Position, report: &Report) -> Self {
+    pub fn new(position: &Position, report: &Report, book: &[BookMove]) -> Self {
         Self {
             subject: Subject::new(position, position),
             bestmove: report.best_move().map(|square| square.to_string()),
@@ -82,6 +99,7 @@ impl ReportJson {
             nodes: report.nodes(),
             time_ms: report.time().as_millis() as u64,
             lines: report.lines().iter().map(LineJson::new).collect(),
+            book: book.iter().map(BookMoveJson::new).collect(),
         }
     }
 }
@@ -101,12 +119,7 @@ impl LineJson {
             r#move: line.first_move().to_string(),
             score_cp: line.score().centipawns(),
             wdl: [line.wdl().win, line.wdl().draw, line.wdl().loss],
-            proven: match line.score() {
-                Score::Centipawns(_) => None,
-                Score::Win(_) => Some("win"),
-                Score::Draw => Some("draw"),
-                Score::Loss(_) => Some("loss"),
-            },
+            proven: proof_name(line.score()),
             pv: names(line.pv()),
         }
     }

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{LineJson, Subject};
+use super::{Subject, proof_name};
 use crate::{
     game::{Mark, Outcome},
     review::{Review, ReviewedMove},
@@ -51,6 +51,7 @@ struct ReviewedMoveJson {
     stake: f64,
     proven: Option<&'static str>,
     best_proven: Option<&'static str>,
+    reasons: Vec<String>,
 }
 
 impl ReviewedMoveJson {
@@ -63,8 +64,9 @@ impl ReviewedMoveJson {
             loss: reviewed.loss(),
             judgement: reviewed.judgement().name(),
             stake: reviewed.stake(),
-            proven: LineJson::new(reviewed.played()).proven,
-            best_proven: LineJson::new(reviewed.best()).proven,
+            proven: proof_name(reviewed.played().score()),
+            best_proven: proof_name(reviewed.best().score()),
+            reasons: reviewed.reasons(),
         }
     }
 }

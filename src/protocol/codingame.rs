@@ -7,6 +7,7 @@ use std::{
 };
 
 use crate::{
+    book::Book,
     engine::{Engine, EngineError},
     game::{IllegalMove, Position, Rules, Square},
     lines::{Line, TooLong},
@@ -112,6 +113,7 @@ impl Turn {
 /// An engine that has been entered in one game of CodinGame's arena.
 pub(crate) struct Entrant {
     pub engine: Engine,
+    pub book: Option<Book>,
     pub rules: Rules,
     pub limits: Limits,
 }
@@ -160,8 +162,12 @@ impl Entrant {
             return Ok(only);
         }
         let time = self.limits.time.map(|time| time.saturating_sub(began.elapsed()));
-        let report =
-            self.engine.search(position, &Limits { time, moves: listed, ..self.limits.clone() })?;
+        let limits = &Limits { time, moves: listed, ..self.limits.clone() };
+        let known = self.book.as_ref().map(|book| self.engine.consult(book, position, limits));
+        let report = match known.transpose()?.flatten() {
+            Some(report) => report,
+            None => self.engine.search(position, limits)?,
+        };
         report.best_move().ok_or(GameError::NoMove("the game is over"))
     }
 }

@@ -1,6 +1,8 @@
 //! Why a command of the protocol cannot be carried out.
 
-use crate::{engine::EngineError, files::FileError, lines::TooLong, notation::ParseError};
+use crate::{
+    book::OtherRules, engine::EngineError, files::FileError, lines::TooLong, notation::ParseError,
+};
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum CommandError {
@@ -22,6 +24,8 @@ pub(crate) enum CommandError {
     Setting(&'static str, EngineError),
     #[error("{0}: {1}")]
     File(&'static str, FileError),
+    #[error("BookFile: {0}")]
+    Book(#[from] OtherRules),
     #[error("there is no position, as the last was refused: {0}")]
     NoPosition(ParseError),
     #[error("perft was stopped")]

@@ -124,6 +124,12 @@ impl Executor {
                 }
             };
             let limits = go.limits(position.side_to_move());
+            let known = (!go.is_endless()).then(|| self.settings.consult(&position, &limits));
+            match known {
+                Some(Ok(Some(report))) => return Ok(report),
+                Some(Err(error)) => say(Response::error(error)),
+                Some(Ok(None)) | None => {}
+            }
             Ok(self.settings.engine.search_with(&position, &limits, stop, progress)?)
         });
 

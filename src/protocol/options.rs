@@ -4,12 +4,13 @@ use std::{path::Path, time::Duration};
 
 use super::{CommandError, Response};
 use crate::{
+    book::Book,
     engine::{Engine, EngineError, Search},
     eval::Network,
-    files::whole,
-    game::Rules,
+    files::{self, FileError, whole},
+    game::{Position, Rules},
     notation::excerpt,
-    search::{Tuning, level},
+    search::{Limits, Report, Tuning, level},
 };
 
 /// All that options can change.
@@ -17,6 +18,9 @@ use crate::{
 pub(crate) struct Settings {
     pub engine: Engine,
     pub rules: Rules,
+    own_book: bool,
+    /// `None` for the built-in books.
+    book: Option<Book>,
 }
 
 type Setter<T> = fn(&mut Settings, T) -> Result<(), EngineError>;
@@ -33,8 +37,8 @@ enum Kind {
         choices: &'static [&'static str],
         set: fn(&mut Settings, usize),
     },
-    /// A network's file, or the word `embedded`, which is the default.
-    Network,
+    /// A file, or the word `embedded`, which is the default. For that the setter is given no path.
+    File(fn(&mut Settings, Option<&Path>) -> Result<(), CommandError>),
     /// Off by default.
     Check(fn(&mut Settings, bool)),
 }
@@ -91,8 +95,10 @@ static OPTIONS: &[(&str, Kind)] = &[
             },
         },
     ),
-    ("EvalFile", Kind::Network),
+    ("EvalFile", Kind::File(Settings::set_network)),
     ("Playouts", Kind::Check(|s, on| s.engine.set_playouts(on))),
+    ("OwnBook", Kind::Check(|s, on| s.own_book = on)),
+    ("BookFile", Kind::File(Settings::set_book)),
 ];
 
 /// The `option` lines of the handshake.
@@ -105,7 +111,7 @@ pub(super) fn offered() -> impl Iterator<Item = Response> {
             Kind::Combo { choices, .. } => {
                 format!("combo default {} var {}", choices[0], choices.join(" var "))
             }
-            Kind::Network => "string default embedded".into(),
+            Kind::File(_) => "string default embedded".into(),
             Kind::Check(_) => "check default false".into(),
         };
         Response::Option { name: (*name).into(), kind }
@@ -146,19 +152,41 @@ impl Settings {
                 set(self, number).map_err(|error| CommandError::Setting(name, error))?;
             }
             Kind::Combo { choices, set } => set(self, choose(choices)?),
-            Kind::Network if value.is_empty() => return Err(refuse("a file, or embedded".into())),
-            Kind::Network if value == "embedded" => {
-                let used = self.engine.use_network(&Network::embedded());
-                used.map_err(|error| CommandError::Setting(name, error))?;
-            }
-            Kind::Network => {
-                let loaded =
-                    whole::load_network(&mut self.engine, Path::new(value.trim_matches('"')));
-                loaded.map_err(|error| CommandError::File(name, error))?;
-            }
+            Kind::File(_) if value.is_empty() => return Err(refuse("a file, or embedded".into())),
+            Kind::File(set) if value == "embedded" => set(self, None)?,
+            Kind::File(set) => set(self, Some(Path::new(value.trim_matches('"'))))?,
             Kind::Check(set) => set(self, choose(&["false", "true"])? == 1),
         }
         Ok(())
+    }
+
+    fn set_network(&mut self, path: Option<&Path>) -> Result<(), CommandError> {
+        match path {
+            Some(path) => whole::load_network(&mut self.engine, path)
+                .map_err(|error| CommandError::File("EvalFile", error)),
+            None => (self.engine.use_network(&Network::embedded()))
+                .map_err(|error| CommandError::Setting("EvalFile", error)),
+        }
+    }
+
+    fn set_book(&mut self, path: Option<&Path>) -> Result<(), CommandError> {
+        let book: Result<_, FileError> = path.map(files::book::read).transpose();
+        self.book = book.map_err(|error| CommandError::File("BookFile", error))?;
+        Ok(())
+    }
+
+    /// The move to play without a search, if a book is wanted and has one.
+    pub fn consult(
+        &mut self,
+        position: &Position,
+        limits: &Limits,
+    ) -> Result<Option<Report>, CommandError> {
+        if !self.own_book {
+            return Ok(None);
+        }
+        let book = self.book.clone().unwrap_or_else(|| Book::builtin(position.rules()));
+        book.check_rules(position.rules())?;
+        Ok(self.engine.consult(&book, position, limits)?)
     }
 
     #[cfg(feature = "tunable")]

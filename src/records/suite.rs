@@ -25,7 +25,7 @@ impl From<Puzzle> for Record {
 
 /// A puzzle as it is stored.
 #[derive(Serialize, Deserialize)]
-struct Entry {
+pub(crate) struct Entry {
     #[serde(with = "serde_with::As::<serde_with::DisplayFromStr>")]
     rules: Rules,
     /// Where the game began.
@@ -35,7 +35,19 @@ struct Entry {
 }
 
 impl Entry {
-    fn puzzle(&self) -> Result<Puzzle, ParseError> {
+    #[cfg(feature = "cli")]
+    pub fn new(game: &Game, good: &[Square]) -> Self {
+        let names = |moves: &[Square]| moves.iter().map(Square::to_string).collect();
+        let start = game.start();
+        Self {
+            rules: start.rules(),
+            fen: start.to_string(),
+            moves: names(game.moves()),
+            good: names(good),
+        }
+    }
+
+    pub fn puzzle(&self) -> Result<Puzzle, ParseError> {
         let game = Game::from_moves(Position::from_fen(&self.fen, self.rules)?, &self.moves)?;
         let legal = |name| Ok(Game::from_moves(*game.position(), [name])?.moves()[0]);
         let good = self.good.iter().map(legal).collect::<Result<_, ParseError>>()?;
@@ -83,13 +95,6 @@ impl Iterator for SuiteReader<'_> {
 #[cfg(feature = "cli")]
 pub(crate) fn write(puzzles: &[Puzzle]) -> String {
     use crate::json;
-    let lines = puzzles.iter().map(|Puzzle { game, good }| {
-        json::line(&Entry {
-            rules: game.start().rules(),
-            fen: game.start().to_string(),
-            moves: json::names(game.moves()),
-            good: json::names(good),
-        })
-    });
+    let lines = puzzles.iter().map(|Puzzle { game, good }| json::line(&Entry::new(game, good)));
     [json::line(&FORMAT.stamp(()))].into_iter().chain(lines).collect()
 }

@@ -97,7 +97,7 @@ const BINARY: &str = "this is a binary file, or UTF-16 without a byte-order mark
 
 /// What a file that is not text is, if its first bytes say so.
 fn kind_of_binary(start: &str) -> Option<&'static str> {
-    const KINDS: [(&str, &str); 5] = [
+    const KINDS: [(&str, &str); 6] = [
         ("\x1f\u{fffd}", "this is a gzip file; unpack it first"),
         ("PK\x03\x04", "this is a zip file or a spreadsheet, not text"),
         (
@@ -105,6 +105,7 @@ fn kind_of_binary(start: &str) -> Option<&'static str> {
             "this is a training file; show it as PGN first, or give positions or a match file",
         ),
         ("NINEFOLDNNUE", "this is a network; give positions, PGN or a match file"),
+        ("NINEFOLDBOOK", "this is a book; give positions, PGN or a match file"),
         ("NINEFOLDCKPT", "this is a training checkpoint; give positions, PGN or a match file"),
     ];
     KINDS.iter().find(|(magic, _)| start.starts_with(magic)).map(|&(_, kind)| kind)

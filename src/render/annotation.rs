@@ -31,7 +31,7 @@ pub(crate) fn annotated(record: &Record, review: &Review) -> Record {
 fn add_error(tree: &mut GameTree, ply: usize, reviewed: &ReviewedMove, glyph: u16) {
     let annotation = tree.annotate(ply + 1);
     add_once(&mut annotation.glyphs, glyph);
-    add_once(&mut annotation.comments, review::comment(reviewed, Notation::Names));
+    add_once(&mut annotation.comments, review::comment_and_reasons(reviewed, Notation::Names));
     // A tree that is full goes without the rest of the line.
     let mut line = reviewed.best().pv().iter().take(LINE_PLIES);
     line.try_fold(ply, |node, &square| {

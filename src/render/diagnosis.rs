@@ -103,7 +103,7 @@ pub(crate) fn text(diagnosis: &Diagnosis, notation: Notation) -> String {
     let mut parts = vec![summary(diagnosis), lines.join("\n"), losses(diagnosis).text()];
     let mut costliest = String::from("The costliest positions:");
     for costly in diagnosis.positions.iter().take(POSITIONS_SHOWN) {
-        let comment = review::comment(&costly.reviewed, notation);
+        let comment = review::comment_and_reasons(&costly.reviewed, notation);
         let fen = fen_with_rules(costly.reviewed.position());
         costliest += &format!("\n{}  {comment}\n    {fen}", title(diagnosis, costly, notation));
     }

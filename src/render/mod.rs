@@ -3,6 +3,8 @@
 #[cfg(feature = "cli")]
 pub(crate) mod annotation;
 #[cfg(feature = "cli")]
+pub(crate) mod book;
+#[cfg(feature = "cli")]
 pub(crate) mod diagnosis;
 #[cfg(feature = "cli")]
 pub(crate) mod learning;

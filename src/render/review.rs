@@ -89,7 +89,11 @@ impl ReviewView<'_> {
             reviewed.judgement().name(),
             best_move(reviewed, self.notation)
         );
-        paint(style, row)
+        let reasons = reviewed
+            .explain(self.notation)
+            .into_iter()
+            .map(|reason| format!("\n    {}", reason.text));
+        paint(style, row) + &reasons.collect::<String>()
     }
 }
 
@@ -129,11 +133,17 @@ fn preference(reviewed: &ReviewedMove, notation: Notation) -> String {
     }
 }
 
+/// `X goes from about 62% to a proven loss`
+pub(crate) fn cost(reviewed: &ReviewedMove) -> String {
+    let [before, after] = [reviewed.best(), reviewed.played()].map(standing);
+    format!("{} goes from {before} to {after}", reviewed.mover())
+}
+
 /// What a move did to its player's chance, what was better, and how it is punished.
 pub(crate) fn comment(reviewed: &ReviewedMove, notation: Notation) -> String {
     let mover = reviewed.mover();
     let best = best_move(reviewed, notation);
-    let [before, after] = [reviewed.best(), reviewed.played()].map(standing);
+    let after = standing(reviewed.played());
     if reviewed.judgement() == Judgement::Best {
         return format!("{mover} has {after}.");
     }
@@ -147,7 +157,7 @@ pub(crate) fn comment(reviewed: &ReviewedMove, notation: Notation) -> String {
         return format!("{mover} has {after}. The search cannot tell this move from {best}.");
     }
     let preference = preference(reviewed, notation);
-    let mut comment = format!("{mover} goes from {before} to {after}; {preference}.");
+    let mut comment = format!("{}; {preference}.", cost(reviewed));
     let replies = &reviewed.played().pv()[1..];
     if reviewed.is_error() && !replies.is_empty() {
         let printer = Printer { position: reviewed.position(), notation };
@@ -155,4 +165,15 @@ pub(crate) fn comment(reviewed: &ReviewedMove, notation: Notation) -> String {
         comment += &format!(" The refutation: {replies}.");
     }
     comment
+}
+
+/// The same, and then why.
+#[cfg(feature = "cli")]
+pub(crate) fn comment_and_reasons(reviewed: &ReviewedMove, notation: Notation) -> String {
+    // The comment has the line already.
+    let reasons = reviewed.explain(notation).into_iter().map(|reason| match reason.kind {
+        "line" => "There is no simple reason.".into(),
+        _ => reason.text,
+    });
+    [comment(reviewed, notation)].into_iter().chain(reasons).collect::<Vec<_>>().join(" ")
 }

@@ -76,8 +76,10 @@ impl Player for BuiltinEngine<'_> {
         if self.has_deadline && !limits.is_timed() {
             limits = limits.time(request.allowance);
         }
-        let report =
-            self.settings.engine.search_with(position, &limits, self.context.abort, |_| {});
+        let report = match self.settings.consult(position, &limits).map_err(unfit)? {
+            Some(report) => Ok(report),
+            None => self.settings.engine.search_with(position, &limits, self.context.abort, |_| {}),
+        };
         let report = report.map_err(unfit)?;
         let time = began.elapsed();
         if self.has_deadline && time > request.allowance {

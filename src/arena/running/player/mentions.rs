@@ -29,8 +29,9 @@ pub(crate) fn mentions(config: &PlayerConfig) -> Vec<Mention> {
     for (word, (flag, text)) in flags(config).zip(config.words()).enumerate() {
         let own_flag = text.split_once('=').map(|(flag, _)| flag);
         let is_log = own_flag.or(flag).is_some_and(is_for_a_log) || text.ends_with(".log");
-        let is_network = flag.is_some_and(|option| option.eq_ignore_ascii_case("EvalFile"));
-        if is_log || config.builtin.is_some() && !is_network {
+        let is_option = |name: &str| flag.is_some_and(|option| option.eq_ignore_ascii_case(name));
+        let is_our_file = is_option("EvalFile") || is_option("BookFile");
+        if is_log || config.builtin.is_some() && !is_our_file {
             continue;
         }
         let is_named = |span: &Range<usize>| {
