@@ -20,13 +20,13 @@ pub(super) struct Narrator<'a> {
 }
 
 impl Reason {
-    fn new(kind: &'static str, text: String, moves: &[Square]) -> Self {
+    pub(super) fn new(kind: &'static str, text: String, moves: &[Square]) -> Self {
         let squares = moves.last().copied().into_iter().collect();
         let moves = moves.to_vec();
         Self { kind, text, reveals: false, squares, boards: Vec::new(), lines: Vec::new(), moves }
     }
 
-    fn with_board(mut self, board: Board) -> Self {
+    pub(super) fn with_board(mut self, board: Board) -> Self {
         self.boards.push(board);
         self
     }
@@ -42,7 +42,7 @@ impl Reason {
 }
 
 impl Narrator<'_> {
-    fn name(self, moves: &[Square]) -> String {
+    pub fn name(self, moves: &[Square]) -> String {
         self.notation.join(moves, self.position.rules())
     }
 
@@ -72,25 +72,23 @@ impl Narrator<'_> {
         Reason { text: format!("{opening} {opponent}'s {answer} {}.", reason.text), ..reason }
     }
 
-    /// `The engine expects e5 d6 b8 e4, and then O has won the centre board.`
+    /// `After e5, O soon wins the centre board: the engine expects d6 b8 e4.`
     pub fn leads_to(self, moves: &[Square], deed: Deed) -> Reason {
-        let (position, last) = self.last_turn(moves);
-        let reason = self.deed(moves, deed, false);
-        let (line, mover) = (self.name(moves), position.side_to_move());
-        let last = self.name(&[last]);
-        let text = format!("The engine expects {line}, where {mover}'s {last} {}.", reason.text);
-        Reason { kind: "later", text, ..reason }
+        self.soon(moves, self.deed(moves, deed, false))
     }
 
     pub fn leads_to_free_move(self, moves: &[Square]) -> Reason {
         let (position, last) = self.last_turn(moves);
-        let (line, mover) = (self.name(moves), position.side_to_move());
-        let text = format!(
-            "The engine expects {line}, where {mover}'s {} gives {} a free move.",
-            self.name(&[last]),
-            !mover
-        );
-        Reason::new("later", text, moves).with_board(last.sends_to())
+        let text = format!("gives {} a free move", !position.side_to_move());
+        self.soon(moves, Reason::new("free-move", text, moves).with_board(last.sends_to()))
+    }
+
+    fn soon(self, moves: &[Square], reason: Reason) -> Reason {
+        let mover = self.last_turn(moves).0.side_to_move();
+        let [first, rest] = [&moves[..1], &moves[1..]].map(|own| self.name(own));
+        let text =
+            format!("After {first}, {mover} soon {}: the engine expects {rest}.", reason.text);
+        Reason { text, ..reason }
     }
 
     pub fn gives_free_move(self, square: Square) -> Reason {
@@ -176,11 +174,13 @@ impl Narrator<'_> {
                     after.legal_moves().all(|own| deed::gives_free_move(&after, own));
                 let all_give_one = after.legal_moves().all(|own| after.after(own).can_capture());
                 let gift = match (all_give_one, all_are_free) {
-                    (true, _) => "a board to win",
-                    (false, true) => "a free move",
-                    (false, false) => "a board to win or a free move",
+                    (true, _) => format!("let {mover} win a board"),
+                    (false, true) => format!("give {mover} a free move"),
+                    (false, false) => {
+                        format!("give {mover} a free move or let {mover} win a board")
+                    }
                 };
-                let text = format!("leaves {opponent} only moves that give {mover} {gift}");
+                let text = format!("forces {opponent} to {gift}");
                 Reason { squares: after.sorted_moves(), ..reason("squeezes", text) }
             }
             Deed::Blocks(_) => {
@@ -213,9 +213,9 @@ impl Narrator<'_> {
             made.into_iter().flatten().filter_map(Board::new).find(|&own| !after.is_closed(own));
         let gain = match (open, spoiled) {
             (Some(third), _) => {
-                format!(", so that {mover} needs only the {third} board for a line")
+                format!(", so that {mover} needs only the {third} board to win the game")
             }
-            (None, Some(_)) => format!(", which {} needed for a line", !mover),
+            (None, Some(_)) => format!(", which {} needed for three boards in a line", !mover),
             (None, None) => String::new(),
         };
         let which = if named { "that".into() } else { format!("the {board}") };
