@@ -66,7 +66,8 @@ impl Edge {
 
     /// Greater for a better move. Among proven moves, the search knew which is the quickest.
     pub fn rank(&self) -> impl Ord + use<> {
-        (self.estimate(), self.bounds.lower, self.bounds.upper, self.positions > 0, self.searched)
+        let is_backed_up = self.bounds.value().is_none() && self.positions > 0;
+        (self.estimate(), self.bounds.lower, self.bounds.upper, is_backed_up, self.searched)
     }
 }
 

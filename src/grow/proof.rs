@@ -20,8 +20,11 @@ use crate::{
     shard::Shard,
 };
 
-/// What the solver may spend on one part, for each thread.
-const PART_NODES: u64 = 20_000_000;
+/// What the solver may spend on one part, for each thread. In between, it gets as much as the run
+/// has spent, so that runs which are all cut short still get further.
+const PART_NODES: [u64; 2] = [2_000_000, 20_000_000];
+/// With more open squares than this, a part is split without a try.
+const HOPELESS_SQUARES: u8 = 62;
 /// The search that orders the moves of a part that was too hard.
 const SPLIT_NODES: u64 = 1_000_000;
 /// What the solver may spend to take the book's line on to the end of the game.
@@ -166,10 +169,11 @@ impl<'a> Proof<'a> {
     ) -> Result<(), GrowError> {
         progress(state);
         let after = position.after(square);
-        if is_trunk {
+        if is_trunk || after.open_squares() > HOPELESS_SQUARES {
             return self.split(after);
         }
-        let limits = self.limits_within(PART_NODES * self.engine.pool.size() as u64);
+        let [least, most] = PART_NODES.map(|nodes| nodes * self.engine.pool.size() as u64);
+        let limits = self.limits_within(self.nodes().clamp(least, most));
         let clock = Instant::now();
         let mut follow = |so_far: &Solution| {
             progress(ProofProgress { nodes: state.nodes + so_far.nodes(), ..state });
@@ -177,13 +181,8 @@ impl<'a> Proof<'a> {
         let stop = self.surveyor.stop;
         let (wins, nodes) =
             self.engine.can_win(&after, state.attacker, &limits, stop, &mut follow)?;
-        let Some(wins) = wins else {
-            // A run that is short of a whole part splits it too, so that the next one gets further.
-            let split = self.split(after);
-            self.solver_nodes += nodes;
-            return split;
-        };
         self.solver_nodes += nodes;
+        let Some(wins) = wins else { return self.split(after) };
         self.parts += 1;
         let bounds = parts::bounds(state.attacker, position.side_to_move(), wins);
         Ok(change(self.file, clock.elapsed(), |graph| graph.prove(&position, square, bounds))?)
