@@ -6,6 +6,7 @@ use fastrand::Rng;
 
 use super::{Context, Fault, Player, Reply, Request, config::PlayerConfig};
 use crate::{
+    book::Book,
     engine::{Engine, EngineError, Search},
     game::{Position, Rules},
     protocol::options::Settings,
@@ -93,14 +94,20 @@ impl Player for BuiltinEngine<'_> {
 
 /// A number for how a built-in search plays, as `bench` has one. It is the same on every machine.
 ///
-/// Speed leaves no trace in it, so for a timed player it is also of Ninefold's version.
+/// Speed leaves no trace in it, so for a timed player it is also of Ninefold's version, and for one
+/// with `OwnBook` of the built-in books.
 pub(super) fn signature(config: &PlayerConfig) -> Option<u32> {
     static SIGNATURES: [OnceLock<u32>; Search::ALL.len()] = [const { OnceLock::new() }; _];
     let search = Search::named(config.builtin.as_deref()?)?;
     let own = Search::ALL.into_iter().zip(&SIGNATURES).find(|(own, _)| *own == search)?.1;
     let play = own.get_or_init(|| sample_play(search).unwrap_or_default());
     let version = if config.is_timed() { env!("CARGO_PKG_VERSION") } else { "" };
-    Some(crc32fast::hash(format!("{play}{version}").as_bytes()))
+    let mut hasher = crc32fast::Hasher::new();
+    hasher.update(format!("{play}{version}").as_bytes());
+    if config.option("OwnBook").is_some_and(|value| value.eq_ignore_ascii_case("true")) {
+        Rules::ALL.into_iter().for_each(|rules| hasher.update(Book::builtin(rules).bytes()));
+    }
+    Some(hasher.finalize())
 }
 
 /// A CRC of the searches of one quick game, in which the levels take turns.
