@@ -11,6 +11,8 @@ mod key;
 mod play;
 #[cfg(feature = "cli")]
 pub(crate) mod repertoire;
+#[cfg(all(test, feature = "cli"))]
+mod tests;
 
 #[cfg(feature = "cli")]
 use std::sync::OnceLock;

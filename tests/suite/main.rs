@@ -5,6 +5,7 @@
 
 mod analysis;
 mod arena;
+mod book;
 mod commands;
 mod diagnosis;
 mod formats;

@@ -1,32 +1,28 @@
 //! `ninefold book`
 
+mod grow;
+
 use std::{
     io::{self, BufWriter, Write},
     ops::ControlFlow,
     path::{Path, PathBuf},
-    time::{Duration, Instant},
 };
 
 use anyhow::{Result, ensure};
-use serde::Serialize;
 
 use super::{
-    flags::{self, EngineFlags},
+    flags,
     input::{Input, Single, Unsuitable},
-    signals::Signals,
-    terminal::{self, Progress},
+    terminal,
 };
 use crate::{
-    book::{Book, Canonical, Graph, repertoire::Repertoire},
-    engine::{Engine, Search},
+    book::{Book, Graph, repertoire::Repertoire},
+    engine::Engine,
     files::{self, FileName, book::BookFile},
     game::{Mark, Position, Rules},
-    grow::{Grown, Growth},
     json::{self, AnswerJson, BookJson},
     notation::Notation,
-    platform,
     render::{self, text::Printer},
-    shard::Shard,
 };
 
 /// Keep what the engine works out: grow a book of positions, look into it, export a repertoire
@@ -39,7 +35,7 @@ pub(super) struct Args {
 
 #[derive(clap::Subcommand)]
 enum Action {
-    Grow(Grow),
+    Grow(grow::Grow),
     Show(Show),
     Merge(Merge),
     Export(Export),
@@ -75,115 +71,6 @@ fn open(path: Option<&Path>, start: &mut Single) -> Result<Option<Book>> {
     let book = path.map(files::book::read).transpose()?;
     start.usual_rules = book.as_ref().map(Book::rules);
     Ok(book)
-}
-
-/// Search more positions where play is likely to go, on all cores; run again, it goes on
-#[derive(clap::Args)]
-#[command(
-    mut_arg("search", |arg| arg.hide(true)),
-    mut_arg("playouts", |arg| arg.hide(true)),
-    after_help = "Example:\n  ninefold book grow my.book e5 --rules codingame --positions 100"
-)]
-struct Grow {
-    /// The book, which is started if it is missing
-    #[arg(value_name = "FILE")]
-    file: PathBuf,
-    #[command(flatten)]
-    start: Single,
-    /// Search this many positions [default: until Ctrl-C]
-    #[arg(long, value_name = "N")]
-    positions: Option<u64>,
-    /// Work for this long, such as 10m or 8h
-    #[arg(long, value_parser = flags::duration)]
-    time: Option<Duration>,
-    /// Nodes for each position
-    #[arg(long, value_name = "N", default_value_t = Growth::NODES, value_parser = clap::value_parser!(u64).range(1..))]
-    nodes: u64,
-    /// Keep to slice K of N of the new positions, in a copy of the book for `book merge`
-    #[arg(long, value_name = "K/N", default_value_t = Shard::WHOLE)]
-    shard: Shard,
-    /// Print one JSON object, and nothing else
-    #[arg(long)]
-    json: bool,
-    #[command(flatten)]
-    engine: EngineFlags,
-}
-
-#[derive(Serialize)]
-struct GrownJson {
-    #[serde(flatten)]
-    book: BookJson,
-    searched: u64,
-    refreshed: u64,
-    time_ms: u64,
-    search_ms: u64,
-}
-
-impl Grow {
-    fn run(mut self) -> Result<()> {
-        let began = Instant::now();
-        open(Some(self.file.as_path()).filter(|path| files::book::exists(path)), &mut self.start)?;
-        let root = self.start.read()?.position();
-        if let Some(outcome) = root.outcome() {
-            anyhow::bail!("there is nothing left to search: {outcome}");
-        }
-        let mut engine = self.engine.unprepared(terminal::cores())?;
-        engine.set_search(Search::AlphaBeta);
-        let signals = Signals::catch()?;
-        let mut file = BookFile::open(&self.file, root.rules())?;
-        let Self { positions, time, nodes, shard, .. } = self;
-        let seed = self.engine.seed.unwrap_or_else(platform::fresh_seed);
-        let growth = Growth { root, positions, time, nodes, shard, seed };
-        let grown = self.grow(&growth, &mut engine, &mut file, &signals)?;
-        let book = file.finish()?;
-
-        let Grown { searched, refreshed, search_time } = grown;
-        let [time_ms, search_ms] =
-            [began.elapsed(), search_time].map(|time| time.as_millis() as u64);
-        let json = GrownJson {
-            book: BookJson::new(&book, &root),
-            searched,
-            refreshed,
-            time_ms,
-            search_ms,
-        };
-        let printed = terminal::print(self.json, &json, || {
-            let text = describe(&book, &root, self.start.dialect().notation);
-            let again = match refreshed {
-                0 => String::new(),
-                _ => format!(", of which it had {refreshed} from another network"),
-            };
-            format!("{text} This run searched {searched}{again}.")
-        });
-        signals.check()?;
-        printed
-    }
-
-    fn grow(
-        &self,
-        growth: &Growth,
-        engine: &mut Engine,
-        file: &mut BookFile,
-        signals: &Signals,
-    ) -> Result<Grown> {
-        let mut bar = match (self.positions, self.time) {
-            (Some(positions), _) => Progress::new(positions, 0, "positions"),
-            (None, Some(time)) => Progress::new(time.as_secs().max(1), 0, "s"),
-            (None, None) => Progress::endless("positions"),
-        };
-        let began = Instant::now();
-        let root = Canonical::of(&growth.root);
-        let notation = self.start.dialect().notation;
-        let mut follow = |grown: Grown, graph: &Graph| {
-            let is_timed = self.positions.is_none() && self.time.is_some();
-            bar.reach(if is_timed { began.elapsed().as_secs() } else { grown.searched }, || {
-                let best = graph.get(root.key).map(|entry| root.original(entry.best().square));
-                let best = notation.join(best.as_slice(), graph.rules());
-                format!("{} in the book; best is {best}", graph.len())
-            });
-        };
-        Ok(growth.run(engine, file, signals.stop(), &mut follow)?)
-    }
 }
 
 /// Print what a book knows of a position
@@ -298,6 +185,9 @@ struct Export {
     /// The form to write
     #[arg(long = "as", value_name = "FORM", default_value = "pgn")]
     form: As,
+    /// The same as `--as jsonl`
+    #[arg(long, conflicts_with = "form")]
+    json: bool,
 }
 
 impl Export {
@@ -310,7 +200,7 @@ impl Export {
         let positions = self.positions.unwrap_or(usize::MAX);
         let repertoire = Repertoire { book, side: self.side, plies: self.plies, positions };
         let mut out = BufWriter::new(io::stdout());
-        if self.form == As::Pgn {
+        if self.form == As::Pgn && !self.json {
             let (record, is_cut) = repertoire.record(start);
             if is_cut {
                 log::warn!("one game has room for only the likeliest lines; --as jsonl has all");
