@@ -21,7 +21,7 @@ const LEVELS: [usize; 3] = [5, 6, 7];
 const PER_GAME: usize = 2;
 /// Self-play spreads its ratings over this many bands, and gives none more than this percentage.
 const BANDS: usize = 5;
-const FULLEST_BAND: usize = 35;
+const FULLEST_BAND: usize = 25;
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum MiningError {

@@ -76,7 +76,8 @@ impl Args {
         let is_new = !self.out.exists();
         let mut file =
             PuzzleFile::open(&self.out, flags::open_mode(self.resume)).map_err(advice::for_file)?;
-        let games = self.fill(&mut file, &signals);
+        let mut all_good = true;
+        let games = self.fill(&mut file, &signals, &mut all_good);
         let puzzles = if is_new && file.puzzles().is_empty() {
             file.discard();
             Vec::new()
@@ -91,6 +92,7 @@ impl Args {
         }
         let printed = self.report(puzzles.len(), games, signals.is_stopped());
         signals.check()?;
+        ensure!(all_good, super::Reported);
         printed
     }
 
@@ -123,7 +125,7 @@ impl Args {
     }
 
     /// Adds the puzzles, and gives the number of games that it went through.
-    fn fill(&self, file: &mut PuzzleFile, signals: &Signals) -> Result<usize> {
+    fn fill(&self, file: &mut PuzzleFile, signals: &Signals, all_good: &mut bool) -> Result<usize> {
         let is_self_play = self.games.is_none() && !self.builtin;
         let count = self.count.or(is_self_play.then_some(USUAL_COUNT));
         let most = count.unwrap_or(usize::MAX);
@@ -147,7 +149,7 @@ impl Args {
         let stop = signals.stop();
         let mut miner = Miner { engine: &mut engine, file, count: most, stop, progress, games: 0 };
         match &self.games {
-            Some(path) => self.search_games(path, &mut miner)?,
+            Some(path) => *all_good = self.search_games(path, &mut miner)?,
             None => {
                 miner.play(self.rules, self.engine.seed.unwrap_or_else(platform::fresh_seed))?
             }
@@ -155,11 +157,12 @@ impl Args {
         Ok(miner.games)
     }
 
-    fn search_games(&self, path: &Path, miner: &mut Miner) -> Result<()> {
+    /// Goes on after a game that cannot be read, and says whether all could be.
+    fn search_games(&self, path: &Path, miner: &mut Miner) -> Result<bool> {
         let dialect = Dialect::new(self.rules, self.notation.get());
         let mut batch = Vec::new();
         let mut has_games = miner.is_over();
-        let mut fault = None;
+        let mut all_good = true;
         for record in GameFile::of_games(path, dialect).map_err(advice::for_file)? {
             if miner.is_over() {
                 break;
@@ -168,7 +171,7 @@ impl Args {
                 Ok(record) => record,
                 Err(error) => {
                     terminal::complain(&advice::for_file(error));
-                    fault = Some(super::Reported);
+                    all_good = false;
                     continue;
                 }
             };
@@ -187,13 +190,15 @@ impl Args {
             }
         }
         miner.search(&batch)?;
-        fault.map_or(Ok(()), Err)?;
+        if !all_good && !has_games {
+            bail!(super::Reported);
+        }
         let player = printable(self.player.as_deref().unwrap_or_default());
         ensure!(
             has_games || miner.is_over(),
             "{}: {player} played none of its games",
             path.display()
         );
-        Ok(())
+        Ok(all_good)
     }
 }

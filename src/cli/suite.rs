@@ -13,7 +13,7 @@ use super::{
 };
 use crate::arena::running::suite::Suite;
 
-/// Score a bot on the positions that `review --suite` wrote
+/// Score a bot on the positions that `review --suite` or `puzzles` wrote
 #[derive(clap::Args)]
 #[command(
     mut_arg("concurrency", |arg| arg.hide(true)),

@@ -12,7 +12,7 @@ use crate::{
 
 /// No puzzle has more open squares, or a proof of all its moves with more nodes. So a browser
 /// answers a move at once, and a plain search can check it.
-const MOST_SQUARES: u8 = 38;
+const MOST_SQUARES: u8 = 44;
 const PROOF_NODES: u64 = 100_000;
 /// With fewer moves to choose from, a guess does too well.
 const LEAST_MOVES: usize = 3;
@@ -20,6 +20,8 @@ const LEAST_MOVES: usize = 3;
 const RATING_LEVELS: [usize; 6] = [1, 2, 4, 6, 8, 9];
 /// How often each of them chooses, from one search.
 const CHOICES: u32 = 32;
+/// The percentage of wrong choices that gets the top rating. The weak levels guess some right.
+const HARDEST_MISSES: u32 = 80;
 
 /// The solver, with some nodes to spend on a run of questions.
 pub(super) struct Oracle<'a> {
@@ -145,7 +147,8 @@ impl Engine {
                 misses += u32::from(lines[0].first_move() != answer);
             }
         }
+        let hardest = CHOICES * RATING_LEVELS.len() as u32 * HARDEST_MISSES / 100;
         let steps = u32::from(Puzzle::HARDEST - Puzzle::EASIEST) / 10;
-        Ok(Puzzle::EASIEST + 10 * (steps * misses / (CHOICES * RATING_LEVELS.len() as u32)) as u16)
+        Ok(Puzzle::EASIEST + 10 * (steps * misses.min(hardest) / hardest) as u16)
     }
 }

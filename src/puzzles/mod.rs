@@ -5,6 +5,8 @@
 mod attempt;
 mod find;
 mod packed;
+#[cfg(all(test, feature = "cli"))]
+mod tests;
 mod theme;
 
 #[cfg(feature = "cli")]

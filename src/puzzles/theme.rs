@@ -35,7 +35,7 @@ const THEMES: [(Theme, &str, &str); 13] = [
     (Theme::GiveAFreeMove, "give-a-free-move", "The answer lets your opponent play anywhere."),
     (Theme::UseAFreeMove, "use-a-free-move", "You may play anywhere, and one square is right."),
     (Theme::Block, "block", "The answer blocks two in a row."),
-    (Theme::Tempo, "tempo", "Every reply gives you a board to win or a free move."),
+    (Theme::Tempo, "tempo", "Every reply gives you a free move, or lets you win a board."),
     (Theme::LastLine, "last-line", "The answer spoils your opponent's last line of boards."),
     (Theme::BoardCount, "board-count", "No line can be forced, but the count of boards wins."),
     (Theme::QuietMove, "quiet-move", "The answer takes, blocks, threatens and gives nothing."),

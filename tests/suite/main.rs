@@ -19,6 +19,7 @@ mod pgn;
 mod plain_rules;
 mod play;
 mod protocol;
+mod puzzles;
 mod records;
 mod rules;
 mod search;

@@ -35,6 +35,9 @@ fn writers() -> Vec<(String, &'static str, bool)> {
             "book",
             false,
         ),
+        ("puzzles --games {in} --out {out}".into(), "puzzles", false),
+        ("puzzles --games {in} --resume --out {out}".into(), "puzzles", false),
+        ("puzzles --games {in} --out p --resume --pack {out}".into(), "puzzles", false),
         ("train {in} --steps 0 --out {out}".into(), "training", false),
         ("train {in} --steps 0 --resume --out {out}".into(), "training", false),
     ];
@@ -57,6 +60,7 @@ fn folder_of_samples() -> Folder {
     std::fs::create_dir(folder.path("L")).unwrap();
     for (name, sample) in [
         ("suite", "v1.suite"),
+        ("puzzles", "v1-puzzles.suite"),
         ("training", "v2.games"),
         ("L/league.json", "v1-league/league.json"),
         ("L/games.jsonl", "v1-league/games.jsonl"),
@@ -77,7 +81,7 @@ fn the_table_has_every_flag_that_writes() {
         let Some((_, rest)) = line.split_once("using_subcommand ") else { continue };
         let command = rest.split(['"', ';']).next().unwrap().replace("analyze", "analyse");
         let flag = line.split(" -l ").nth(1).and_then(|rest| rest.split(' ').next());
-        if let Some(flag @ ("out" | "pgnout" | "html" | "svg" | "suite" | "log")) = flag {
+        if let Some(flag @ ("out" | "pack" | "pgnout" | "html" | "svg" | "suite" | "log")) = flag {
             let tries = |(own, ..): &(String, _, _)| {
                 own.starts_with(&command) && own.contains(&format!("--{flag} {{out}}"))
             };
