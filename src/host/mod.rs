@@ -2,11 +2,15 @@
 //! package. None of it is promised to anyone else.
 
 #[cfg(feature = "cli")]
+mod knowledge;
+#[cfg(feature = "cli")]
 mod learning;
 #[cfg(feature = "cli")]
 mod stored;
 mod text;
 
+#[cfg(feature = "cli")]
+pub use knowledge::{Books, hint};
 #[cfg(feature = "cli")]
 pub use learning::{PLANES, evaluate, fresh_seed, planes, random_move, reply};
 #[cfg(feature = "cli")]

@@ -102,11 +102,11 @@ pub fn read_network(path: &Path) -> io::Result<Network> {
     whole::read_network(path).map_err(to_io)
 }
 
-fn invalid(error: &dyn std::error::Error) -> io::Error {
+pub(super) fn invalid(error: &dyn std::error::Error) -> io::Error {
     io::Error::new(io::ErrorKind::InvalidData, error.to_string())
 }
 
-fn to_io(error: FileError) -> io::Error {
+pub(super) fn to_io(error: FileError) -> io::Error {
     match error.cause.downcast_ref::<io::Error>() {
         Some(cause) => io::Error::new(cause.kind(), error.to_string()),
         None => invalid(&error),

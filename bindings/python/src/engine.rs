@@ -45,20 +45,24 @@ fn is_brief((time, nodes, depth): Effort, level: usize) -> bool {
         || level < 10
 }
 
-fn names(squares: &[Square]) -> Vec<String> {
+pub fn names(squares: &[Square]) -> Vec<String> {
     squares.iter().map(Square::to_string).collect()
 }
 
 /// The moves, the estimate, the proof and its moves, and the three chances in thousandths.
 type LineParts = (Vec<String>, Option<i32>, Option<&'static str>, Option<u32>, [u16; 3]);
 
-fn line_parts(line: &Line) -> LineParts {
-    let (centipawns, proof, moves) = match line.score() {
+pub fn score_parts(score: Score) -> (Option<i32>, Option<&'static str>, Option<u32>) {
+    match score {
         Score::Centipawns(score) => (Some(score), None, None),
         Score::Win(moves) => (None, Some("win"), Some(moves)),
         Score::Loss(moves) => (None, Some("loss"), Some(moves)),
         _ => (None, Some("draw"), None),
-    };
+    }
+}
+
+fn line_parts(line: &Line) -> LineParts {
+    let (centipawns, proof, moves) = score_parts(line.score());
     let wdl = line.wdl();
     (names(line.pv()), centipawns, proof, moves, [wdl.win, wdl.draw, wdl.loss])
 }
@@ -73,8 +77,8 @@ fn report_parts(report: &Report) -> ReportParts {
 
 /// The value, its line, each move's value, the nodes and the seconds.
 type SolutionParts = (&'static str, Vec<String>, Vec<(String, &'static str)>, u64, f64);
-/// The position, the played line and the best, the loss, the judgement and the stake.
-type MoveParts = (Position, LineParts, LineParts, f64, &'static str, f64);
+/// The position, the played line and the best, the loss, the judgement, the stake and the reasons.
+type MoveParts = (Position, LineParts, LineParts, f64, &'static str, f64, Vec<String>);
 /// The moves, the accuracy of X and of O, and the deciding move.
 type ReviewParts = (Vec<MoveParts>, [Option<f64>; 2], Option<usize>);
 
@@ -163,6 +167,18 @@ impl Engine {
         Ok(report_parts(&report))
     }
 
+    fn hint(
+        &self,
+        py: Python<'_>,
+        position: Position,
+        effort: Effort,
+    ) -> PyResult<Option<(String, Vec<String>)>> {
+        let limits = limits(effort)?;
+        let hint =
+            self.run(py, false, |engine, stop| host::hint(engine, &position.0, &limits, stop))?;
+        Ok(hint.map(|(square, reasons)| (square.to_string(), reasons)))
+    }
+
     fn search_many(
         &self,
         positions: &Bound<'_, PyAny>,
@@ -226,6 +242,7 @@ impl Engine {
                 own.loss(),
                 judgement,
                 own.stake(),
+                own.reasons(),
             )
         });
         Ok((

@@ -2,6 +2,7 @@
 
 mod arrays;
 mod batch;
+mod book;
 mod bot;
 mod engine;
 mod games;
@@ -32,6 +33,7 @@ mod _core {
     #[pymodule_export]
     use super::{
         batch::Batch,
+        book::Book,
         bot::Bot,
         engine::Engine,
         games::read_games,

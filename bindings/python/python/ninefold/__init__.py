@@ -8,18 +8,22 @@ Moves are strings such as "e5". In arrays, a move is its square's index in `SQUA
 True
 """
 
+from ._book import Book, BookMove
 from ._bots import Rating, rate, serve
 from ._core import SQUARES, Batch, Position, Record, read_pgn
 from ._core import VERSION as __version__
 from ._engine import Engine
 from ._games import Games, read_games
-from ._results import Line, Report, Review, ReviewedMove, Solution
+from ._results import Hint, Line, Report, Review, ReviewedMove, Solution
 
 __all__ = [
     "SQUARES",
     "Batch",
+    "Book",
+    "BookMove",
     "Engine",
     "Games",
+    "Hint",
     "Line",
     "Position",
     "Rating",

@@ -9,6 +9,7 @@ from ._results import Judgement, Proof, Value
 
 __all__ = [
     "Batch",
+    "Book",
     "Bot",
     "Engine",
     "read_games",
@@ -26,7 +27,7 @@ SQUARES: tuple[str, ...]
 _Move: TypeAlias = str | SupportsIndex
 _Effort: TypeAlias = tuple[float | None, int | None, int | None]
 _LineParts: TypeAlias = tuple[list[str], int | None, Proof | None, int | None, list[int]]
-_MoveParts: TypeAlias = tuple[Position, _LineParts, _LineParts, float, Judgement, float]
+_MoveParts: TypeAlias = tuple[Position, _LineParts, _LineParts, float, Judgement, float, list[str]]
 _ReportParts: TypeAlias = tuple[list[_LineParts], int, int, float]
 
 @final
@@ -107,6 +108,7 @@ class Engine:
     def search(
         self, position: Position, effort: _Effort, lines: int, level: int, moves: Sequence[_Move]
     ) -> _ReportParts: ...
+    def hint(self, position: Position, effort: _Effort) -> tuple[str, list[str]] | None: ...
     def search_many(
         self, positions: Iterable[Position], effort: _Effort, lines: int, level: int
     ) -> list[_ReportParts]: ...
@@ -117,6 +119,16 @@ class Engine:
         self, game: str | Iterable[str] | Record, rules: str | None, notation: str, effort: _Effort
     ) -> tuple[list[_MoveParts], list[float | None], int | None]: ...
     def evaluate(self, positions: Iterable[Position]) -> NDArray[np.int32]: ...
+
+@final
+class Book:
+    def __new__(cls, path: str | os.PathLike[str] | None) -> Book: ...
+    @property
+    def rules(self) -> str | None: ...
+    def moves(
+        self, position: Position
+    ) -> list[tuple[list[str], int | None, Proof | None, int]]: ...
+    def choose(self, position: Position, seed: int | None) -> str | None: ...
 
 @final
 class Bot:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, SupportsIndex
 
 from . import _core
 from ._core import Batch, Position
-from ._results import Line, Report, Review, ReviewedMove, Solution
+from ._results import Hint, Line, Report, Review, ReviewedMove, Solution
 
 if TYPE_CHECKING:
     import numpy as np
@@ -113,6 +113,21 @@ class Engine:
         lines = whole("lines", lines)
         return _report(self._core.search(position, effort, lines, level, among))
 
+    def hint(
+        self,
+        position: Position,
+        *,
+        time: float | None = None,
+        nodes: int | None = None,
+        depth: int | None = None,
+    ) -> Hint | None:
+        """The best move at full strength with its reasons, or None if the game is over.
+
+        With no limit it has 200,000 nodes.
+        """
+        found = self._core.hint(position, _effort(time, nodes, depth, usual=(None, 200_000, None)))
+        return None if found is None else Hint(found[0], tuple(found[1]))
+
     def search_many(
         self,
         positions: Batch | Position | Iterable[Position],
@@ -165,8 +180,8 @@ class Engine:
         effort = _effort(time, nodes, depth, usual=(None, 200_000, None))
         moves, (x, o), deciding = self._core.review(game, rules, notation, effort)
         reviewed = (
-            ReviewedMove(position, _line(played), _line(best), loss, judgement, stake)
-            for position, played, best, loss, judgement, stake in moves
+            ReviewedMove(position, _line(played), _line(best), loss, judgement, stake, tuple(why))
+            for position, played, best, loss, judgement, stake, why in moves
         )
         return Review(tuple(reviewed), {"x": x, "o": o}, deciding)
 

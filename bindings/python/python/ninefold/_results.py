@@ -55,6 +55,14 @@ class Report:
 
 
 @dataclass(frozen=True)
+class Hint:
+    """The best move, and why."""
+
+    move: str
+    reasons: tuple[str, ...]
+
+
+@dataclass(frozen=True)
 class Solution:
     """What the solver has proven, for the side to move."""
 
@@ -83,6 +91,8 @@ class ReviewedMove:
     """An error needs a loss of 5, and a gap beyond the search's own noise."""
     stake: float = 0.0
     """What a random move would have given up."""
+    reasons: tuple[str, ...] = ()
+    """Why it is an error, in a sentence or two. Other moves have none."""
 
 
 @dataclass(frozen=True)
