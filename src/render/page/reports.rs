@@ -1,11 +1,14 @@
 //! What each kind of report holds.
 
+use std::cmp::Ordering;
+
 use super::{
     Chart, Page,
     replay::{Replay, Replays},
 };
 use crate::{
     arena::{
+        rating::Estimate,
         reporting::{
             diagnosis::{CostlyPosition, Diagnosis},
             league::LeagueTable,
@@ -37,7 +40,10 @@ pub(crate) fn of_match(scoreboard: &Scoreboard, notation: Notation) -> String {
     let names: Vec<String> = scoreboard.plan.names().iter().map(|name| printable(name)).collect();
     let summary = format!("{} games under {} rules.", all.games, scoreboard.plan.rules);
     let mut page = match &names[..] {
-        [first, second] => Page::new(format!("{first} against {second}"), &summary),
+        [first, second] => {
+            let summary = format!("{summary} {}", leader(&all, [first, second]));
+            Page::new(format!("{first} against {second}"), &summary)
+        }
         _ => Page::new("Tournament".into(), &summary),
     };
     let circumstances = all.field.iter().flat_map(standings::circumstances);
@@ -152,6 +158,23 @@ pub(crate) fn of_diagnosis(found: &Diagnosis, notation: Notation) -> String {
     }
     page.sentences("Its own scores", &[diagnosis::scores(&found.own)]);
     page.finish()
+}
+
+/// Who won a match of two, and whether that shows who is stronger.
+fn leader(all: &Standings, [first, second]: [&String; 2]) -> String {
+    let [wins, losses, draws] = [all.wins, all.losses, all.draws].map(Option::unwrap_or_default);
+    let (winner, won, lost) = match wins.cmp(&losses) {
+        Ordering::Equal => return format!("They are level: each won {wins}, with {draws} drawn."),
+        Ordering::Greater => (first, wins, losses),
+        Ordering::Less => (second, losses, wins),
+    };
+    let Estimate { elo, elo_error, elo_at_least, elo_at_most, .. } = all.estimate;
+    let is_clear = elo.zip(elo_error).is_some_and(|(elo, error)| elo.abs() > error)
+        || elo_at_least.is_some_and(|least| least > 0.0)
+        || elo_at_most.is_some_and(|most| most < 0.0);
+    let weight =
+        if is_clear { "is the stronger, with 95% confidence" } else { "may only have been lucky" };
+    format!("{winner} won by {won} games to {lost}, with {draws} drawn, and {weight}.")
 }
 
 fn add_standings(page: &mut Page, field: &Field) {

@@ -107,7 +107,7 @@ pub(super) fn duel(standings: &Standings) -> Vec<(&'static str, String)> {
         (standings.wins, standings.losses, standings.draws)
         && let Some(percent) = (Results { games: [lost, drawn, won], pairs: [0; 5] }).percent()
     {
-        games += &format!(": {won} won, {lost} lost, {drawn} drawn ({percent:.1}%)");
+        games += &format!(": {won} won, {lost} lost, {drawn} drawn, a score of {percent:.1}%");
     }
     let mut figures = vec![("Games", games)];
     if standings.pentanomial != [0; 5] {
