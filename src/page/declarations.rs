@@ -3,11 +3,18 @@
 use ts_rs::{Config, TS};
 
 use super::{
-    reply::{Analysis, Answer, ErrorKind, LineReply, PositionReply, Reply, ReviewReply, TreeReply},
+    game::{Annotation, GameData},
+    note::{Hint, Note, ReviewReply, Verdict},
+    opening::{Opening, OpeningMove},
+    position::{PositionReply, Positions},
+    puzzle::{Attempt, Collection, Puzzle},
+    reading::Found,
+    reply::{Analysis, Answer, Checked, ErrorKind, LineReply, Reply},
     request::{Message, Request},
 };
 use crate::render::{
     page::declarations as of_reports,
+    reason::ReasonView,
     view::{BoardView, Labels, MoveNote},
 };
 
@@ -25,7 +32,20 @@ fn the_committed_declarations_are_current() {
         ErrorKind::decl,
         Reply::decl,
         PositionReply::decl,
-        TreeReply::decl,
+        Positions::decl,
+        GameData::decl,
+        Annotation::decl,
+        Found::decl,
+        Checked::decl,
+        Opening::decl,
+        OpeningMove::decl,
+        Hint::decl,
+        Note::decl,
+        ReasonView::decl,
+        Verdict::decl,
+        Collection::decl,
+        Puzzle::decl,
+        Attempt::decl,
         Analysis::decl,
         LineReply::decl,
         ReviewReply::decl,

@@ -1,81 +1,102 @@
 //! The games in text that was pasted into the page, or in a file that it opened.
 
-use super::BoardError;
+use serde::Serialize;
+
+use super::{BoardError, game::GameData};
 use crate::{
     game::Rules,
-    notation::{self, Dialect, MAX_GAME_BYTES, Notation, printable},
-    records::{Contents, ReadError, Reader, Reading, Record, Text},
+    notation::{Dialect, MAX_GAME_BYTES, Notation, printable},
+    records::{Contents, Reader, Reading, Text, link},
+    render::reason::indices,
 };
 
 const MAX_GAMES: usize = 100_000;
+/// The games of a large file are handed over so many at a time.
+const BATCH: usize = 500;
 
-pub(super) enum Found {
-    Game(Box<Reading>),
-    /// A title for each of several games, of which none has been picked.
-    Titles(Vec<String>),
+#[derive(Default, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub(super) struct Found {
+    games: Vec<GameData>,
+    /// What is wrong with each game that could not be read.
+    faults: Vec<String>,
+    /// The squares that lead to the position that a link points at.
+    focus: Option<Vec<usize>>,
+    /// What the reader had to assume.
+    note: Option<String>,
 }
 
-/// Reads `text` under the rules that it names, or else under `rules`.
+/// Reads `text` under the rules that it names, or else under `rules`. All but the last batch of
+/// games go to `progress`.
 pub(super) fn read(
     text: &str,
-    pick: Option<usize>,
     rules: Rules,
     notation: Notation,
+    progress: &mut dyn FnMut(Found),
 ) -> Result<Found, BoardError> {
     let ultimate = Dialect { keeps_variations: true, ..Dialect::new(None, notation) };
     if rules == Rules::Standard {
-        return read_in(text, pick, ultimate);
+        return read_in(text, ultimate, progress);
     }
     // What is no classic game may be an Ultimate one.
-    read_in(text, pick, Dialect { usual_rules: rules, ..ultimate }).or_else(|error| match rules {
-        Rules::Classic => read_in(text, pick, ultimate).or(Err(error)),
-        _ => Err(error),
-    })
+    match read_in(text, Dialect { usual_rules: rules, ..ultimate }, progress) {
+        Err(error) if rules == Rules::Classic => read_in(text, ultimate, progress).or(Err(error)),
+        found => found,
+    }
 }
 
 /// The text as one game if it can be that, and else as a file of games.
-fn read_in(text: &str, pick: Option<usize>, dialect: Dialect) -> Result<Found, BoardError> {
-    let pasted = (text.len() <= MAX_GAME_BYTES).then(|| Reading::of(text, dialect));
-    let is_one_line = !text.trim().contains(['\r', '\n']);
-    match (pasted, read_file(text, pick, dialect)) {
-        (Some(Ok(_)), Ok(found @ Found::Titles(_))) if text.contains('[') => Ok(found),
-        (Some(Ok(_)), Ok(found)) if pick > Some(0) => Ok(found),
-        (Some(Ok(reading)), _) => Ok(Found::Game(Box::new(reading))),
-        (Some(Err(error)), _) if is_one_line && !text.contains("{\"") => Err(error.into()),
-        (_, found) => found,
+fn read_in(
+    text: &str,
+    dialect: Dialect,
+    progress: &mut dyn FnMut(Found),
+) -> Result<Found, BoardError> {
+    let lines = || text.trim().split(['\r', '\n']).filter(|line| !line.is_empty());
+    let is_tag = |line: &&str| line.starts_with('[');
+    let has_later_tags = lines().skip_while(is_tag).any(|line| is_tag(&line));
+    if text.len() > MAX_GAME_BYTES || has_later_tags {
+        return read_file(text, dialect, progress);
+    }
+    match Reading::of(text, dialect) {
+        Ok(Reading { record, note }) => {
+            let path = record.focus.map(|node| link::path_to(&record.tree, node));
+            let focus = path.as_deref().map(indices);
+            Ok(Found { games: vec![record.into()], focus, note, ..Found::default() })
+        }
+        Err(error) if lines().count() == 1 && !text.contains("{\"") => Err(error.into()),
+        Err(_) => read_file(text, dialect, progress),
     }
 }
 
-/// As on the command line, a game that cannot be read keeps its place, and spoils no other.
-fn read_file(text: &str, pick: Option<usize>, dialect: Dialect) -> Result<Found, BoardError> {
+/// As on the command line, a game that cannot be read spoils no other.
+fn read_file(
+    text: &str,
+    dialect: Dialect,
+    progress: &mut dyn FnMut(Found),
+) -> Result<Found, BoardError> {
     let mut reader = Reader::new(Text::new(text.as_bytes()), dialect, Contents::Games)?;
-    let mut titles = Vec::new();
-    let mut chosen = None;
-    let mut has_any = false;
+    let mut found = Found::default();
+    let mut first_fault = None;
+    let mut count = 0;
     while let Some(game) = reader.next() {
-        let note = reader.take_notes().pop().map(|note| note.to_string());
-        has_any |= game.is_ok();
-        titles.push(title(titles.len() + 1, &game));
-        if titles.len() - 1 == pick.unwrap_or(0) {
-            chosen = Some(game.map(|record| Reading { record, note }));
-        }
-        if titles.len() > MAX_GAMES {
+        count += 1;
+        if count > MAX_GAMES {
             return Err(BoardError::TooManyGames(MAX_GAMES));
         }
+        found.note = reader.take_notes().pop().map(|note| note.to_string()).or(found.note);
+        match game {
+            Ok(record) => found.games.push(record.into()),
+            Err(error) => {
+                found.faults.push(printable(&error.to_string()));
+                first_fault.get_or_insert(error);
+            }
+        }
+        if found.games.len() > BATCH {
+            progress(Found { games: found.games.drain(..BATCH).collect(), ..Found::default() });
+        }
     }
-    if has_any && titles.len() > 1 && pick.is_none() {
-        return Ok(Found::Titles(titles));
+    if found.games.is_empty() {
+        return Err(first_fault.map_or(BoardError::NoGame, BoardError::from));
     }
-    Ok(Found::Game(Box::new(chosen.ok_or(BoardError::NoGame)??)))
-}
-
-fn title(number: usize, game: &Result<Record, ReadError>) -> String {
-    let record = match game {
-        Ok(record) => record,
-        Err(error) => return printable(&format!("{number}. Unreadable: {error}")),
-    };
-    let [x, o] = record.names().0.map(printable);
-    let moves = record.game().moves().len().div_ceil(2);
-    let unit = if moves == 1 { "move" } else { "moves" };
-    format!("{number}. {x} – {o}, {} in {moves} {unit}", notation::result(record.result))
+    Ok(found)
 }

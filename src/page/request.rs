@@ -2,6 +2,7 @@
 
 use serde::Deserialize;
 
+use super::{game::GameData, note::Verdict};
 use crate::{game::Rules, notation::Notation};
 
 #[derive(Deserialize)]
@@ -12,15 +13,12 @@ pub(super) struct Message {
     pub rules: Rules,
     #[cfg_attr(test, ts(type = "string"))]
     pub notation: Notation,
-    /// The position that is asked about, or where the tree begins. Without it, the empty board.
+    /// The position that is asked about. Without it, the empty board.
     #[cfg_attr(test, ts(optional))]
     pub fen: Option<String>,
     #[serde(flatten)]
     pub request: Request,
 }
-
-/// Each move of a tree, as the node that it is played at and its square.
-pub(super) type Moves = Vec<(usize, u8)>;
 
 #[derive(Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -30,33 +28,44 @@ pub(super) enum Request {
     Stop,
     /// Pays for the engine's set-up.
     Prepare,
-    /// Every position of a tree.
-    Expand { moves: Moves },
-    /// The position after one move.
-    Play { square: u8 },
+    /// Every position of a game.
+    Expand { game: GameData },
+    /// Every position of a line of moves, or why one of them is illegal.
+    Line { squares: Vec<u8> },
     /// A position that was set up by hand.
     Setup { cells: String, side: char, last: Option<u8> },
-    /// Pasted text, or a file. If that has several games, they are listed unless one is picked.
-    Read {
-        text: String,
-        #[cfg_attr(test, ts(optional))]
-        pick: Option<usize>,
+    /// The games of pasted text, or of a file.
+    Read { text: String },
+    /// Each game of a backup as the library reads it, or else what is wrong with it.
+    Check {
+        #[cfg_attr(test, ts(type = "Array<unknown>"))]
+        games: Vec<serde_json::Value>,
     },
-    /// A tree as PGN and as the text of a link, and one of its nodes as a picture. The PGN
-    /// keeps all else that the `origin` of its reading held.
-    Write {
-        moves: Moves,
-        node: usize,
-        players: [Option<String>; 2],
-        #[cfg_attr(test, ts(optional))]
-        origin: Option<String>,
-    },
+    /// Games as PGN.
+    Write { games: Vec<GameData> },
+    /// A game as PGN and as a link, and one of its nodes as a FEN and a picture.
+    Share { game: GameData, node: usize },
+    /// The last move of each line, if those before it lead to the position or to an image of it.
+    /// A line has a letter for each move from the empty board: its square, counted from `(`.
+    Follow { lines: Vec<String> },
+    /// What the book knows of the position.
+    Book,
     /// Every legal move's value, again and again as the search deepens.
     Analyse { time_ms: u64 },
     /// The engine's move at a level.
     Choose { level: usize, seed: u64 },
+    /// The best move, and why.
+    Hint,
     /// What one move gives up.
     Judge { square: u8 },
-    /// More of the review of a line of moves, which goes on where the last such request ended.
-    Review { squares: Vec<u8>, time_ms: u64 },
+    /// More of the review of a line of moves, which goes on from the verdicts that are `known`.
+    Review { squares: Vec<u8>, known: Vec<Verdict>, result: Option<String>, time_ms: u64 },
+    /// The built-in puzzles.
+    Puzzles,
+    /// The puzzles that `side`, or either, failed to solve in the course of a game.
+    Mistakes { squares: Vec<u8>, side: Option<char> },
+    /// Whether a move in a puzzle keeps the win, or else the draw, and the best answer to it.
+    Attempt { square: u8, is_win: bool },
+    /// A move that keeps the position's proven value.
+    Solution,
 }

@@ -93,26 +93,37 @@ fn read_ours(fields: &Fields, dialect: Dialect) -> Result<Option<Reading>, Parse
 
 /// The node at the end of `path`, which has the index of each square from the start: `40.32`.
 fn follow(tree: &GameTree, path: &str) -> Option<usize> {
-    let mut indices = path.split_terminator('.');
-    indices.try_fold(0, |node, index| tree.child(node, Square::new(index.parse().ok()?)?))
-}
-
-/// The `game` field of one of our links: the moves on one line, after a FEN if they need one.
-#[cfg(feature = "page")]
-pub(crate) fn game_field(tree: &GameTree) -> String {
-    let game = tree.main_line();
-    let mut words = pgn::bare_moves(tree);
-    if !game.is_from_start() {
-        words.insert(0, game.start().to_string());
+    let mut nodes = vec![0];
+    for index in path.split_terminator('.') {
+        let square = Square::new(index.parse().ok()?)?;
+        // A variation may begin with the move whose place it takes.
+        let children = nodes.iter().flat_map(|&node| tree.children(node));
+        nodes = children.filter(|&(own, _)| own == square).map(|(_, child)| child).collect();
     }
-    if words.is_empty() { "startpos".into() } else { words.join(" ") }
+    nodes.first().copied()
 }
 
-/// The end of the page's address that opens `record`.
-#[cfg(feature = "cli")]
+/// The moves from the start to `node`.
+#[cfg(feature = "page")]
+pub(crate) fn path_to(tree: &GameTree, node: usize) -> Vec<Square> {
+    let nodes = std::iter::successors(Some(node), |&node| Some(tree.parent(node)));
+    let moves = nodes.take_while(|&node| node > 0).map(|node| tree.position(node).last_move());
+    let mut path: Vec<Square> = moves.flatten().collect();
+    path.reverse();
+    path
+}
+
+/// The end of the page's address that opens `record`, with all that it holds.
+#[cfg(feature = "page")]
 pub(crate) fn fragment(record: &super::Record) -> String {
     let mut fields = form_urlencoded::Serializer::for_suffix(String::from("#"), 1);
     fields.append_pair("v", VERSION);
     fields.append_pair("rules", record.game().start().rules().name());
-    fields.append_pair("game", &game_field(&record.tree)).finish()
+    fields.append_pair("game", &pgn::brief(record));
+    if let Some(node) = record.focus.filter(|&node| node != record.tree.end()) {
+        let path = path_to(&record.tree, node);
+        let indices: Vec<String> = path.iter().map(|square| square.index().to_string()).collect();
+        fields.append_pair("at", &indices.join("."));
+    }
+    fields.finish()
 }

@@ -77,11 +77,6 @@ impl From<Game> for Record {
 
 #[cfg(feature = "page")]
 impl Record {
-    /// The players' names, with `?` for one that is not known.
-    pub(crate) fn names(&self) -> ByMark<&str> {
-        ByMark::from_fn(|mark| self.player(mark).unwrap_or("?"))
-    }
-
     /// The player that resigned or forfeited, if one did.
     pub(crate) fn quitter(&self) -> Option<Mark> {
         let has_quit = self.reason.is_forfeit() || self.reason == Reason::Resignation;
@@ -111,6 +106,14 @@ impl Record {
             Outcome::Draw => format!("The game is drawn{how}."),
         })
     }
+}
+
+#[cfg(feature = "cli")]
+impl Record {
+    /// The players' names, with `?` for one that is not known.
+    pub(crate) fn names(&self) -> ByMark<&str> {
+        ByMark::from_fn(|mark| self.player(mark).unwrap_or("?"))
+    }
 
     /// The game as it stood after `plies` moves, which it must have.
     pub(crate) fn truncated(mut self, plies: usize) -> Self {
@@ -131,10 +134,7 @@ impl Record {
             ..self
         }
     }
-}
 
-#[cfg(feature = "cli")]
-impl Record {
     /// The name of the player that forfeited, if one did.
     pub(crate) fn forfeiter(&self) -> Option<&str> {
         self.quitter().filter(|_| self.reason.is_forfeit()).map(|mark| self.names()[mark])

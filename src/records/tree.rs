@@ -79,6 +79,7 @@ impl GameTree {
     }
 
     /// The first child of `node` that has `square` for its move.
+    #[cfg(feature = "cli")]
     pub fn child(&self, node: usize, square: Square) -> Option<usize> {
         self.children(node).find(|&(own, _)| own == square).map(|(_, child)| child)
     }
@@ -105,7 +106,7 @@ impl GameTree {
     }
 
     /// The first `plies` of the main line, with the variations that branch from those.
-    #[cfg(feature = "page")]
+    #[cfg(feature = "cli")]
     pub fn truncated(&self, plies: usize) -> Self {
         let mut main_line = self.main_line.clone();
         main_line.truncate(plies);

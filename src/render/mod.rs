@@ -10,6 +10,7 @@ pub(crate) mod diagnosis;
 pub(crate) mod learning;
 #[cfg(feature = "cli")]
 pub(crate) mod page;
+pub(crate) mod reason;
 pub(crate) mod review;
 #[cfg(feature = "cli")]
 pub(crate) mod standings;

@@ -5,7 +5,6 @@
 
 mod inquiry;
 #[cfg(feature = "page")]
-#[allow(dead_code)]
 pub(crate) mod reasons;
 mod verdict;
 
@@ -80,8 +79,7 @@ impl Engine {
             }
             if !stop.load(Relaxed) {
                 progress(&reviewed);
-                review.game.play(reviewed.played.first_move()).expect("the turns are of this game");
-                review.moves.push(reviewed);
+                review.push(reviewed);
             }
             Ok(())
         })
@@ -99,13 +97,10 @@ impl Review {
         Self { result, ..self }
     }
 
-    /// Keeps only the verdicts on the moves that `game` begins with too.
-    #[cfg(feature = "page")]
-    pub(crate) fn keep_shared_with(&mut self, game: &Game) {
-        let shared = self.game.turns().zip(game.turns()).take_while(|(own, other)| own == other);
-        self.moves.truncate(shared.count());
-        self.game = game.clone();
-        self.game.truncate(self.moves.len());
+    /// Adds the verdict on the next move of its game.
+    pub(crate) fn push(&mut self, reviewed: ReviewedMove) {
+        self.game.play(reviewed.played.first_move()).expect("the move is of this game");
+        self.moves.push(reviewed);
     }
 
     /// The game that was reviewed.

@@ -119,6 +119,22 @@ impl ReviewedMove {
         })
     }
 
+    /// A verdict that was stored, with what [`Self::stake_parts`] gave for it.
+    #[cfg(feature = "page")]
+    pub(crate) const fn restored(
+        position: Position,
+        played: Line,
+        best: Line,
+        [loss, slip]: [u16; 2],
+    ) -> Self {
+        Self { position, played, best, stake: Stake { loss, slip } }
+    }
+
+    #[cfg(feature = "page")]
+    pub(crate) const fn stake_parts(&self) -> [u16; 2] {
+        [self.stake.loss, self.stake.slip]
+    }
+
     /// The position before the move.
     pub const fn position(&self) -> &Position {
         &self.position

@@ -1,14 +1,17 @@
 // What is particular to each host.
 
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
 import { once } from "node:events";
-import { readFileSync } from "node:fs";
+import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { get } from "node:http";
+import { tmpdir } from "node:os";
 import path from "node:path";
-import { test } from "node:test";
+import { after, before, test } from "node:test";
+import { pathToFileURL } from "node:url";
+import { gunzipSync } from "node:zlib";
 import { start } from "../src/host/engine.js";
-import { BINARY, launch, native, SITE, site, Tab } from "./hosts.js";
+import { launch, native, ninefold, SITE, site } from "./hosts.js";
+import { Tab } from "./tab.js";
 
 const UPGRADE = {
   connection: "upgrade",
@@ -16,6 +19,21 @@ const UPGRADE = {
   "sec-websocket-version": "13",
   "sec-websocket-key": "AAAAAAAAAAAAAAAAAAAAAA==",
 };
+
+const VERSION = readdirSync(SITE).find((name) => name.startsWith("ninefold-"));
+
+let browser;
+before(async () => {
+  browser = await launch();
+});
+after(() => browser.close());
+
+/** A browser's profile that lasts for one test. */
+async function profile(t) {
+  const context = await browser.newContext();
+  t.after(() => context.close());
+  return context;
+}
 
 async function statusOf(address, path, headers) {
   const request = get(address, { path, headers, agent: false });
@@ -31,6 +49,8 @@ test("the server answers only its own page, and only with its own files", async 
   const { origin } = new URL(address);
   for (const [path, headers, status] of [
     ["/", {}, 200],
+    ["/", { host: "[::1]" }, 200],
+    ["/", { host: "[::1]:9009" }, 200],
     ["/", { host: "example.com" }, 403],
     ["/socket", { ...UPGRADE, origin }, 101],
     ["/socket", { ...UPGRADE, origin: "http://example.com" }, 403],
@@ -43,38 +63,137 @@ test("the server answers only its own page, and only with its own files", async 
 });
 
 test("if the server ends, the page says so, keeps the game, and goes on once it is back", async (t) => {
-  const browser = await launch();
-  t.after(() => browser.close());
   const first = await native("e5 d6");
-  const tab = await Tab.open(browser, first.address);
+  const tab = await Tab.open(await profile(t), first.address);
   await tab.play("b8");
-  await tab.shows("#status", "X played b8");
   await first.stop();
-  await tab.shows("#lost", "The engine has stopped");
-  assert.equal(await tab.page.locator(".cell .mark").count(), 3);
+  await tab.shows("#warning", "The engine has stopped");
+  assert.equal(await tab.count(".cell .mark"), 3);
   t.after((await native("--port", new URL(first.address).port)).stop);
-  await tab.page.locator("#lost:empty").waitFor({ state: "attached" });
+  await tab.page.locator("#warning p").waitFor({ state: "detached" });
   await tab.play("f6");
   await tab.shows("#status", "O played f6");
 });
 
-test("the static site needs no server once it is loaded", async (t) => {
-  const [browser, { address, stop }] = await Promise.all([launch(), site()]);
-  t.after(() => browser.close());
-  const tab = await Tab.open(browser, address);
+test("a tab costs the server one table", { skip: process.platform !== "linux" }, async (t) => {
+  const megabytesWith = async (hash) => {
+    const { address, pid, stop } = await native("--hash", hash, "e5");
+    t.after(stop);
+    await (await Tab.open(await profile(t), address)).shows(".note", /\d/);
+    const megabytes = readFileSync(`/proc/${pid}/status`, "utf8").match(/VmRSS:\s*(\d+)/)[1] / 1024;
+    await stop();
+    return megabytes;
+  };
+  const more = (await megabytesWith("208")) - (await megabytesWith("8"));
+  assert.ok(more < 260, `${more} MB`);
+});
+
+test("the explorer shows a book of the user's own", async (t) => {
+  const folder = mkdtempSync(path.join(tmpdir(), "ninefold-"));
+  t.after(() => rmSync(folder, { recursive: true }));
+  const book = path.join(folder, "own.book");
+  ninefold("book", "grow", book, "--rules", "codingame", "--positions", "3", "--nodes", "2000");
+  const { address, stop } = await native("--book", book);
+  t.after(stop);
+  const tab = await Tab.open(await profile(t), address);
+  await tab.press("Open your book, under CodinGame rules");
+  await tab.shows(".explorer", "Your book has 3 positions");
+});
+
+test("after one visit the site needs no network, and an upgrade comes in one piece", async (t) => {
+  // The later version has another folder, and is whole only once `isWhole`.
+  let [isLater, isWhole] = [false, false];
+  const filter = (name, bytes) => {
+    if (!isLater) return bytes;
+    if (name.startsWith(VERSION) || (name.endsWith("parts/learn.js") && !isWhole)) return null;
+    const own = readFileSync(path.join(SITE, name.replace("ninefold-later", VERSION)));
+    return /(index\.html|service-worker\.js)$/.test(name)
+      ? String(own).replaceAll(VERSION, "ninefold-later")
+      : own;
+  };
+  const { address, stop } = await site(filter);
+  t.after(stop);
+  const tab = await Tab.open(await profile(t), address);
+  const folders = () =>
+    tab.page.evaluate(() => {
+      const names = performance
+        .getEntriesByType("resource")
+        .map(({ name }) => name.match(/ninefold-\w+/)?.[0]);
+      return [...new Set(names)].filter(Boolean);
+    });
+  const update = () =>
+    tab.page.evaluate(async () => {
+      const { installing } = await (await navigator.serviceWorker.ready).update();
+      while (installing && !["activated", "redundant"].includes(installing.state)) {
+        await new Promise((done) => installing.addEventListener("statechange", done));
+      }
+    });
+  await tab.page.waitForFunction(() => navigator.serviceWorker.controller);
+  isLater = true;
+  await update();
+  await tab.reload();
+  assert.deepEqual(await folders(), [VERSION]);
+  isWhole = true;
+  await update();
+  await tab.shows("#notice p", "A new version is ready");
+
   stop();
-  await tab.press("Play");
+  await tab.reload();
+  assert.deepEqual(await folders(), ["ninefold-later"]);
   await tab.play("e5");
-  await tab.shows("#status", "O played");
+  await tab.shows("#status", "Your move");
+  await tab.press("Analyse", "Openings");
+  await tab.shows(".explorer", "The built-in book has");
+  await tab.press("Puzzles");
+  await tab.shows("#status", "to move and");
+  assert.deepEqual(tab.faults, []);
+});
+
+test("where the site cannot start, it says what would work", async (t) => {
+  const page = await (await profile(t)).newPage();
+  const says = (text) => page.locator("#starting").filter({ hasText: text }).waitFor();
+  await page.goto(pathToFileURL(path.join(SITE, "index.html")).href);
+  await says("must come from a web server");
+
+  let filter;
+  const { address, stop } = await site((name, bytes) => filter(name, bytes));
+  t.after(stop);
+  for (const [file, spoil, words] of [
+    ["engine.bin", () => null, "could not be loaded"],
+    ["engine.bin", (bytes) => bytes.subarray(0, 9999), "could not be loaded"],
+    ["app/router.js", () => null, "did not arrive whole"],
+  ]) {
+    filter = (name, bytes) => (name.endsWith(file) ? spoil(bytes) : bytes);
+    await page.goto(address);
+    await says(words);
+  }
+  filter = (name, bytes) => (name.endsWith("engine.bin") ? new Promise(() => {}) : bytes);
+  await page.clock.install();
+  await page.goto(address);
+  await page.clock.runFor(10_000);
+  await says("slow to arrive");
+  await page.addInitScript(() => delete window.DecompressionStream);
+  await page.goto(address);
+  await says("Safari 16.4");
+});
+
+test("the site uses nothing that Safari 16.4 lacks", () => {
+  const names = readdirSync(SITE, { recursive: true }).filter((name) => /\.(js|css)$/.test(name));
+  const sources = names.map((name) => readFileSync(path.join(SITE, name), "utf8")).join("\n");
+  assert.doesNotMatch(
+    sources,
+    /light-dark\(#|checkVisibility|\.groupBy|withResolvers|AbortSignal\.any|popover/,
+  );
+  assert.equal(sources.split(" user-select").length, sources.split("-webkit-user-select").length);
 });
 
 test("WebAssembly searches the same nodes as the native engine", async () => {
   let totals;
-  const module = await WebAssembly.compile(readFileSync(path.join(SITE, "host/engine.wasm")));
-  const engine = await start(module, (text) => {
+  const bytes = gunzipSync(readFileSync(path.join(SITE, VERSION, "host/engine.bin")));
+  const engine = await start(await WebAssembly.compile(bytes), (text) => {
     totals = JSON.parse(text);
   });
   engine.bench();
   assert.equal(totals.kernel, "simd128");
-  assert.equal(totals.nodes, JSON.parse(execFileSync(BINARY, ["bench", "--json"])).nodes);
+  assert.equal(totals.nodes, JSON.parse(ninefold("bench", "--json")).nodes);
 });

@@ -54,6 +54,18 @@ extern "C" fn answer() {
     SESSION.with_borrow_mut(|session| session.answer(&request, &AtomicBool::new(false), &mut say));
 }
 
+/// Takes what has been written as the file of a built-in book.
+#[unsafe(no_mangle)]
+extern "C" fn supply_book() {
+    SESSION.with_borrow_mut(|session| session.supply_book(REQUEST.take()));
+}
+
+/// The same for the built-in puzzles.
+#[unsafe(no_mangle)]
+extern "C" fn supply_puzzles() {
+    SESSION.with_borrow_mut(|session| session.supply_puzzles(&REQUEST.take()));
+}
+
 /// Sends the totals of `ninefold bench --json`.
 #[unsafe(no_mangle)]
 extern "C" fn bench() {

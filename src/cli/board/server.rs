@@ -16,14 +16,14 @@ use axum::{
         Request, State, WebSocketUpgrade,
         ws::{Message, WebSocket},
     },
-    http::{HeaderMap, StatusCode, Uri, header},
+    http::{HeaderMap, StatusCode, Uri, header, uri::Authority},
     middleware::{self, Next},
     response::{IntoResponse, Response},
     routing::get,
 };
 use tokio::sync::{Semaphore, mpsc};
 
-use crate::{engine::Engine, page::Session, platform::STACK_BYTES, render::page::WebFiles};
+use crate::{page::Session, platform::STACK_BYTES, render::page::WebFiles};
 
 /// A tab has two.
 const MAX_SOCKETS: usize = 32;
@@ -31,20 +31,31 @@ const MAX_SOCKETS: usize = 32;
 const MAX_WAITING: usize = 16;
 const POLICY: &str = "default-src 'self'; img-src 'self' blob:; frame-ancestors 'none'";
 
+/// What a tab uses one of its two sockets for.
+#[derive(Clone, Copy)]
+pub(super) enum Role {
+    /// Questions about the rules, which must not wait behind a search.
+    Library,
+    Engine,
+}
+
 struct Server {
-    new_engine: Box<dyn Fn() -> anyhow::Result<Engine> + Send + Sync>,
+    new_session: Box<dyn Fn(Role) -> anyhow::Result<Session> + Send + Sync>,
     sockets: Arc<Semaphore>,
 }
 
-/// Serves until the program ends. Each socket gets a `new_engine`.
+/// Serves until the program ends. Each socket gets a `new_session`.
 pub(super) fn serve(
     listener: TcpListener,
-    new_engine: impl Fn() -> anyhow::Result<Engine> + Send + Sync + 'static,
+    new_session: impl Fn(Role) -> anyhow::Result<Session> + Send + Sync + 'static,
 ) -> io::Result<()> {
-    let server =
-        Server { new_engine: Box::new(new_engine), sockets: Arc::new(Semaphore::new(MAX_SOCKETS)) };
+    let server = Server {
+        new_session: Box::new(new_session),
+        sockets: Arc::new(Semaphore::new(MAX_SOCKETS)),
+    };
     let router = Router::new()
         .route("/socket", get(connect))
+        .route("/build", get(build))
         .fallback(get(file))
         .layer(middleware::from_fn(refuse_strangers))
         .with_state(Arc::new(server));
@@ -65,10 +76,11 @@ pub(super) fn serve(
 fn is_ours(headers: &HeaderMap) -> bool {
     let text = |name| headers.get(name).map(|value| value.to_str().unwrap_or_default());
     let host = text(header::HOST).unwrap_or_default();
-    let name = host.rsplit_once(':').map_or(host, |(name, _)| name);
+    let authority = host.parse::<Authority>();
     let is_same_origin =
         text(header::ORIGIN).is_none_or(|origin| origin == format!("http://{host}"));
-    ["127.0.0.1", "localhost"].contains(&name) && is_same_origin
+    let is_local = |own: Authority| ["127.0.0.1", "localhost", "[::1]"].contains(&own.host());
+    authority.is_ok_and(is_local) && is_same_origin
 }
 
 async fn refuse_strangers(request: Request, next: Next) -> Response {
@@ -93,13 +105,26 @@ async fn file(uri: Uri) -> Response {
     (headers, file.data.clone()).into_response()
 }
 
-async fn connect(State(server): State<Arc<Server>>, upgrade: WebSocketUpgrade) -> Response {
+/// A sum of the page's files, by which an open tab knows that another build has taken the port.
+async fn build() -> Response {
+    let mut sum = crc32fast::Hasher::new();
+    let files = WebFiles::iter().filter_map(|path| WebFiles::get(&path));
+    files.for_each(|file| sum.update(&file.metadata.sha256_hash()));
+    ([(header::CACHE_CONTROL, "no-store")], sum.finalize().to_string()).into_response()
+}
+
+async fn connect(
+    State(server): State<Arc<Server>>,
+    uri: Uri,
+    upgrade: WebSocketUpgrade,
+) -> Response {
+    let role = if uri.query() == Some("engine") { Role::Engine } else { Role::Library };
     let Ok(place) = server.sockets.clone().try_acquire_owned() else {
         return (StatusCode::SERVICE_UNAVAILABLE, "Too many tabs are open.").into_response();
     };
     let upgrade = upgrade.max_message_size(Session::MAX_BYTES).max_frame_size(Session::MAX_BYTES);
     upgrade.on_upgrade(move |socket| async move {
-        if let Err(error) = converse(socket, &server).await {
+        if let Err(error) = converse(socket, &server, role).await {
             log::debug!("a tab's socket ended: {error}");
         }
         drop(place);
@@ -116,10 +141,10 @@ impl Drop for StopOnDrop {
     }
 }
 
-async fn converse(mut socket: WebSocket, server: &Server) -> anyhow::Result<()> {
+async fn converse(mut socket: WebSocket, server: &Server, role: Role) -> anyhow::Result<()> {
     let (requests, mut queue) = mpsc::channel::<(String, Arc<AtomicBool>)>(MAX_WAITING);
     let (answers, mut outbox) = mpsc::channel(MAX_WAITING);
-    let mut session = Session::new((server.new_engine)()?);
+    let mut session = (server.new_session)(role)?;
     thread::Builder::new().stack_size(STACK_BYTES).spawn(move || {
         while let Some((request, stop)) = queue.blocking_recv() {
             session.answer(&request, &stop, &mut |answer| drop(answers.blocking_send(answer)));

@@ -10,4 +10,4 @@ mod write;
 
 pub(super) use read::read;
 #[cfg(feature = "page")]
-pub(super) use write::bare_moves;
+pub(super) use write::brief;

@@ -15,32 +15,48 @@ impl fmt::Display for Record {
     /// Writes the game as PGN, up to the end of its last line.
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for (name, value) in self.tags() {
-            let value = printable(&value).replace('\\', r"\\").replace('"', r#"\""#);
-            writeln!(f, "[{name} \"{value}\"]")?;
+            writeln!(f, "{}", tag(&name, &value))?;
         }
-        let mut words = Writer::words(&self.tree, Some(self));
+        let mut words = Writer::words(self);
         words.push(notation::result(self.result).into());
         writeln!(f, "\n{}", fill_lines(&words))
     }
 }
 
-/// The words of the moves and the variations alone.
+fn tag(name: &str, value: &str) -> String {
+    let value = printable(value).replace('\\', r"\\").replace('"', r#"\""#);
+    format!("[{name} \"{value}\"]")
+}
+
+/// `record` as a link holds it: PGN without what goes without saying, or what the link says itself.
 #[cfg(feature = "page")]
-pub(in crate::records) fn bare_moves(tree: &GameTree) -> Vec<String> {
-    Writer::words(tree, None)
+pub(in crate::records) fn brief(record: &Record) -> String {
+    let mut words = Writer::words(record);
+    let mut tags = record.tags();
+    tags.retain(|(name, value)| name != "Result" && !["?", "????.??.??"].contains(&&**value));
+    // Only a tag makes sure that a comment is read as one.
+    if tags.len() == 1 && !words.iter().any(|word| word.contains(['{', ';'])) {
+        tags.clear();
+    }
+    if tags.is_empty() && words.is_empty() {
+        words.push("startpos".into());
+    }
+    let result = record.result.map(|result| notation::result(Some(result)).to_owned());
+    let tags = tags.iter().map(|(name, value)| tag(name, value));
+    tags.chain(words).chain(result).collect::<Vec<_>>().join(" ")
 }
 
 struct Writer<'a> {
     tree: &'a GameTree,
-    /// Without this, nothing is said of the moves.
-    record: Option<&'a Record>,
+    record: &'a Record,
     words: Vec<String>,
     /// Whether the last word is a move, after which O's needs no number.
     follows_move: bool,
 }
 
 impl<'a> Writer<'a> {
-    fn words(tree: &'a GameTree, record: Option<&'a Record>) -> Vec<String> {
+    fn words(record: &'a Record) -> Vec<String> {
+        let tree = &record.tree;
         let mut writer = Self { tree, record, words: Vec::new(), follows_move: false };
         writer.annotate(0);
         writer.go_on(0, *tree.main_line().start());
@@ -65,7 +81,7 @@ impl<'a> Writer<'a> {
     }
 
     fn write_move(&mut self, node: usize, position: &Position, square: Square) {
-        let annotation = self.record.and(self.tree.annotation(node));
+        let annotation = self.tree.annotation(node);
         for comment in annotation.iter().flat_map(|own| &own.starting_comments) {
             self.comment(comment);
         }
@@ -78,12 +94,11 @@ impl<'a> Writer<'a> {
     }
 
     fn annotate(&mut self, node: usize) {
-        let Some(record) = self.record else { return };
         let annotation = self.tree.annotation(node);
         self.words
             .extend(annotation.iter().flat_map(|own| &own.glyphs).map(|glyph| format!("${glyph}")));
         if (1..=self.tree.end()).contains(&node) {
-            remark::write(record, node - 1).for_each(|remark| self.comment(&remark));
+            remark::write(self.record, node - 1).for_each(|remark| self.comment(&remark));
         }
         annotation.iter().flat_map(|own| &own.comments).for_each(|comment| self.comment(comment));
     }

@@ -44,9 +44,10 @@ struct ReportData {
 
 /// The types of what a report's script is given.
 #[cfg(test)]
-pub(crate) fn declarations(config: &ts_rs::Config) -> [String; 4] {
+pub(crate) fn declarations(config: &ts_rs::Config) -> [String; 5] {
     use ts_rs::TS;
-    [ReportData::decl, Chart::decl, Replays::decl, replay::Replay::decl].map(|decl| decl(config))
+    [ReportData::decl, Chart::decl, Replays::decl, replay::Replay::decl, replay::Fault::decl]
+        .map(|decl| decl(config))
 }
 
 /// A page that is being written. Whatever it is given is text, and never markup.
@@ -87,15 +88,18 @@ impl Page {
     }
 
     fn table(&mut self, heading: &str, table: &TextTable) {
-        let row = |cells: &[String], tag: &str| {
-            let cells: String =
-                cells.iter().map(|cell| format!("<{tag}>{}</{tag}>", escape(cell))).collect();
-            format!("<tr>{cells}</tr>")
+        let head: String =
+            table.head.iter().map(|name| format!("<th>{}</th>", escape(name))).collect();
+        // A narrow screen has no row of headings, and shows each beside its figure.
+        let cell = |(name, text): (&String, &String)| {
+            format!(r#"<td data-name="{}">{}</td>"#, escape(name), escape(text))
         };
-        let head = row(&table.head, "th");
-        let rows: String = table.rows.iter().map(|cells| row(cells, "td")).collect();
+        let row = |cells: &Vec<String>| {
+            format!("<tr>{}</tr>", table.head.iter().zip(cells).map(cell).collect::<String>())
+        };
+        let rows: String = table.rows.iter().map(row).collect();
         let markup = format!(
-            r#"<div class="scroll" tabindex="0"><table><thead>{head}</thead><tbody>{rows}</tbody></table></div>"#
+            r#"<div class="scroll" tabindex="0"><table><thead><tr>{head}</tr></thead><tbody>{rows}</tbody></table></div>"#
         );
         self.section(if table.head.len() > 7 { "wide" } else { "" }, heading, &markup);
     }

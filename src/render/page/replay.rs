@@ -5,16 +5,24 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use crate::{
-    game::{Game, Mark, Position, Rules},
+    game::{Game, Mark, Position, Rules, Square},
     notation::{self, Notation, printable},
     records::Record,
-    render::view::{BoardView, Labels, MoveNote},
+    render::{
+        reason::ReasonView,
+        view::{BoardView, Labels, MoveNote},
+    },
     review::ReviewedMove,
+    search::Line,
 };
+
+/// The most moves of a line that can be stepped through.
+const LINE_PLIES: usize = 12;
 
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub(super) struct Replays {
+    rules: &'static str,
     labels: Labels,
     /// Where a game begins, unless it says otherwise.
     start: BoardView,
@@ -24,7 +32,8 @@ pub(super) struct Replays {
 impl Replays {
     pub fn new(rules: Rules, notation: Notation, games: impl IntoIterator<Item = Replay>) -> Self {
         let start = BoardView::new(&Position::new(rules));
-        Self { labels: Labels::new(rules, notation), start, games: games.into_iter().collect() }
+        let labels = Labels::new(rules, notation);
+        Self { rules: rules.name(), labels, start, games: games.into_iter().collect() }
     }
 
     pub const fn is_empty(&self) -> bool {
@@ -42,6 +51,10 @@ pub(super) struct Replay {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(test, ts(optional))]
     start: Option<BoardView>,
+    /// The same, for a link to the board.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    fen: Option<String>,
     /// Three letters a move: its square, counted from `(`; what its board is afterwards; and the
     /// board to be played next, `*` for any open one, or `-` for none.
     steps: String,
@@ -49,28 +62,42 @@ pub(super) struct Replay {
     scores: Vec<Option<i32>>,
     messages: Vec<Option<String>>,
     notes: BTreeMap<usize, MoveNote>,
+    /// For each error among those.
+    faults: BTreeMap<usize, Fault>,
     /// The number of moves to show at first.
     pub open: usize,
 }
 
+/// Why a move was an error. Its two lines begin before the move, and are written as `steps` is.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub(super) struct Fault {
+    reasons: Vec<ReasonView>,
+    refutation: String,
+    better: String,
+}
+
+fn steps<'a>(mut position: Position, moves: impl IntoIterator<Item = &'a Square>) -> String {
+    let step = |&square: &Square| {
+        position = position.after(square);
+        let next = match position.forced_board() {
+            Some(board) => char::from(b'0' + board.index() as u8),
+            None if position.is_over() => '-',
+            None => '*',
+        };
+        let name = char::from(b'(' + square.index() as u8);
+        [name, BoardView::letter_of(&position, square.board()), next]
+    };
+    moves.into_iter().flat_map(step).collect()
+}
+
 impl Replay {
     pub fn new(game: &Game) -> Self {
-        let step = |(position, square): (Position, _)| {
-            let after = position.after(square);
-            let next = match after.forced_board() {
-                Some(board) => char::from(b'0' + board.index() as u8),
-                None if after.is_over() => '-',
-                None => '*',
-            };
-            [
-                char::from(b'(' + square.index() as u8),
-                BoardView::letter_of(&after, square.board()),
-                next,
-            ]
-        };
+        let start = (!game.is_from_start()).then(|| game.start());
         Self {
-            start: (!game.is_from_start()).then(|| BoardView::new(game.start())),
-            steps: game.turns().flat_map(step).collect(),
+            start: start.map(BoardView::new),
+            fen: start.map(Position::to_string),
+            steps: steps(*game.start(), game.moves()),
             open: game.moves().len(),
             ..Self::default()
         }
@@ -110,5 +137,14 @@ impl Replay {
     /// Adds the judgement of the move after `ply` others.
     pub fn note(&mut self, ply: usize, reviewed: &ReviewedMove, notation: Notation) {
         self.notes.insert(ply, MoveNote::new(reviewed, notation));
+        if reviewed.is_error() {
+            let line = |line: &Line| steps(*reviewed.position(), line.pv().iter().take(LINE_PLIES));
+            let fault = Fault {
+                reasons: ReasonView::all(reviewed.explain(notation)),
+                refutation: line(reviewed.played()),
+                better: line(reviewed.best()),
+            };
+            self.faults.insert(ply, fault);
+        }
     }
 }

@@ -1,81 +1,123 @@
-// The state of the page, and all that changes the game. Each mode adds its own panel and thinking.
+// What the parts of the page share: the library and the engine, the store, and the game on show.
+// Each part owns its panel, its saved state and its jobs.
 
+import { Game } from "../game/game.js";
+import { squaresTo } from "../game/tree.js";
 import { LOST } from "../host/channel.js";
-import { Board } from "../view/board.js";
-import { byId, replace } from "../view/dom.js";
-import { Lost, Session } from "./library.js";
-import { causeOf, notify } from "./notice.js";
-import { FRESH, save } from "./storage.js";
-import { addNode, allFrom, buildNodes, childAt, lineFrom, MAX_MOVES, mainLineKey, movesOf } from "./tree.js";
+import { Lost, Refusal, Session } from "../host/library.js";
+import { Database } from "../store/database.js";
+import { blankData, newSaved } from "../store/formats.js";
+import { Games } from "../store/games.js";
+import { Progress } from "../store/progress.js";
+import { settings } from "../store/settings.js";
+import { button, once } from "../view/controls.js";
+import { h } from "../view/dom.js";
+import { causeOf, sentence } from "../view/words.js";
+import { Frame } from "./frame.js";
+import { Jobs } from "./jobs.js";
+import { Router } from "./router.js";
 
-/** @typedef {import("./tree.js").Node} Node */
-/** @typedef {import("./storage.js").Saved} Saved */
+/** @import { Content } from "../view/dom.js" */
 /**
- * Work for the engine. It runs for as long as a job with its `key` is wanted.
- * @typedef {{ key: string, run(signal: AbortSignal): Promise<unknown> }} Job
+ * @typedef {object} View
+ * @property {import("../view/board.js").Scene} [scene] Without one, the panel has the whole page.
+ * @property {Content} [lead] What must be in sight together with the board.
+ * @property {Content} [panel]
+ * @property {Content} [bar] The buttons that are needed next.
  */
 /**
- * @typedef {object} Mode
- * @property {() => void} draw Draws its panel and the board.
- * @property {(square: number) => void} choose A square has been clicked.
- * @property {() => Job | null} job
+ * @typedef {object} Part
+ * @property {(argument: string) => unknown} enter `argument` is what its address has after its name.
+ * @property {string} address That argument, for what is on show now.
+ * @property {() => View} view
+ * @property {(square: number) => unknown} [choose] A square has been clicked.
+ * @property {(step: import("../view/controls.js").Step) => unknown} [step]
+ * @property {() => import("./jobs.js").Job | null} [job]
+ * @property {() => import("../game/game.js").Snapshot | null} [shown] What Share gives.
+ * @property {() => unknown} [renew] What New does, if not to open an empty board.
+ * @property {() => unknown} [refresh] The notation has changed.
+ * @property {(key: KeyboardEvent) => unknown} [onKey]
  */
+/** @typedef {{ title: string, view(): Content }} Dialog */
+/** @typedef {{ text: string, action?: { name: string, run(): unknown } }} Notice */
 
 export class App {
-  settings = { ...FRESH.settings };
-  mode = FRESH.mode;
-  rules = FRESH.rules;
-  players = FRESH.players;
-  origin = FRESH.origin;
-  /** The game against the engine: the human's side, where it began, and its latest position.
-   * @type {{ side: string, level: number, start: Node, tip: Node } | null} */
-  contest = null;
-  /** @type {Saved["review"]} */
-  review = null;
-  /** @type {Record<string, Mode>} */
-  modes = {};
-  /** @type {(() => void)[]} */
-  views = [];
-  isLoaded = false;
-  // These three are set by the first `restore`.
-  root = /** @type {Node} */ ({});
-  current = this.root;
-  board = /** @type {Board} */ ({});
-
+  // The first address sets these two.
+  game = /** @type {Game} */ ({});
+  /** @type {Part | null} */
+  part = null;
+  /** @type {Dialog | null} */
+  dialog = null;
+  /** @type {Notice | null} */
+  notice = null;
+  /** Why the square that was last chosen cannot be played. */
+  objection = "";
   /** @type {Promise<unknown>} */
   #changes = Promise.resolve();
-  /** @type {Promise<unknown>} */
-  #thinking = Promise.resolve();
-  #job = { key: "", control: new AbortController() };
+  #waiting = 0;
 
-  /** @param {() => void} onReady Called when the library is first there to be asked. */
-  constructor(onReady) {
-    let hasBegun = false;
-    const onState = (/** @type {boolean} */ isOpen) => {
-      if (isOpen && !this.isConnected) return;
-      replace(byId("lost"), !isOpen && LOST);
-      if (isOpen) this.engine.ask("prepare", this.subject()).catch((error) => this.complain(error));
-      if (isOpen && !hasBegun) onReady();
-      hasBegun ||= isOpen;
-      this.update();
+  /**
+   * @param {Record<string, () => Promise<new (app: App) => Part>>} parts Each is fetched when it is needed.
+   * @param {() => void} onReady Called once the first is on show.
+   */
+  constructor(parts, onReady) {
+    this.onReady = onReady;
+    const notation = () => settings.value.notation;
+    const listener = {
+      onState: (/** @type {boolean} */ isOpen) => this.#onState(isOpen),
+      onLoading: (/** @type {string} */ words) => this.frame.say(words),
     };
     // A question about the rules must not wait behind a search.
-    this.library = new Session(onState);
-    this.engine = new Session(onState);
+    this.library = new Session("library", notation, listener);
+    this.engine = new Session("engine", notation, listener);
+    this.jobs = new Jobs(this.engine, (error) => this.complain(error));
+    this.database = new Database(() => this.draw());
+    this.progress = new Progress(this.database);
+    this.games = new Games(this.database, this.library, {
+      onChange: (ids) => this.change(() => this.#catchUp(ids)),
+      onFork: () => this.notify("Another tab had changed this game, so both versions are now in your games."),
+      onKept: () => this.update(),
+    });
+    this.router = new Router(this, parts);
+    this.frame = new Frame(this);
   }
 
   get isConnected() {
     return this.library.isOpen && this.engine.isOpen;
   }
 
-  /** @param {Node} [node] */
-  subject(node) {
-    return { rules: this.rules, notation: this.settings.notation, fen: node?.position.fen };
+  /** Whether something that was asked for is not yet done, or not yet kept. */
+  get isBusy() {
+    return this.#waiting > 0 || this.games.isWriting;
+  }
+
+  /** @param {boolean} isOpen */
+  #onState(isOpen) {
+    if (this.isConnected) {
+      this.engine.ask("prepare", {}).catch((error) => this.complain(error));
+      if (!this.part) this.router.start().then(this.onReady);
+    }
+    if (!isOpen) this.frame.say(LOST);
+    this.update();
+  }
+
+  /**
+   * @param {string} text
+   * @param {Notice["action"]} [action]
+   */
+  notify(text, action) {
+    this.notice = { text, action };
+    this.frame.say(text);
+    this.draw();
   }
 
   /** @param {unknown} error */
   complain(error) {
-    if (!(error instanceof Lost)) notify(`That did not work: ${causeOf(error)}.`);
+    if (error instanceof Lost) return;
+    if (error instanceof Refusal && error.kind === "illegal") this.objection = sentence(error.message);
+    else this.notify(`That did not work: ${causeOf(error)}.`);
+    // Anything but a refusal is the page's own fault, and belongs in the console too.
+    if (error instanceof TypeError || error instanceof ReferenceError) reportError(error);
   }
 
   /**
@@ -83,159 +125,108 @@ export class App {
    * @param {() => unknown} change
    */
   change(change) {
+    this.#waiting++;
+    this.frame.showBusy();
     this.#changes = this.#changes
       .then(change)
       .catch((error) => this.complain(error))
-      .then(() => this.update());
-  }
-
-  /** @param {() => void} action It is done once the changes so far are on show. */
-  afterChanges(action) {
-    this.#changes.then(action);
-  }
-
-  /** @param {() => Node | null | undefined} target */
-  goTo(target) {
-    this.change(() => {
-      this.current = target() ?? this.current;
-    });
+      .then(() => {
+        this.#waiting--;
+        this.update();
+      })
+      .catch(reportError);
+    return this.#changes;
   }
 
   /**
-   * The node after `square` is played at `node`, which is added if it is new.
-   * @param {Node} node
-   * @param {number} square
+   * A listener that makes a change which the user has asked for.
+   * @template {unknown[]} A
+   * @param {(...parameters: A) => unknown} change
    */
-  async extend(node, square) {
-    const known = childAt(node, square);
-    if (known) return known;
-    if (allFrom(this.root).length > MAX_MOVES)
-      throw new Error(`a game may have up to ${MAX_MOVES} moves in all its variations`);
-    return addNode(node, await this.library.ask("play", { ...this.subject(node), square }));
-  }
-
-  /** @param {number} square */
-  isLegal(square) {
-    return this.current.position.moves.some(([own]) => own === square);
-  }
-
-  /** @param {number} square It is played at the current node, if it is legal there. */
-  async play(square) {
-    if (!this.isLegal(square)) return;
-    // The search of this position winds up while the next one is worked out.
-    this.#want(null);
-    this.current = await this.extend(this.current, square);
-  }
-
-  /**
-   * Puts another game in the place of this one, which can be had back for a moment.
-   * @param {import("../messages.js").TreeReply} tree
-   */
-  replaceGame(tree) {
-    const before = this.isLoaded && this.root.children.length ? this.snapshot() : null;
-    const nodes = this.#adopt(tree);
-    this.players = tree.players;
-    this.origin = tree.origin
-      ? { pgn: tree.origin, ending: tree.ending, line: mainLineKey(this.root) }
-      : null;
-    this.current = nodes[tree.current ?? -1] ?? lineFrom(this.root).at(-1);
-
-    const note = tree.note && `Note: ${tree.note}.`;
-    const gist = (/** @type {Saved} */ { fen, moves, origin }) => String([fen, moves, origin?.pgn]);
-    if (before && gist(before) !== gist(this.snapshot())) {
-      const run = () => this.change(() => this.restore(before));
-      notify(`The earlier game was replaced. ${note ?? ""}`, { name: "Bring it back", run });
-    } else if (note) notify(note);
-  }
-
-  /** The words under the board. */
-  get status() {
-    const { origin, current, root } = this;
-    const isAtEnding = origin?.line === mainLineKey(root) && current === lineFrom(root).at(-1);
-    return (isAtEnding && origin.ending) || current.position.status;
-  }
-
-  /**
-   * @param {string} rules
-   * @param {string} [fen]
-   */
-  async newGame(rules, fen) {
-    this.replaceGame(await this.library.ask("expand", { ...this.subject(), rules, fen, moves: [] }));
-  }
-
-  /** @param {import("../messages.js").TreeReply} tree */
-  #adopt(tree) {
-    const nodes = buildNodes(tree.nodes);
-    this.root = nodes[0];
-    this.rules = tree.rules;
-    this.contest = null;
-    this.review = null;
-    this.board = new Board(tree.labels, (square) => this.modes[this.mode].choose(square));
-    replace(byId("board"), this.board.element);
-    this.isLoaded = true;
-    return nodes;
-  }
-
-  /** @returns {Saved} */
-  snapshot() {
-    const nodes = allFrom(this.root);
-    const { settings, rules, players, origin, contest, review } = this;
-    return {
-      version: 1,
-      settings,
-      mode: this.mode === "setup" ? "analyse" : this.mode,
-      rules,
-      fen: this.root.position.fen,
-      moves: movesOf(nodes),
-      current: nodes.indexOf(this.current),
-      players,
-      origin,
-      contest: contest && {
-        ...contest,
-        start: nodes.indexOf(contest.start),
-        tip: nodes.indexOf(contest.tip),
-      },
-      review,
+  action(change) {
+    return (/** @type {A} */ ...parameters) => {
+      this.change(() => {
+        this.objection = "";
+        return change(...parameters);
+      });
     };
   }
 
-  /** @param {Saved} saved */
-  async restore({ settings, mode, rules, fen, moves, current, players, origin, contest, review }) {
-    const nodes = this.#adopt(
-      await this.library.ask("expand", { rules, notation: settings.notation, fen, moves }),
-    );
-    const at = (/** @type {number} */ place) => nodes[place] ?? this.root;
-    Object.assign(this, { settings: { ...settings }, players, origin, review });
-    this.mode = Object.hasOwn(this.modes, mode) ? mode : FRESH.mode;
-    this.current = at(current);
-    this.contest = contest && { ...contest, start: at(contest.start), tip: at(contest.tip) };
+  /** @param {Dialog | null} dialog */
+  openDialog(dialog) {
+    this.dialog = dialog;
+    this.draw();
   }
 
-  /** @param {import("../view/board.js").Extras} extras */
-  drawBoard(extras = {}) {
-    const { board, moves } = this.current.position;
-    this.board.draw(board, { moves: new Map(moves), ...extras });
+  /**
+   * Asks before doing what cannot be undone.
+   * @param {string} title
+   * @param {string} name
+   * @param {() => unknown} change
+   */
+  confirm(title, name, change) {
+    const agree = this.action(() => {
+      this.dialog = null;
+      return change();
+    });
+    const buttons = [
+      button("Cancel", () => this.openDialog(null)),
+      button(name, once(agree), { class: "primary" }),
+    ];
+    this.openDialog({ title, view: () => h("div", { class: "row" }, buttons) });
+  }
+
+  /** @param {Game} game It takes the place of the one on show, which stays in the store. */
+  show(game) {
+    this.#keep();
+    this.game = game;
+  }
+
+  /**
+   * Shows a game that is not in the store. It goes there with its first edit.
+   * @param {Partial<import("../store/formats.js").Saved>} header
+   */
+  async showNew(data = blankData(settings.value.rules), header = {}, current = data.plies) {
+    this.show(await Game.open(this.library, newSaved(data, header), current));
+    if (data.moves.length || data.fen) this.game.commit(() => {});
+  }
+
+  /** @param {string} id The game on show stays if the store has no such game. */
+  async showStored(id) {
+    if (id === this.game.header.id) return true;
+    this.#keep();
+    const game = await this.games.open(id);
+    game?.goTo(this.router.placeIn(game));
+    if (game) this.show(game);
+    return Boolean(game);
+  }
+
+  /** @param {string[]} ids Another tab has changed these games. */
+  async #catchUp(ids) {
+    const { game } = this;
+    if (!this.part || !ids.includes(game.header.id)) return;
+    const latest = await this.games.open(game.header.id);
+    const isUnsaved = game.version !== game.keptVersion || this.games.isWriting;
+    if (!latest || isUnsaved || latest.header.revision <= game.header.revision) return;
+    if (game.current !== game.tip) latest.goTo(squaresTo(game.current));
+    latest.isFollowing = true;
+    this.game = latest;
+  }
+
+  #keep() {
+    if (this.game.header) this.games.keep(this.game)?.catch((error) => this.complain(error));
+  }
+
+  draw() {
+    if (this.part) this.frame.draw(this.part.view());
   }
 
   /** Saves and shows the state, and sets the engine to whatever it now calls for. */
   update() {
-    if (!this.isLoaded) return;
-    save(this.snapshot());
-    for (const draw of this.views) draw();
-    this.modes[this.mode].draw();
-    this.#want(this.isConnected ? this.modes[this.mode].job() : null);
-  }
-
-  /** @param {Job | null} job */
-  #want(job) {
-    const key = job ? `${this.rules} ${job.key}` : "";
-    if (key === this.#job.key) return;
-    this.#job.control.abort();
-    if (this.engine.isBusy) this.engine.ask("stop", this.subject()).catch(() => {});
-    this.#job = { key, control: new AbortController() };
-    const { signal } = this.#job.control;
-    this.#thinking = this.#thinking
-      .then(() => signal.aborted || job?.run(signal))
-      .catch((error) => this.complain(error));
+    if (!this.part) return;
+    this.#keep();
+    this.router.record();
+    this.draw();
+    this.jobs.want((this.isConnected && this.part.job?.()) || null);
   }
 }

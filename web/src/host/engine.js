@@ -5,6 +5,8 @@
  * @property {WebAssembly.Memory} memory
  * @property {(length: number) => number} reserve
  * @property {() => void} answer
+ * @property {() => void} supply_book
+ * @property {() => void} supply_puzzles
  * @property {() => void} bench
  */
 
@@ -22,13 +24,23 @@ export async function start(module, onMessage) {
   };
   const instance = await WebAssembly.instantiate(module, { host });
   const engine = /** @type {Exports} */ (/** @type {unknown} */ (instance.exports));
+  const write = (/** @type {Uint8Array} */ input) =>
+    bytes(engine.reserve(input.length), input.length).set(input);
   return {
     bench: engine.bench,
     /** @param {string} text */
     answer(text) {
-      const request = new TextEncoder().encode(text);
-      bytes(engine.reserve(request.length), request.length).set(request);
+      write(new TextEncoder().encode(text));
       engine.answer();
+    },
+    /**
+     * @param {string} name
+     * @param {Uint8Array} contents
+     */
+    supply(name, contents) {
+      write(contents);
+      if (name.endsWith(".book")) engine.supply_book();
+      else engine.supply_puzzles();
     },
   };
 }

@@ -2,21 +2,68 @@
 
 /** How long one request may search. A worker hears nothing until it ends, so it must be short. */
 export const SLICE_MS = 200;
+export const IS_INTERRUPTIBLE = false;
 export const LOST =
-  "The engine could not run. It needs a recent browser, and this page must come from a web server.";
+  "The engine could not be loaded, or has stopped. Check the connection, and reload the page.";
 
-const compiled = fetch(new URL("engine.wasm", import.meta.url))
-  .then((response) => response.arrayBuffer())
-  .then((bytes) => WebAssembly.compile(bytes));
+/** A download that has brought nothing for this long is said to be stuck. */
+const PATIENCE_MS = 8000;
+
+/** @type {Set<(words: string) => void>} */
+const watchers = new Set();
+
+/** `build-site` compresses it, as not every file host would. */
+async function download() {
+  const say = (/** @type {string} */ words) => {
+    for (const watcher of watchers) watcher(words);
+  };
+  const complain = () => say("The engine is slow to arrive. Check the connection, or reload the page.");
+  let timer = setTimeout(complain, PATIENCE_MS);
+  let received = 0;
+  try {
+    const response = await fetch(new URL("engine.bin", import.meta.url));
+    if (!response.ok || !response.body) throw new Error(response.statusText);
+    const counter = new TransformStream({
+      transform(chunk, controller) {
+        received += chunk.length;
+        say(`Fetching the engine: ${Math.round(received / 1000)} KB so far…`);
+        clearTimeout(timer);
+        timer = setTimeout(complain, PATIENCE_MS);
+        controller.enqueue(chunk);
+      },
+    });
+    const bytes = response.body.pipeThrough(counter).pipeThrough(new DecompressionStream("gzip"));
+    return await WebAssembly.compile(await new Response(bytes).arrayBuffer());
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+const compiled = download();
+// Each channel reports the failure.
+compiled.catch(() => {});
 
 /**
  * Starts a worker. Returns a function that sends.
+ * @param {string} role
  * @param {import("./channel.js").Listener} listener
  */
-export function openChannel({ onMessage, onState }) {
-  const worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
+export function openChannel(role, { onMessage, onState, onLoading }) {
+  const worker = new Worker(new URL("worker.js", import.meta.url), { type: "module", name: role });
+  watchers.add(onLoading);
   worker.onmessage = ({ data }) => (typeof data === "boolean" ? onState(data) : onMessage(data));
   worker.onerror = () => onState(false);
   compiled.then((module) => worker.postMessage(module)).catch(() => onState(false));
-  return (/** @type {string} */ text) => worker.postMessage(text);
+  return (/** @type {object} */ request) => worker.postMessage(request);
+}
+
+/**
+ * Keeps the whole site for use without a network.
+ * @param {() => void} onUpgrade Called once a later version has been kept in its place.
+ */
+export function install(onUpgrade) {
+  const workers = navigator.serviceWorker;
+  if (workers?.controller) workers.oncontrollerchange = onUpgrade;
+  // Where that is forbidden, the site still works while there is a network.
+  workers?.register("service-worker.js").catch(() => {});
 }

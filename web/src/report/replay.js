@@ -1,18 +1,21 @@
 // Stepping through the games of a report.
 
-import { Board, boardOf } from "../view/board.js";
-import { html, isShortcut, replace, reveal } from "../view/dom.js";
+import { Board } from "../view/board.js";
+import { button, chips, listenForSteps, steps } from "../view/controls.js";
+import { h, render, reveal } from "../view/dom.js";
+import { boardOf, drawingOf } from "../view/drawing.js";
 import { chanceChart, Graph } from "../view/graph.js";
 
-/** @typedef {import("../view/board.js").BoardState} BoardState */
-/** @import { Replay, Replays } from "../messages.js" */
+/** @import { BoardView, Replay, Replays } from "../messages.js" */
 
 /** The games that the list gains at a time. */
 const BATCH = 100;
+/** Where `ninefold board` is, unless its port is taken. */
+const BOARD = "http://127.0.0.1:9009/";
 
 /**
  * The start, and the board after each move.
- * @param {BoardState} start
+ * @param {BoardView} start
  * @param {string} steps
  */
 function unpack(start, steps) {
@@ -58,104 +61,109 @@ function remarks({ times, scores, messages }, ply) {
   return all.filter(Boolean).join(" · ");
 }
 
+/** @param {BoardView[]} states */
+const squaresOf = (states) => states.slice(1).map(({ last }) => last ?? 0);
+
+/**
+ * A link that opens a game on the board, with `line` as a variation if it is none of the game's own.
+ * @param {string} rules
+ * @param {string | undefined} fen
+ * @param {number[]} squares
+ * @param {number[]} line The moves that lead to the position.
+ */
+function linkTo(rules, fen, squares, line) {
+  const names = (/** @type {number[]} */ own) =>
+    own.map((square) => "abcdefghi"[square % 9] + (1 + Math.floor(square / 9)));
+  const fork = line.findIndex((square, ply) => square !== squares[ply]);
+  const words = names(squares);
+  // A variation stands after the move whose place it takes, which may be the last of the game.
+  const from = Math.min(fork, squares.length - 1);
+  if (fork >= 0) words.splice(from + 1, 0, `(${names(line.slice(from)).join(" ")})`);
+  const tags = `[Rules "${rules}"]${fen ? ` [FEN "${fen}"]` : ""}`;
+  return `${BOARD}#${new URLSearchParams({ v: "1", rules, game: [tags, ...words].join(" "), at: line.join(".") })}`;
+}
+
 export class Viewer {
   #ply = 0;
-  /** @type {BoardState[]} */
+  /** @type {BoardView[]} */
   #states = [];
-  #heading = html("p", { class: "heading" });
-  #caption = html("p", { class: "caption", "aria-live": "polite" });
-  #moves = html("div", { class: "moves" });
-  #list = html("div", { class: "games" });
-  #graph = new Graph(html("div", { class: "chances" }), (ply) => this.#show(ply));
+  /** A line in place of the move on show, and how much of it is on the board.
+   * @type {{ name: string, states: BoardView[], ply: number } | null} */
+  #line = null;
+  #group = "";
+  #listed = BATCH;
+  #board = new Board();
+  #graph = new Graph(document.createElement("div"), (ply) => this.#show(ply));
 
   /**
    * @param {HTMLElement} element
    * @param {Replays} replays
    */
   constructor(element, replays) {
+    this.element = element;
     this.replays = replays;
     this.game = replays.games[0];
-    this.board = new Board(replays.labels);
-    /** @type {[string, string, string, number][]} */
-    const steps = [
-      ["«", "First move", "Home", -99],
-      ["‹", "Back", "ArrowLeft", -1],
-      ["›", "Forward", "ArrowRight", 1],
-      ["»", "Last move", "End", 99],
-    ];
-    const buttons = steps.map(([sign, name, , step]) =>
-      html("button", { "aria-label": name, title: name, onclick: () => this.#show(this.#ply + step) }, sign),
-    );
-    this.board.element.addEventListener("click", ({ clientX }) => {
-      const { left, width } = this.board.element.getBoundingClientRect();
-      this.#show(this.#ply + (clientX < left + width / 2 ? -1 : 1));
-    });
-    document.addEventListener("keydown", (event) => {
-      const step = steps.find(([, , key]) => key === event.key)?.[3];
-      if (!step || !isShortcut(event)) return;
-      event.preventDefault();
-      this.#show(this.#ply + step);
-    });
-
-    const hasList = replays.games.length > 1;
-    element.className = hasList ? "viewer with-list" : "viewer";
-    replace(
-      element,
-      hasList && html("div", { class: "column" }, this.#filter(), this.#list),
-      html("div", { class: "column" }, this.board.element, html("nav", { class: "steps" }, ...buttons)),
-      html("div", { class: "column" }, this.#heading, this.#caption, this.#graph.element, this.#moves),
-    );
-    this.#showGames(replays.games);
-  }
-
-  #filter() {
-    const { games } = this.replays;
-    const groups = [...new Set(games.flatMap((game) => game.groups))].sort();
-    if (!groups.length) return null;
-    const select = html(
-      "select",
-      { "aria-label": "Which games" },
-      ...["All games", ...groups].map((name) => html("option", {}, name)),
-    );
-    select.addEventListener("change", () => {
-      const group = groups[select.selectedIndex - 1];
-      this.#showGames(games.filter((game) => !group || game.groups.includes(group)));
-    });
-    return select;
-  }
-
-  /** @param {Replay[]} games */
-  #showGames(games) {
-    const addBatch = () => {
-      for (const game of games.slice(this.#list.children.length, this.#list.children.length + BATCH)) {
-        const button = html("button", { onclick: () => this.#open(game, button) }, game.title);
-        this.#list.append(button);
-      }
+    this.groups = [...new Set(replays.games.flatMap((game) => game.groups))].sort();
+    element.className = replays.games.length > 1 ? "viewer with-list" : "viewer";
+    this.#graph.element.classList.add("chances");
+    this.#board.element.onclick = ({ clientX }) => {
+      const { left, width } = this.#board.element.getBoundingClientRect();
+      this.#step(clientX < left + width / 2 ? "back" : "forward");
     };
-    replace(this.#list);
-    addBatch();
-    this.#list.onscroll = () => {
-      if (this.#list.scrollHeight - this.#list.scrollTop < 3 * this.#list.clientHeight) addBatch();
-    };
-    this.#open(games[0], this.#list.children[0]);
+    listenForSteps((step) => this.#step(step));
+    this.#open(this.game);
   }
 
-  /**
-   * @param {Replay} game
-   * @param {Element} entry
-   */
-  #open(game, entry) {
+  /** @param {import("../view/controls.js").Step} step Stepping back out of a line returns to the game. */
+  #step(step) {
+    if (step === "up" || step === "down") return false;
+    const by = { first: -99, back: -1, forward: 1, last: 99 }[step];
+    const line = this.#line;
+    if (line && line.ply + by > 0) {
+      line.ply = Math.min(line.ply + by, line.states.length - 1);
+      this.#draw();
+    } else this.#show(this.#ply + by);
+    return true;
+  }
+
+  /** @param {Replay} game */
+  #open(game) {
     this.game = game;
     this.#states = unpack(game.start ?? this.replays.start, game.steps);
-    for (const other of this.#list.children) other.ariaCurrent = String(other === entry);
-    replace(this.#heading, html("b", {}, game.title), game.detail && html("span", {}, game.detail));
-    this.#heading.hidden = !game.title;
-    const buttons = this.#states.slice(1).map((_, ply) => {
-      const className = `${this.#states[ply].side} ${game.notes[ply]?.judgement ?? ""}`;
-      return html("button", { class: className, onclick: () => this.#show(ply + 1) }, this.#title(ply));
-    });
-    replace(this.#moves, ...buttons);
     this.#show(game.open);
+  }
+
+  /** @param {number} ply */
+  #show(ply) {
+    this.#ply = Math.max(0, Math.min(this.#states.length - 1, ply));
+    this.#line = null;
+    this.#draw();
+    const moves = this.element.querySelector(".moves");
+    reveal(moves, moves?.children[Math.max(this.#ply - 1, 0)]);
+  }
+
+  #list() {
+    const chosen = () =>
+      this.replays.games.filter((game) => !this.#group || game.groups.includes(this.#group));
+    const onchange = (/** @type {{ target: HTMLSelectElement }} */ { target }) => {
+      [this.#group, this.#listed] = [target.value, BATCH];
+      this.#open(chosen()[0]);
+    };
+    const onscroll = (/** @type {{ target: HTMLElement }} */ { target }) => {
+      if (target.scrollHeight - target.scrollTop > 3 * target.clientHeight) return;
+      this.#listed += BATCH;
+      this.#draw();
+    };
+    const options = ["", ...this.groups].map((value) => h("option", { value }, value || "All games"));
+    const entry = (/** @type {Replay} */ game) =>
+      button(game.title, () => this.#open(game), { key: null, "aria-current": game === this.game });
+    return h(
+      "div",
+      { class: "column" },
+      this.groups.length > 0 &&
+        h("select", { "aria-label": "Which games", value: this.#group, onchange }, options),
+      h("div", { class: "games", key: this.#group, onscroll }, chosen().slice(0, this.#listed).map(entry)),
+    );
   }
 
   /**
@@ -169,30 +177,98 @@ export class Viewer {
     return `${number}${side === "x" ? "." : "…"} ${name}${this.game.notes[ply]?.symbol ?? ""}`;
   }
 
-  /** @param {number} wanted */
-  #show(wanted) {
+  /**
+   * @param {string} name
+   * @param {string} steps
+   */
+  #lineOf(name, steps) {
+    const states = unpack(this.#states[this.#ply - 1], steps);
+    const pick = (/** @type {number} */ ply) => {
+      this.#line = { name, states, ply };
+      this.#draw();
+    };
+    const shown = this.#line?.name === name ? this.#line.ply : 0;
+    return h(
+      "div",
+      { class: "line" },
+      h("span", { class: "soft" }, name),
+      chips(this.replays.labels, squaresOf(states), pick, shown),
+    );
+  }
+
+  #commentary() {
+    const { game, replays } = this;
+    const [ply, line] = [this.#ply, this.#line];
+    const [note, fault] = [game.notes[ply - 1], game.faults[ply - 1]];
+    const title = ply ? `${this.#title(ply - 1)} ${note?.judgement ?? ""}` : "The start";
+    const reasons = fault?.reasons.map(({ text }) => text) ?? [];
+    const sentences = [...reasons, note?.text, remarks(game, ply - 1)].filter(Boolean);
+    const squares = squaresOf(this.#states);
+    const path = line
+      ? [...squares.slice(0, ply - 1), ...squaresOf(line.states).slice(0, line.ply)]
+      : squares.slice(0, ply);
+    const link = { href: linkTo(replays.rules, game.fen, squares, path), target: "_blank" };
+    return [
+      game.title &&
+        h("p", { class: "heading" }, h("b", {}, game.title), game.detail && h("span", {}, game.detail)),
+      h(
+        "p",
+        { class: "caption", "aria-live": "polite" },
+        h("b", { class: note?.judgement }, title),
+        sentences.map((text) => h("span", {}, text)),
+      ),
+      fault &&
+        h("div", {}, this.#lineOf("Refutation", fault.refutation), this.#lineOf("Better", fault.better)),
+      h(
+        "p",
+        { class: "soft" },
+        h("a", link, "Open this position on the board"),
+        ", while “ninefold board” runs.",
+      ),
+    ];
+  }
+
+  #draw() {
+    const { game, replays } = this;
+    const [ply, line] = [this.#ply, this.#line];
     const plies = this.#states.length - 1;
-    const ply = Math.max(0, Math.min(plies, wanted));
-    this.#ply = ply;
-    const note = this.game.notes[ply - 1];
+    const note = game.notes[ply - 1];
     const isBettered = note && note.judgement !== "best";
     const notes = new Map(isBettered ? [[note.best, { kind: "hint", speech: "the best move" }]] : []);
-    this.board.draw(this.#states[ply], { notes, badge: note });
+    const drawing = drawingOf(game.faults[ply - 1]?.reasons ?? [], "bad");
+    const scene = line
+      ? { board: line.states[line.ply] }
+      : { board: this.#states[ply], notes, badge: note, drawing };
+    this.#board.draw({ labels: replays.labels, ...scene });
 
-    const title = ply ? `${this.#title(ply - 1)} ${note?.judgement ?? ""}` : "The start";
-    const lines = [note?.text, remarks(this.game, ply - 1)].filter(Boolean);
-    replace(
-      this.#caption,
-      html("b", { class: note?.judgement }, title),
-      ...lines.map((line) => html("span", {}, line)),
+    const move = (/** @type {BoardView} */ { side }, /** @type {number} */ own) =>
+      button(this.#title(own), () => this.#show(own + 1), {
+        key: null,
+        class: [side, game.notes[own]?.symbol && game.notes[own].judgement],
+        "aria-current": own + 1 === ply,
+      });
+    const reviewed = Object.values(game.notes);
+    render(
+      this.element,
+      replays.games.length > 1 && this.#list(),
+      h(
+        "div",
+        { class: "column" },
+        this.#board.element,
+        h(
+          "div",
+          { class: "steps" },
+          steps((step) => this.#step(step)),
+        ),
+      ),
+      h(
+        "div",
+        { class: "column" },
+        this.#commentary(),
+        reviewed.length >= Math.max(plies, 2) && this.#graph.element,
+        h("div", { class: "moves", key: "moves" }, this.#states.slice(0, -1).map(move)),
+      ),
     );
-    [...this.#moves.children].forEach((button, index) => {
-      button.ariaCurrent = String(index + 1 === ply);
-    });
-    reveal(this.#moves, this.#moves.children[Math.max(ply - 1, 0)]);
-
-    const reviewed = Object.values(this.game.notes);
-    this.#graph.element.hidden = reviewed.length < Math.max(plies, 2);
     this.#graph.draw(chanceChart(reviewed, plies, ply));
   }
 }

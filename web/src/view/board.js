@@ -1,33 +1,34 @@
 // The board: a view of plain state. It knows where squares lie, and nothing of the rules.
 
-import { html, replace, svg } from "./dom.js";
+import { h, render } from "./dom.js";
+import { boardOf, overlay } from "./drawing.js";
 
-/** @typedef {import("../messages.js").BoardView} BoardState */
-/** @typedef {import("../messages.js").Labels} Labels */
+/** @import { BoardView, Labels } from "../messages.js" */
 /**
  * What is shown on a square beside its mark.
  * @typedef {object} Note
  * @property {string} [text]
- * @property {string} [kind] Classes: `best`, `proven`, `hint`.
+ * @property {string} [kind] Classes: `best`, `proven`, `lost`, `hint`.
  * @property {string} [speech] The same for a screen reader.
  */
 /**
- * @typedef {object} Extras
+ * @typedef {object} Scene
+ * @property {Labels} labels
+ * @property {BoardView} board
+ * @property {[number, number][]} [moves] The squares that can be played, and the boards that each sends to.
  * @property {Map<number, Note>} [notes]
- * @property {Map<number, number>} [moves] The squares that can be chosen, and the boards that each sends to.
  * @property {{ symbol: string, judgement: string } | null} [badge] For the last move.
+ * @property {import("./drawing.js").Drawing | null} [drawing]
  */
+
+/** @type {Record<string, string>} */
+const CLOSED_WORDS = { x: "board won by X", o: "board won by O", "#": "drawn board" };
 
 /** @param {string} letter */
 export function mark(letter) {
   const shape =
-    letter === "x" ? svg("path", { d: "M5.5 5.5l9 9m0-9l-9 9" }) : svg("circle", { cx: 10, cy: 10, r: 5 });
-  return svg("svg", { class: `mark ${letter}`, viewBox: "0 0 20 20", "aria-hidden": "true" }, shape);
-}
-
-/** @param {number} square */
-export function boardOf(square) {
-  return Math.floor(square / 27) * 3 + Math.floor((square % 9) / 3);
+    letter === "x" ? h("path", { d: "M5.5 5.5l9 9m0-9l-9 9" }) : h("circle", { cx: 10, cy: 10, r: 5 });
+  return h("svg", { class: `mark ${letter}`, viewBox: "0 0 20 20", "aria-hidden": true, key: letter }, shape);
 }
 
 /**
@@ -38,97 +39,156 @@ function track(n) {
   return 1 + n + Math.floor(n / 3);
 }
 
-/**
- * @param {Element} element
- * @param {string} name
- * @param {string} value
- */
-function setIfNew(element, name, value) {
-  if (element.getAttribute(name) !== value) element.setAttribute(name, value);
-}
-
-/** @type {Record<string, string>} */
-const CLOSED_WORDS = { x: "board won by X", o: "board won by O", "#": "drawn board" };
+/** @param {number} length */
+const upTo = (length) => Array.from({ length }, (_, index) => index);
 
 export class Board {
-  /** @type {Map<number, HTMLElement>} */
-  #cells = new Map();
-  /** @type {{ back: HTMLElement, front: HTMLElement }[]} */
-  #boards = [];
+  element = document.createElement("div");
+  /** @type {Scene | null} */
+  #scene = null;
   /** @type {Map<number, number>} */
   #moves = new Map();
+  /** The square under the pointer or the focus. */
   #pointed = -1;
+  /** The one square that Tab reaches. */
+  #cursor = 40;
 
-  /**
-   * @param {Labels} labels
-   * @param {(square: number) => void} [onChoose] Without this the board is only to look at.
-   */
-  constructor(labels, onChoose) {
-    this.labels = labels;
-    this.width = labels.files.length;
+  /** @param {(square: number) => void} [onChoose] Without this the board is only to look at. */
+  constructor(onChoose) {
     this.onChoose = onChoose;
-    this.element = html("div", { class: `board width-${this.width}`, role: "grid", "aria-label": "Board" });
-    for (let index = 0; index < (this.width / 3) ** 2; index++) this.#addBoard(index);
-    for (let rank = this.width - 1; rank >= 0; rank--) this.#addRank(rank);
-    for (const [file, name] of labels.files.entries()) this.#addLabel(name, `-2 / ${track(file) + 1}`);
-    if (onChoose) this.#cells.get(10 * (this.width >> 1))?.setAttribute("tabindex", "0");
   }
 
   focus() {
-    [...this.#cells.values()].find((cell) => cell.tabIndex === 0)?.focus({ preventScroll: true });
+    /** @type {HTMLElement | null} */ (this.element.querySelector('[tabindex="0"]'))?.focus({
+      preventScroll: true,
+    });
   }
 
-  /** @param {number} index */
-  #addBoard(index) {
-    const row = track(this.width - 3 - 3 * Math.floor(index / 3));
-    const style = `grid-area: ${row} / ${track(3 * (index % 3)) + 1} / span 3 / span 3`;
-    const [back, front] = ["back", "front"].map((name) =>
-      html("div", { class: name, "aria-hidden": "true" }),
+  /** @param {Scene} scene */
+  draw(scene) {
+    const hadMoves = [...this.#moves.keys()].join();
+    this.#scene = scene;
+    this.#moves = new Map(scene.moves);
+    // The keyboard's cursor follows the game to where it can go on.
+    const open = [...this.#moves.keys()];
+    const isLeftBehind = open.length > 0 && open.join() !== hadMoves && !this.#moves.has(this.#cursor);
+    if (isLeftBehind) this.#cursor = open[open.length >> 1];
+    if (!scene.labels.squares[this.#cursor]) this.#cursor = 10;
+    this.#redraw();
+    if (isLeftBehind && this.element.contains(document.activeElement)) this.focus();
+  }
+
+  #redraw() {
+    if (!this.#scene) return;
+    const { labels, board, drawing } = this.#scene;
+    const width = labels.files.length;
+    const label = (/** @type {string} */ name, /** @type {string} */ area) =>
+      h("span", { class: "axis", "aria-hidden": true, style: `grid-area: ${area}` }, name);
+    const scene = this.#scene;
+    const row = (/** @type {number} */ rank) =>
+      h(
+        "div",
+        { role: "row" },
+        upTo(width).map((file) => this.#cell(9 * rank + file, scene)),
+      );
+    render(
+      this.element,
+      h(
+        "div",
+        {
+          class: `board width-${width}`,
+          key: width,
+          role: "grid",
+          "aria-label": "Board",
+          "data-side": board.side,
+        },
+        upTo((width / 3) ** 2).map((index) => this.#smallBoard(index, scene)),
+        upTo(width).reverse().map(row),
+        labels.ranks.map((name, rank) => label(name, `${track(width - 1 - rank)} / 1`)),
+        labels.files.map((name, file) => label(name, `-2 / ${track(file) + 1}`)),
+        overlay(drawing ?? {}, width),
+      ),
     );
-    back.style.cssText = front.style.cssText = style;
-    this.#boards.push({ back, front });
-    this.element.append(back, front);
-  }
-
-  /** @param {number} rank */
-  #addRank(rank) {
-    const line = track(this.width - 1 - rank);
-    const row = html("div", { role: "row" });
-    for (let file = 0; file < this.width; file++) {
-      const cell = this.#cell(9 * rank + file);
-      cell.style.gridArea = `${line} / ${track(file) + 1}`;
-      row.append(cell);
-    }
-    this.element.append(row);
-    this.#addLabel(this.labels.ranks[rank], `${line} / 1`);
   }
 
   /**
-   * @param {string} name
-   * @param {string} area
+   * What lies behind its squares, and what lies in front.
+   * @param {number} index
+   * @param {Scene} scene
    */
-  #addLabel(name, area) {
-    const label = html("span", { class: "axis", "aria-hidden": "true" }, name);
-    label.style.gridArea = area;
-    this.element.append(label);
+  #smallBoard(index, { labels, board }) {
+    const width = labels.files.length;
+    const row = track(width - 3 - 3 * Math.floor(index / 3));
+    const place = {
+      style: `grid-area: ${row} / ${track(3 * (index % 3)) + 1} / span 3 / span 3`,
+      "aria-hidden": true,
+    };
+    const letter = board.boards[index];
+    const isTarget = width > 3 && ((this.#moves.get(this.#pointed) ?? 0) >> index) & 1;
+    return [
+      h("div", {
+        ...place,
+        class: "back",
+        "data-state": (board.playable >> index) & 1 ? "playable" : letter,
+      }),
+      h(
+        "div",
+        { ...place, class: ["front", isTarget && "target"] },
+        width > 3 && "xo".includes(letter) && mark(letter),
+      ),
+    ];
+  }
+
+  /**
+   * @param {number} square
+   * @param {Scene} scene
+   */
+  #cell(square, { labels, board, notes, badge }) {
+    const width = labels.files.length;
+    const letter = board.cells[square];
+    const note = notes?.get(square);
+    const isLast = board.last === square;
+    const isOpen = this.#moves.has(square);
+    const closed = width > 3 && CLOSED_WORDS[board.boards[boardOf(square)]];
+    const name = labels.squares[square];
+    const words = [
+      name,
+      letter === "." ? "empty" : letter.toUpperCase(),
+      isLast && "last move",
+      isOpen && "playable",
+    ];
+    return h(
+      "div",
+      {
+        role: "gridcell",
+        class: ["cell", isLast && "last", isOpen && "open", closed && "closed", note?.kind],
+        style: `grid-area: ${track(width - 1 - Math.floor(square / 9))} / ${track(square % 9) + 1}`,
+        "data-square": name,
+        "aria-label": [...words, closed, note?.speech].filter(Boolean).join(", "),
+        ...(this.onChoose && this.#listeners(square)),
+      },
+      letter !== "." && mark(letter),
+      note?.text && h("span", { class: "note" }, note.text),
+      isLast && badge?.symbol && h("b", { class: `badge ${badge.judgement}` }, badge.symbol),
+    );
   }
 
   /** @param {number} square */
-  #cell(square) {
-    const cell = html("div", { role: "gridcell", "data-square": this.labels.squares[square] });
-    this.#cells.set(square, cell);
-    if (!this.onChoose) return cell;
-    cell.tabIndex = -1;
-    // A click must not take the arrow keys away from the list of moves.
-    cell.addEventListener("mousedown", (event) => event.preventDefault());
-    cell.addEventListener("click", () => this.onChoose?.(square));
-    cell.addEventListener("keydown", (event) => this.#onKey(event, square));
-    cell.addEventListener("pointerenter", (event) =>
-      this.#point(event.pointerType === "mouse" ? square : -1),
-    );
-    cell.addEventListener("focus", () => this.#point(square));
-    for (const name of ["pointerleave", "blur"]) cell.addEventListener(name, () => this.#point(-1));
-    return cell;
+  #listeners(square) {
+    return {
+      tabindex: square === this.#cursor ? 0 : -1,
+      // A click must not take the arrow keys away from the list of moves.
+      onmousedown: (/** @type {MouseEvent} */ event) => {
+        event.preventDefault();
+        /** @type {HTMLElement | null} */ (document.activeElement)?.blur();
+      },
+      onclick: () => this.onChoose?.(square),
+      onkeydown: (/** @type {KeyboardEvent} */ event) => this.#onKey(event, square),
+      onpointerenter: () => this.#point(square),
+      onfocus: () => this.#point(square),
+      onpointerleave: () => this.#point(-1),
+      onblur: () => this.#point(-1),
+    };
   }
 
   /**
@@ -136,6 +196,7 @@ export class Board {
    * @param {number} square
    */
   #onKey(event, square) {
+    if (event.altKey || event.ctrlKey || event.metaKey) return;
     const step = {
       ArrowLeft: square % 9 ? -1 : 0,
       ArrowRight: square % 9 < 8 ? 1 : 0,
@@ -145,10 +206,10 @@ export class Board {
     if (event.key === "Enter" || event.key === " ") this.onChoose?.(square);
     else if (step === undefined) return;
     event.preventDefault();
-    const next = this.#cells.get(square + (step ?? 0));
-    if (!next) return;
-    for (const cell of this.#cells.values()) cell.tabIndex = cell === next ? 0 : -1;
-    next.focus();
+    if (!step || !this.#scene?.labels.squares[square + step]) return;
+    this.#cursor = square + step;
+    this.#redraw();
+    this.focus();
   }
 
   /**
@@ -157,57 +218,7 @@ export class Board {
    */
   #point(square) {
     this.#pointed = square;
-    const sends = this.#moves.get(square) ?? 0;
-    for (const [index, { front }] of this.#boards.entries()) {
-      front.classList.toggle("target", Boolean((sends >> index) & 1));
-    }
-  }
-
-  /**
-   * @param {BoardState} state
-   * @param {Extras} extras
-   */
-  draw(state, extras = {}) {
-    this.#moves = extras.moves ?? new Map();
-    this.element.dataset.side = state.side;
-    this.#boards.forEach(({ back, front }, index) => {
-      const letter = state.boards[index];
-      back.dataset.state = (state.playable >> index) & 1 ? "playable" : letter;
-      const isWon = this.width > 3 && "xo".includes(letter);
-      if (front.dataset.state !== letter) replace(front, isWon && mark(letter));
-      front.dataset.state = letter;
-    });
-    for (const [square, cell] of this.#cells) this.#drawCell(cell, square, state, extras);
-    this.#point(this.#pointed);
-  }
-
-  /**
-   * @param {HTMLElement} cell
-   * @param {number} square
-   * @param {BoardState} state
-   * @param {Extras} extras
-   */
-  #drawCell(cell, square, state, { notes, badge }) {
-    const letter = state.cells[square];
-    const note = notes?.get(square);
-    const isLast = state.last === square;
-    const isOpen = this.#moves.has(square);
-    const closed = this.width > 3 && CLOSED_WORDS[state.boards[boardOf(square)]];
-    const classes = ["cell", isLast && "last", isOpen && "open", closed && "closed", note?.kind];
-    setIfNew(cell, "class", classes.filter(Boolean).join(" "));
-    const words = [this.labels.squares[square], letter === "." ? "empty" : letter.toUpperCase()];
-    const extra = [isLast && "last move", isOpen && "playable", closed, note?.speech];
-    setIfNew(cell, "aria-label", [...words, ...extra.filter(Boolean)].join(", "));
-
-    // Replacing what has not changed would lose a click that is half made.
-    const shown = `${letter}|${note?.text}|${isLast && badge?.symbol}`;
-    if (cell.dataset.shown === shown) return;
-    cell.dataset.shown = shown;
-    replace(
-      cell,
-      letter !== "." && mark(letter),
-      note?.text && html("span", { class: "note" }, note.text),
-      isLast && badge?.symbol && html("b", { class: `badge ${badge.judgement}` }, badge.symbol),
-    );
+    // A redraw that removes the focused square causes this, and must end first.
+    queueMicrotask(() => this.#redraw());
   }
 }

@@ -1,6 +1,6 @@
 // A line over an axis: an Elo with its interval, a parameter, or the chances through a game.
 
-import { replace, svg } from "./dom.js";
+import { h, render } from "./dom.js";
 
 /**
  * @typedef {object} Chart
@@ -67,7 +67,7 @@ export class Graph {
   draw(chart) {
     this.#chart = chart;
     const { clientWidth: width, clientHeight: height } = this.element;
-    if (!width || !chart.points.length) return replace(this.element);
+    if (!width || !chart.points.length) return render(this.element);
     const { points, band = [], levels = [], dots = [], isChance } = chart;
     const [left, right, bottom] = isChance ? [0, width, height] : [46, width - 14, height - 34];
     const end = Math.max(chart.end ?? points[points.length - 1][0], 1);
@@ -82,15 +82,15 @@ export class Graph {
       /** @type {number} */ x,
       /** @type {number} */ y,
       anchor = "middle",
-    ) => svg("text", { x, y, "text-anchor": anchor }, words);
+    ) => h("text", { x, y, "text-anchor": anchor }, words);
     const rule = (/** @type {number} */ y, /** @type {string} */ kind) =>
-      svg("path", { class: kind, d: `M${left} ${up(y)}H${right}` });
+      h("path", { class: kind, d: `M${left} ${up(y)}H${right}` });
 
     const parts = [];
     if (isChance) {
       parts.push(
-        svg("path", { class: "o", d: `${path(points)}V0H0Z` }),
-        svg("path", { class: "x", d: `${path(points)}V${height}H0Z` }),
+        h("path", { class: "o", d: `${path(points)}V0H0Z` }),
+        h("path", { class: "x", d: `${path(points)}V${height}H0Z` }),
       );
       parts.push(
         rule(50, "level"),
@@ -105,19 +105,19 @@ export class Graph {
       parts.push(text(chart.unit, (left + right) / 2, height - 3));
     }
     const outline = [...band, ...band.map(([x, , top]) => [x, top]).reverse()];
-    if (band.length) parts.push(svg("path", { class: "band", d: `${path(outline)}Z` }));
+    if (band.length) parts.push(h("path", { class: "band", d: `${path(outline)}Z` }));
     for (const [y, name] of levels) parts.push(rule(y, "level"), text(name, right, up(y) - 4, "end"));
-    parts.push(svg("path", { class: "curve", d: path(points) }));
+    parts.push(h("path", { class: "curve", d: path(points) }));
     if (chart.cursor !== undefined)
-      parts.push(svg("path", { class: "cursor", d: `M${across(chart.cursor)} 0V${bottom}` }));
+      parts.push(h("path", { class: "cursor", d: `M${across(chart.cursor)} 0V${bottom}` }));
     for (const { x, y, kind } of dots) {
       parts.push(
-        svg("circle", { class: kind, cx: across(x), cy: up(y), r: { mistake: 4.5, blunder: 6 }[kind] ?? 3 }),
+        h("circle", { class: kind, cx: across(x), cy: up(y), r: { mistake: 4.5, blunder: 6 }[kind] ?? 3 }),
       );
     }
-    replace(
+    render(
       this.element,
-      svg("svg", { class: "graph", width, height, role: "img", "aria-label": chart.title }, ...parts),
+      h("svg", { class: "graph", width, height, role: "img", "aria-label": chart.title }, ...parts),
     );
   }
 }

@@ -1,25 +1,34 @@
 // Asking the Rust library, which alone knows the rules and the notations. See `src/page`.
 
-import { LOST, openChannel } from "../host/channel.js";
+import { LOST, openChannel } from "./channel.js";
 
-/** @import { Analysis, Answer, ErrorKind, Message, MoveNote, PositionReply, Reply } from "../messages.js" */
-/** @import { Request, ReviewReply, TreeReply } from "../messages.js" */
+/** @import { Answer, ErrorKind, Reply, Request } from "../messages.js" */
+/** @import * as messages from "../messages.js" */
 
-/** @typedef {Pick<Message, "rules" | "notation" | "fen">} Subject */
+/** @typedef {{ rules?: string, fen?: string | null }} Subject */
 /**
  * The reply to each type of request.
  * @typedef {object} Replies
  * @property {null} stop
  * @property {null} prepare
- * @property {TreeReply} expand
- * @property {PositionReply} play
- * @property {PositionReply} setup
- * @property {TreeReply | Extract<Reply, { titles: unknown }>} read
- * @property {Extract<Reply, { pgn: unknown }>} write
- * @property {Analysis} analyse
- * @property {Extract<Reply, { square: unknown }>} choose
- * @property {MoveNote} judge
- * @property {ReviewReply} review
+ * @property {messages.Positions} expand
+ * @property {messages.Positions} line
+ * @property {messages.PositionReply} setup
+ * @property {messages.Found} read
+ * @property {Extract<Reply, { checked: unknown }>} check
+ * @property {{ pgn: string }} write
+ * @property {Extract<Reply, { link: unknown }>} share
+ * @property {Extract<Reply, { next: unknown }>} follow
+ * @property {messages.Analysis} analyse
+ * @property {{ square: number | null }} choose
+ * @property {messages.Hint | null} hint
+ * @property {messages.Note} judge
+ * @property {messages.ReviewReply} review
+ * @property {messages.Opening} book
+ * @property {messages.Collection} puzzles
+ * @property {messages.Collection} mistakes
+ * @property {messages.Attempt | null} attempt
+ * @property {{ square: number | null }} solution
  */
 
 /** The library has refused a request. */
@@ -46,10 +55,16 @@ export class Session {
   #nextId = 0;
   isOpen = false;
 
-  /** @param {(isOpen: boolean) => void} onState */
-  constructor(onState) {
-    this.send = openChannel({
+  /**
+   * @param {"library" | "engine"} role
+   * @param {() => string} notation
+   * @param {Omit<import("./channel.js").Listener, "onMessage">} listener
+   */
+  constructor(role, notation, { onState, onLoading }) {
+    this.notation = notation;
+    this.send = openChannel(role, {
       onMessage: (text) => this.#receive(JSON.parse(text)),
+      onLoading,
       onState: (isOpen) => {
         this.isOpen = isOpen;
         for (const { reject } of this.#waiting.values()) reject(new Lost());
@@ -75,7 +90,7 @@ export class Session {
       if (!this.isOpen) return reject(new Lost());
       const id = this.#nextId++;
       this.#waiting.set(id, { resolve, reject, onProgress });
-      this.send(JSON.stringify({ ...fields, id, type }));
+      this.send({ rules: "standard", notation: this.notation(), ...fields, id, type });
     });
   }
 
