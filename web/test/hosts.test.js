@@ -29,9 +29,10 @@ before(async () => {
 after(() => browser.close());
 
 /** A browser's profile that lasts for one test. */
-async function profile(t) {
-  const context = await browser.newContext();
+async function profile(t, options) {
+  const context = await browser.newContext(options);
   t.after(() => context.close());
+  context.setDefaultTimeout(60_000);
   return context;
 }
 
@@ -66,9 +67,14 @@ test("if the server ends, the page says so, keeps the game, and goes on once it 
   const first = await native("e5 d6");
   const tab = await Tab.open(await profile(t), first.address);
   await tab.play("b8");
+  let sockets = 0;
+  tab.page.on("websocket", () => sockets++);
   await first.stop();
   await tab.shows("#warning", "The engine has stopped");
   assert.equal(await tab.count(".cell .mark"), 3);
+  // Each socket that failed would make Firefox wait longer.
+  await tab.page.waitForEvent("requestfailed");
+  assert.equal(sockets, 0);
   t.after((await native("--port", new URL(first.address).port)).stop);
   await tab.page.locator("#warning p").waitFor({ state: "detached" });
   await tab.play("f6");
@@ -147,6 +153,26 @@ test("after one visit the site needs no network, and an upgrade comes in one pie
   await tab.press("Puzzles");
   await tab.shows("#status", "to move and");
   assert.deepEqual(tab.faults, []);
+});
+
+test("a first visit can play after 700 KB, and the puzzles add at most 200", async (t) => {
+  const sizes = new Map();
+  const { address, stop } = await site((name, bytes) => sizes.set(name, bytes?.length ?? 0) && bytes);
+  t.after(stop);
+  const total = () => [...sizes.values()].reduce((sum, size) => sum + size);
+  const context = await profile(t, { serviceWorkers: "block" });
+  // The other parts are fetched once the first is on show, and it must play without them.
+  await context.route(/parts\/(?!play|moves|scene)/, (route) => route.abort());
+  const tab = await Tab.open(context, address);
+  await tab.play("e5");
+  await tab.shows("#status", "Your move");
+  const first = total();
+  assert.ok(first < 700_000 && ![...sizes.keys()].some((name) => /\.(book|puzzles)$/.test(name)), `${first}`);
+  await context.unrouteAll();
+  await tab.reload();
+  await tab.press("Puzzles");
+  await tab.shows("#status", "to move and");
+  assert.ok(total() - first < 200_000, `${total() - first}`);
 });
 
 test("where the site cannot start, it says what would work", async (t) => {

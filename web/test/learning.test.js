@@ -81,11 +81,9 @@ onHost("site", (withTab) => {
         await tab.press("Try again");
       }
       await tab.play(goal ? having(valuesOf(fen, "--rules", rules), "win")[0] : (good?.[0] ?? "a1"));
-      await tab.shows("#status", /Right!|is right/);
-      while (await tab.button("Show me").count()) {
-        await tab.press("Show me");
-        await tab.shows("#status:not(:has-text('Checking'))", /Right!|is right/);
-      }
+      const next = tab.page.locator(".bar button:enabled").filter({ hasText: /Show me|Go on|Next|Solve/ });
+      while ((await next.innerText()) === "Show me") await tab.press("Show me");
+      await tab.shows("#status", "Right!");
       await tab.page.click(".bar .primary");
     }
     await tab.reload();

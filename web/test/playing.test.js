@@ -11,8 +11,8 @@ onHost("native", (withTab) => {
     await tab.shows("#status", /Your move.*sends X to the .* board/);
     await tab.tap("e5");
     await tab.shows(".objection", "e5 is taken");
-    await tab.tap("a1", "i9");
-    await tab.shows("#status", /Your move/);
+    await tab.page.locator(".cell:not(.open):empty").first().click();
+    await tab.shows(".objection", /X must play in the .* board, since O played/);
     const before = await tab.shared();
     await tab.reload();
     assert.deepEqual(await tab.shared(), before);
@@ -114,6 +114,9 @@ onHost("native", (withTab) => {
     await check("#status");
     await tab.press("Analyse", "Annotate");
     await check("#shares, #lines .line:first-child");
+    await tab.page.setViewportSize({ width: 375, height: 553 });
+    await tab.page.locator("#moves button").first().click();
+    assert.deepEqual(await tab.page.locator(".board, #moves button").evaluateAll(offScreen), []);
     await tab.paste('[Rules "classic"] 1. b2 a2 2. a1 c3 3. c1 b1 4. a3 1-0');
     await tab.press("Review");
     await tab.shows("#decision", "deciding");

@@ -158,10 +158,11 @@ onHost("site", (withTab) => {
 
   withTab(
     "a draft is kept, has the right mover or a reason, and is what Share and New act on",
-    async (tab) => {
+    async (tab, { another }) => {
       await tab.paste("e5");
       await tab.press("Set up", "Put O");
       await tab.tap("d6");
+      await (await another("#setup")).tap("a1");
       await tab.reload();
       await tab.shows("#status", "O played d6. X to move in the top left board");
       assert.equal((await tab.shared()).fen, ninefold("show", "e5 d6", "--as", "fen"));

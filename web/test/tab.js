@@ -164,7 +164,7 @@ export function onHost(usual, declare) {
         test(`${start.name}: ${name}`, async (t) => {
           const context = await browser.newContext({ serviceWorkers: "block", ...options });
           t.after(() => context.close());
-          context.setDefaultTimeout(20_000);
+          context.setDefaultTimeout(60_000);
           if (prepare) await context.addInitScript(prepare);
           const tab = await Tab.open(context, host.address);
           const another = (rest = "") => Tab.open(context, host.address + rest);

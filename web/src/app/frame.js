@@ -51,6 +51,12 @@ export class Frame {
     this.#root.dataset.busy = String(this.app.isBusy);
   }
 
+  /** Scrolls back to the board, and to the words that go with it. */
+  showLead() {
+    scrollTo(0, 0);
+    this.#root.querySelector(".side")?.scrollTo(0, 0);
+  }
+
   #showTheme() {
     document.documentElement.dataset.theme = settings.value.theme;
   }

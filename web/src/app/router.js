@@ -84,7 +84,7 @@ export class Router {
     const name = Object.hasOwn(this.parts, wanted) ? wanted : HOME;
     const part = await this.#part(name);
     await part.enter(argument);
-    if (name !== this.name) scrollTo(0, 0);
+    this.app.frame.showLead();
     this.app.part = part;
     this.app.objection = "";
     this.name = name;

@@ -55,7 +55,7 @@ export async function shareDialog(app) {
     return h("div", { class: "copy" }, field(label, box), button(outcomes[id] ?? "Copy", copy, { key: id }));
   };
   const view = () => [
-    row("link", "A link that holds the game, with its comments", location.origin + location.pathname + link),
+    row("link", "Link to the whole game", location.origin + location.pathname + link),
     row("fen", "FEN of this position", fen),
     row("pgn", "PGN", pgn.trimEnd(), 7),
     h(

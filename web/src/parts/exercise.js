@@ -10,7 +10,7 @@ import { sceneOf, wordsOf } from "./scene.js";
 /** @import { Content } from "../view/dom.js" */
 
 /** A move shows for at least this long before its reply does. */
-const REPLY_MS = 200;
+const REPLY_MS = 150;
 const PLIES_SHOWN = 12;
 
 export class Exercise {
@@ -176,7 +176,7 @@ export class Exercise {
     const reasons = isExplained ? (attempt.is_right ? attempt.reasons : discreet(attempt.reasons)) : [];
     return sceneOf(line.labels, line.position, {
       moves: canMove ? line.position.moves : [],
-      drawing: drawingOf(reasons, attempt?.is_right ? "good" : "bad"),
+      drawing: drawingOf(reasons, attempt?.is_right ? "idea" : "bad"),
     });
   }
 }

@@ -175,7 +175,10 @@ export class Explore extends Study {
       };
       return /** @type {[number, typeof note]} */ ([square, note]);
     });
-    const notes = new Map(opening?.moves.map(({ line }, rank) => noteOf(line, rank)) ?? counts);
+    const best = opening?.moves[0]?.line.score;
+    const notes = new Map(
+      opening?.moves.map(({ line }) => noteOf(line, Number(line.score !== best))) ?? counts,
+    );
     const choose = app.action((/** @type {string} */ source) => this.#saved.set({ source }));
     const lead = [
       choices("Source", this.#saved.value.source, SOURCES, choose),

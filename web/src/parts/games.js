@@ -3,11 +3,11 @@
 import { openDialog } from "../app/open.js";
 import { download, exportBackup } from "../app/share.js";
 import { writePgn } from "../store/backup.js";
-import { RULES } from "../store/formats.js";
+import { openingOf, RULES } from "../store/formats.js";
 import { DAYS_DELETED } from "../store/games.js";
 import { button, once, select } from "../view/controls.js";
 import { h } from "../view/dom.js";
-import { counted, RESULTS } from "../view/words.js";
+import { counted, nameOfSquare, RESULTS } from "../view/words.js";
 import { detailsDialog } from "./details.js";
 
 /** @import { App, View } from "../app/app.js" */
@@ -122,7 +122,13 @@ export class MyGames {
     const { app } = this;
     const { id, name, date, rules, plies, result, contest, deleted } = entry;
     const outcome = outcomeOf(entry);
-    const facts = [date.replaceAll(".", "-"), outcome, counted(Math.ceil(plies / 2), "move"), RULES[rules]];
+    const facts = [
+      date.replaceAll(".", "-"),
+      (result || contest) && outcome,
+      counted(Math.ceil(plies / 2), "move"),
+      rules !== "standard" && RULES[rules],
+      openingOf(entry).map(nameOfSquare).join(" "),
+    ].filter(Boolean);
     const go = (/** @type {string} */ part) => app.action(() => app.router.go(`${part}/${id}`));
     const restore = once(app.action(() => app.games.setDeleted([id], false)));
     return h(

@@ -21,7 +21,7 @@ import { h } from "../view/dom.js";
 import { drawingOf } from "../view/drawing.js";
 import { counted } from "../view/words.js";
 import { MoveList } from "./moves.js";
-import { sceneOf, status, wordsOf } from "./scene.js";
+import { optionsButton, sceneOf, status, wordsOf } from "./scene.js";
 
 /** @import { App, View } from "../app/app.js" */
 /** @import { Game } from "../game/game.js" */
@@ -133,6 +133,7 @@ export class Play {
   async choose(square) {
     const { app } = this;
     const { game } = app;
+    app.frame.showLead();
     if (game.result) app.objection = "This game is over. You can review it, or start another.";
     else if (game.current !== game.tip) game.current = game.tip;
     else if (isHumansTurn(game, game.tip)) await this.#move(game, square);
@@ -231,7 +232,7 @@ export class Play {
     return sceneOf(game.labels, position, {
       moves: isLive ? position.moves : [],
       notes: new Map(hint ? [[hint.square, { kind: "hint", speech: "the hint" }]] : []),
-      drawing: hint ? drawingOf(hint.reasons, "good") : sending,
+      drawing: hint ? drawingOf(hint.reasons, "idea") : sending,
     });
   }
 
@@ -260,7 +261,7 @@ export class Play {
       );
     return h(
       "section",
-      { class: "card stack", key: "options" },
+      { id: "options", class: "card stack", key: "options" },
       h("h2", {}, isUntouched(app.game) ? "This game" : "The next game"),
       select("Opponent", String(level), OPPONENTS, set("level")),
       h(
@@ -278,12 +279,7 @@ export class Play {
     const { game } = app;
     const go = (/** @type {string} */ name) => app.action(() => app.router.go(name));
     if (!game.plies && !game.facts.fen) {
-      const configure = () =>
-        document.querySelector(".side select")?.scrollIntoView({ block: "center", behavior: "smooth" });
-      return [
-        button("Learn the rules", go("learn/sending")),
-        button("Choose an opponent", configure, { class: "narrow-only" }),
-      ];
+      return [button("Learn the rules", go("learn/sending")), optionsButton("Choose an opponent")];
     }
     const stepping = steps(
       app.action((step) => this.step(step)),
@@ -299,6 +295,7 @@ export class Play {
     }
     const hint = app.action(() => {
       game.current = game.tip;
+      app.frame.showLead();
       if (this.#hint?.node !== game.tip) this.#hint = { node: game.tip, found: null };
     });
     return [

@@ -9,7 +9,7 @@ import { h } from "../view/dom.js";
 import { capitalised, causeOf, counted, sentence } from "../view/words.js";
 import { Exercise } from "./exercise.js";
 import { findMistake } from "./mistakes.js";
-import { status } from "./scene.js";
+import { optionsButton, status } from "./scene.js";
 
 /** @import { App, View } from "../app/app.js" */
 /** @import { Collection, Puzzle } from "../messages.js" */
@@ -151,6 +151,7 @@ export class Puzzles {
     /** @type {Task} */
     const task = { puzzle, isOwn, isRepeat: app.progress.latest.has(puzzle.id), exercise, outcome: null };
     this.#task = task;
+    app.frame.showLead();
     this.#saved.set({ id: puzzle.id });
   }
 
@@ -169,7 +170,7 @@ export class Puzzles {
     if (exercise.isDone)
       return [stepping, button("Analyse", analyse), button("Next puzzle", next, { class: "primary" })];
     return [
-      stepping,
+      exercise.hasBegun ? stepping : optionsButton("Themes, and my mistakes"),
       exercise.isRefuted &&
         button(
           "Try again",
@@ -216,7 +217,7 @@ export class Puzzles {
       h(
         "p",
         { class: "soft small" },
-        `This puzzle is rated ${puzzle.rating}, by which of the engine's levels solve it. `,
+        `This puzzle is rated ${puzzle.rating}, going by which of the engine's levels solve it. `,
         origin,
       ),
       outcome && puzzle.themes.map(theme),
@@ -235,7 +236,7 @@ export class Puzzles {
     const ruleSets = Object.entries(RULES).filter(([name]) => name !== "classic");
     return h(
       "section",
-      { class: "card stack", key: "options" },
+      { id: "options", class: "card stack", key: "options" },
       choices("Source", source, SOURCES, set("source")),
       source === "builtin" &&
         h(

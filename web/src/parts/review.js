@@ -7,6 +7,7 @@ import { button, chips } from "../view/controls.js";
 import { h } from "../view/dom.js";
 import { discreet, drawingOf, numbersOf } from "../view/drawing.js";
 import { chanceChart, Graph } from "../view/graph.js";
+import { counted } from "../view/words.js";
 import { badgeOf } from "./moves.js";
 import { Retry } from "./retry.js";
 import { faultOf, sceneOf, status, wordsOf } from "./scene.js";
@@ -102,6 +103,7 @@ export class Review extends Study {
    */
   async #tryAgain(node, note) {
     const line = await Line.open(this.app.library, this.app.game.subject(node.parent ?? node));
+    this.app.frame.showLead();
     this.#aside = { node, retry: new Retry(this.app, line, squareOf(node), note) };
   }
 
@@ -113,6 +115,7 @@ export class Review extends Study {
   async #showLine(node, squares, ply) {
     const line = await Line.open(this.app.library, this.app.game.subject(node.parent ?? node), squares);
     line.ply = ply;
+    this.app.frame.showLead();
     this.#aside = { node, line, isAnswer: squares[0] !== squareOf(node) };
   }
 
@@ -148,10 +151,28 @@ export class Review extends Study {
     }
   }
 
+  /** How far the review has come, until it is whole. */
+  get #progress() {
+    const { review, notes, plies } = this.app.game;
+    const isWhole = notes.size === plies && review?.moves.length === plies;
+    return isWhole ? null : `Reviewing the game: ${Math.floor((100 * notes.size) / plies)}%…`;
+  }
+
+  /** The errors of the person who played, or else of both sides. */
+  get #tally() {
+    const { review, header } = this.app.game;
+    const side = header.contest?.side;
+    const rows = review?.errors.filter((_, place) => !side || side === "xo"[place]) ?? [];
+    const count = rows.flat().reduce((sum, errors) => sum + errors, 0);
+    const whose = side ? "of yours" : "in this game";
+    return count
+      ? `The review found ${counted(count, "error")} ${whose}. Next mistake goes through them.`
+      : `The review found no error ${whose}.`;
+  }
+
   /** @param {Game} game */
   #summary({ review, notes, plies, mainLine, current, facts }) {
     this.graph.draw(chanceChart([...notes.values()], plies, Math.max(0, mainLine.indexOf(current))));
-    const isWhole = notes.size === plies && review?.moves.length === plies;
     const row = (/** @type {string} */ side, /** @type {number} */ place) => {
       const name = facts.players[place] ? `${facts.players[place]} (${side})` : side;
       const figures = review
@@ -175,11 +196,7 @@ export class Review extends Study {
         h("tbody", { id: "accuracy" }, ["X", "O"].map(row)),
       ),
       // The rest of its sentence would give the better move away.
-      h(
-        "p",
-        { id: "decision", class: "soft small" },
-        isWhole ? review?.decision.replace(/;.*/, ".") : `Reviewing move ${notes.size + 1} of ${plies}…`,
-      ),
+      h("p", { id: "decision", class: "soft small" }, this.#progress ?? review?.decision.replace(/;.*/, ".")),
     );
   }
 
@@ -238,6 +255,7 @@ export class Review extends Study {
     const { app } = this;
     const next = app.action(() => {
       this.#aside = null;
+      app.frame.showLead();
       app.game.current = this.#nextMistake ?? app.game.current;
     });
     return button("Next mistake", Boolean(this.#nextMistake) && next, {
@@ -266,7 +284,7 @@ export class Review extends Study {
       lead: [
         status(
           app,
-          isAnswer ? `${first} was best.` : `How ${first} is punished`,
+          isAnswer ? `Ninefold prefers ${first}.` : `How ${first} is punished`,
           isAnswer ? answer : line.position.status,
         ),
         h("div", { class: "line" }, chips(line.labels, line.squares, pick, line.ply)),
@@ -298,12 +316,13 @@ export class Review extends Study {
       const way = retry.isSolved ? this.#nextButton(true) : button("Answer", answer);
       return this.frame({ ...rest, panel, bar: [bar, way, this.#backButton()] });
     }
-    if (note)
+    const isAtEnd = game.current === game.tip && game.result && !note?.symbol;
+    if (note && !isAtEnd)
       return this.frame({
         ...(line ? this.#lineView(line, note, isAnswer) : this.#verdict(game.current, note)),
         panel,
       });
-    const lead = status(app, this.words, "Step through the game, or go to the next mistake.");
+    const lead = status(app, this.words, this.#progress ?? this.#tally);
     return this.frame({ lead, panel, bar: [this.steps(), this.#nextButton(true)] });
   }
 }

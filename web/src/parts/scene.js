@@ -1,6 +1,7 @@
 // What every part with a board shows of a position.
 
-import { h } from "../view/dom.js";
+import { button } from "../view/controls.js";
+import { byId, h } from "../view/dom.js";
 import { discreet } from "../view/drawing.js";
 
 /** @import { Labels, PositionReply, ReasonView } from "../messages.js" */
@@ -31,6 +32,12 @@ export function status(app, headline, detail = null) {
     h("p", { class: "headline" }, headline),
     h("p", { class: ["detail", app.objection && "objection"] }, app.objection || detail),
   );
+}
+
+/** @param {string} name On a phone it leads to a part's options, which are out of sight there. */
+export function optionsButton(name) {
+  const scroll = () => byId("options").scrollIntoView({ block: "nearest", behavior: "smooth" });
+  return button(name, scroll, { class: "narrow-only" });
 }
 
 /** @param {ReasonView[]} reasons */

@@ -35,8 +35,10 @@ function moverOf({ cells, starter }) {
 
 export class Setup {
   address = "";
-  /** A draft is kept until it is done or cancelled. */
+  /** A draft is kept until it is done or cancelled: the latest of any tab, */
   #saved = new Slot("setup", { draft: /** @type {Draft | null} */ (null), tool: "x" });
+  /** and this tab's own. */
+  #own = new Slot("setup", { draft: /** @type {Draft | null} */ (null) }, "sessionStorage");
   // `enter` sets these.
   #draft = /** @type {Draft} */ ({});
   #labels = /** @type {Labels} */ ({});
@@ -54,7 +56,7 @@ export class Setup {
     const { cells, last, side } = part?.view().scene?.board ?? game.current.position.board;
     const { rules } = part?.shown?.()?.data ?? game.facts;
     const starter = moverOf({ cells, starter: "" }) ? "x" : side;
-    return this.#show(this.#saved.value.draft ?? { rules, cells, last, starter });
+    return this.#show(this.#own.value.draft ?? this.#saved.value.draft ?? { rules, cells, last, starter });
   }
 
   refresh() {
@@ -75,7 +77,12 @@ export class Setup {
   /** @param {Partial<Draft>} changes */
   async #edit(changes) {
     await this.#show({ ...this.#draft, ...changes });
-    this.#saved.set({ draft: this.#draft });
+    this.#keep(this.#draft);
+  }
+
+  /** @param {Draft | null} draft */
+  #keep(draft) {
+    for (const slot of [this.#saved, this.#own]) slot.set({ draft });
   }
 
   /** The board is cleared, and can be had back. */
@@ -116,7 +123,7 @@ export class Setup {
   async #leave(isDone) {
     const shown = this.shown();
     if (isDone && shown) await this.app.showNew(shown.data);
-    this.#saved.set({ draft: null });
+    this.#keep(null);
     await this.app.router.go("analyse");
   }
 

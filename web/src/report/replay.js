@@ -5,6 +5,7 @@ import { button, chips, listenForSteps, steps } from "../view/controls.js";
 import { h, render, reveal } from "../view/dom.js";
 import { boardOf, drawingOf } from "../view/drawing.js";
 import { chanceChart, Graph } from "../view/graph.js";
+import { nameOfSquare } from "../view/words.js";
 
 /** @import { BoardView, Replay, Replays } from "../messages.js" */
 
@@ -72,13 +73,11 @@ const squaresOf = (states) => states.slice(1).map(({ last }) => last ?? 0);
  * @param {number[]} line The moves that lead to the position.
  */
 function linkTo(rules, fen, squares, line) {
-  const names = (/** @type {number[]} */ own) =>
-    own.map((square) => "abcdefghi"[square % 9] + (1 + Math.floor(square / 9)));
   const fork = line.findIndex((square, ply) => square !== squares[ply]);
-  const words = names(squares);
+  const words = squares.map(nameOfSquare);
   // A variation stands after the move whose place it takes, which may be the last of the game.
   const from = Math.min(fork, squares.length - 1);
-  if (fork >= 0) words.splice(from + 1, 0, `(${names(line.slice(from)).join(" ")})`);
+  if (fork >= 0) words.splice(from + 1, 0, `(${line.slice(from).map(nameOfSquare).join(" ")})`);
   const tags = `[Rules "${rules}"]${fen ? ` [FEN "${fen}"]` : ""}`;
   return `${BOARD}#${new URLSearchParams({ v: "1", rules, game: [tags, ...words].join(" "), at: line.join(".") })}`;
 }

@@ -99,7 +99,12 @@ export function nameOf({ players, tags, fen }) {
 }
 
 /** @param {number} square As the library takes the lines of many games. */
-export const letterOf = (square) => String.fromCharCode(40 + square);
+const letterOf = (square) => String.fromCharCode(40 + square);
+
+/** @param {Entry} entry Its first moves. */
+export function openingOf({ line }) {
+  return [...(line ?? "").slice(0, 4)].map((letter) => letter.charCodeAt(0) - 40);
+}
 
 /**
  * The same for two games that say the same, so that one is not kept twice.

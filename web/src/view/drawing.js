@@ -1,14 +1,14 @@
-// What is drawn over the board: rings, frames, arrows, and the line that won.
+// What is drawn over the board: frames round squares and boards, arrows, and the line that won.
 
 import { h } from "./dom.js";
 
 /**
  * @typedef {object} Drawing
- * @property {number[]} [squares] Each gets a ring,
- * @property {number[]} [boards] and each of these a frame.
+ * @property {number[]} [squares] Each gets a frame. A ring would look like an O.
+ * @property {number[]} [boards] So does each of these.
  * @property {[number, number][]} [arrows] From a square to the board that it sends to.
  * @property {[number, number][]} [lines] From one square to another.
- * @property {string} [tone] `good`, `bad`, `faint` or `won`.
+ * @property {string} [tone] `idea`, `bad`, `faint` or `won`.
  */
 
 /** As in `board.css`: the share of the board that the gap between two small boards takes. */
@@ -33,13 +33,9 @@ export function overlay({ squares = [], boards = [], arrows = [], lines = [], to
   const along = (/** @type {number} */ n) => (n + 0.5) * size + Math.floor(n / 3) * GAP;
   const centre = (/** @type {number} */ square) => [along(square % 9), 100 - along(Math.floor(square / 9))];
 
-  const ring = (/** @type {number} */ square) => {
-    const [cx, cy] = centre(square);
-    return h("circle", { cx, cy, r: 0.44 * size });
-  };
-  const frame = (/** @type {number} */ board) => {
-    const [x, y] = centre(middleOf(board)).map((middle) => middle - 1.5 * size);
-    return h("rect", { x, y, width: 3 * size, height: 3 * size, rx: 1.6 });
+  const frame = (/** @type {number} */ square, /** @type {number} */ side, /** @type {string} */ kind) => {
+    const [x, y] = centre(square).map((middle) => middle - side / 2);
+    return h("rect", { class: kind, x, y, width: side, height: side, rx: 1.4 });
   };
   const arrow = (/** @type {[number, number]} */ [square, board]) => {
     if (boardOf(square) === board) return null;
@@ -55,8 +51,8 @@ export function overlay({ squares = [], boards = [], arrows = [], lines = [], to
   return h(
     "svg",
     { class: ["drawing", tone], viewBox: "0 0 100 100", "aria-hidden": true },
-    boards.map(frame),
-    squares.map(ring),
+    [...new Set(boards)].map((board) => frame(middleOf(board), 3 * size, "whole")),
+    [...new Set(squares)].map((square) => frame(square, 0.78 * size, "single")),
     arrows.map(arrow),
     lines.map((ends) => h("path", { class: "stroke", d: `M${ends.map(centre).join("L")}` })),
   );

@@ -12,6 +12,11 @@ export function counted(count, noun) {
   return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 }
 
+/** @param {number} square Such as `e5`, whatever the notation. */
+export function nameOfSquare(square) {
+  return "abcdefghi"[square % 9] + (1 + Math.floor(square / 9));
+}
+
 /** @param {unknown} error What it says, to go within a sentence. */
 export function causeOf(error) {
   return (error instanceof Error ? error.message : String(error)).replace(/\.$/, "");
