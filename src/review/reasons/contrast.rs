@@ -1,6 +1,6 @@
 //! The weightiest fact that holds for one of two moves, and not for the other.
 
-use std::mem::discriminant;
+use std::{cmp::Reverse, mem::discriminant};
 
 use super::{
     Reason,
@@ -24,6 +24,7 @@ pub(super) enum Weight {
     FreeMove,
     Board,
     LastLine,
+    LaterWin,
     Trap,
     Game,
 }
@@ -64,11 +65,15 @@ impl Contrast<'_> {
         let free = (is_free(worse) && !is_free(better))
             .then(|| (Weight::FreeMove, narrator.gives_free_move(worse[0])));
         let opponent = !position.side_to_move();
-        let shape = narrator.bad_destination(worse[0], better[0]).map(|own| (Weight::Shape, own));
+        let shape = self.shape(narrator.bad_destination(worse[0], better[0]));
         [shape, self.later(worse, better, opponent), free, self.reply()]
             .into_iter()
             .flatten()
             .max_by_key(|own| own.0)
+    }
+
+    fn shape(&self, reason: Option<Reason>) -> Option<(Weight, Reason)> {
+        reason.filter(|_| self.narrator.is_opening()).map(|reason| (Weight::Shape, reason))
     }
 
     /// What the expected reply to the worse move achieves, and no reply to the better could.
@@ -97,12 +102,12 @@ impl Contrast<'_> {
         let deed = Deed::all(position, better[0]).into_iter().find(|deed| !shared.contains(deed));
         let now = deed.map(|deed| (Weight::of(deed), narrator.does(better[0], deed)));
         let later = self.later(better, worse, position.side_to_move());
-        let shape = narrator.better_place(worse[0], better[0]).map(|own| (Weight::Shape, own));
+        let shape = self.shape(narrator.better_place(worse[0], better[0]));
         let (weight, reason) = [shape, later, now].into_iter().flatten().max_by_key(|own| own.0)?;
         Some((weight, Reason { reveals: true, ..reason }))
     }
 
-    /// What `mark` gains a few moves on in `line`, and not in the `other`.
+    /// The most that `mark` gains a few moves on in `line`, and not in the `other`.
     fn later(&self, line: &[Square], other: &[Square], mark: Mark) -> Option<(Weight, Reason)> {
         let turns = |line: &[Square], plies: usize| -> Vec<(Position, Square)> {
             let step = |position: &mut Position, &square: &Square| {
@@ -123,7 +128,20 @@ impl Contrast<'_> {
         // What the other line gains just beyond the horizon is no difference.
         let (own, theirs) = (turns(line, HORIZON), turns(other, HORIZON + 2));
         let anyway: Vec<Deed> = theirs.iter().flat_map(gains).collect();
-        // Nor is a board that has to be paid for with another.
+        let is_decisive = |deed: &Deed| Weight::of(*deed) >= Weight::Trap;
+        let is_new = |deed: &Deed| {
+            !anyway.iter().any(|own| own == deed || is_decisive(own) && is_decisive(deed))
+        };
+        let mut later = own.iter().zip(1..).skip(2);
+        let gain = later
+            .clone()
+            .filter_map(|(turn, plies)| Some((gains(turn).into_iter().find(is_new)?, plies)))
+            .min_by_key(|&(deed, _)| Reverse(Weight::of(deed)));
+        let tell = |(deed, plies): (Deed, usize)| self.narrator.leads_to(&line[..plies], deed);
+        if let Some(win) = gain.filter(|(deed, _)| is_decisive(deed)) {
+            return Some((Weight::LaterWin, tell(win)));
+        }
+        // A board that has to be paid for with another is no gain.
         let balance = |turns: &[(Position, Square)]| -> i32 {
             let captures =
                 turns.iter().take(HORIZON).filter(|(position, own)| position.is_capture(*own));
@@ -132,12 +150,7 @@ impl Contrast<'_> {
         if balance(&own) < balance(&theirs) {
             return None;
         }
-        let mut later = own.iter().zip(1..).skip(2);
-        let gain = later.clone().find_map(|(turn, plies)| {
-            let deed = gains(turn).into_iter().find(|deed| !anyway.contains(deed))?;
-            Some((Weight::LaterGain, self.narrator.leads_to(&line[..plies], deed)))
-        });
-        gain.or_else(|| {
+        gain.map(|gain| (Weight::LaterGain, tell(gain))).or_else(|| {
             let (_, plies) =
                 later.find(|(turn, _)| frees(turn)).filter(|_| !theirs.iter().any(frees))?;
             Some((Weight::LaterFreeMove, self.narrator.leads_to_free_move(&line[..plies])))

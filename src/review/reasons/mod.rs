@@ -50,7 +50,7 @@ pub(crate) struct Hint {
     pub reasons: Vec<Reason>,
 }
 
-/// Why the line `played` is worse than the line `better`: one reason or two, the weightier first.
+/// Why the line `played` is worse than the line `better`: one reason or two, its own harm first.
 pub(crate) fn against(
     position: &Position,
     played: &[Square],
@@ -69,11 +69,13 @@ pub(crate) fn against(
     let least = match found.first() {
         None => return vec![narrator.no_simple_reason(played)],
         Some(&(weight, _)) if weight >= Weight::Trap => Weight::Trap,
+        Some(&(Weight::LaterWin, _)) => Weight::LaterWin,
         Some(&(weight, _)) => weight.min(Weight::Block),
     };
     // So does a second line to follow.
     let adds = |(weight, reason): &(Weight, Reason)| *weight >= least && reason.moves.len() <= 2;
     found.truncate(if found.last().is_some_and(adds) { 2 } else { 1 });
+    found.sort_by_key(|(_, reason)| reason.reveals);
     found.into_iter().map(|(_, reason)| reason).collect()
 }
 

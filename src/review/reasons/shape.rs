@@ -2,9 +2,12 @@
 //! where it sends the opponent.
 
 use super::{Reason, deed, words::Narrator};
-use crate::game::{Board, Position, Rules, Square, grid};
+use crate::game::{Board, Position, Square, grid};
 
 const CENTRE: usize = 4;
+const CENTRE_IS: &str = "which lies on more winning lines than any other";
+/// With fewer open squares, games turn on tactics, and a word on shape would mislead.
+const OPENING_SQUARES: u8 = 54;
 
 /// The threes in a row through `square` that its player could still make.
 fn open_rows(position: &Position, square: Square) -> u8 {
@@ -13,6 +16,10 @@ fn open_rows(position: &Position, square: Square) -> u8 {
 }
 
 impl Narrator<'_> {
+    pub fn is_opening(self) -> bool {
+        self.position.open_squares() >= OPENING_SQUARES
+    }
+
     /// Where `worse` sends the opponent, if `better` sends it somewhere less welcome.
     pub fn bad_destination(self, worse: Square, better: Square) -> Option<Reason> {
         let opponent = !self.position.side_to_move();
@@ -23,9 +30,7 @@ impl Narrator<'_> {
             _ if board == other || !deed::matters(&after, board) => return None,
             (1, 0) => ("foothold", format!("where {opponent} already has a mark")),
             (count @ 2.., 0) => ("foothold", format!("where {opponent} already has {count} marks")),
-            _ if board.index() == CENTRE => {
-                ("centre", "the one that lies on the most lines".into())
-            }
+            _ if board.index() == CENTRE => ("centre", CENTRE_IS.into()),
             _ => return None,
         };
         let text =
@@ -39,23 +44,19 @@ impl Narrator<'_> {
         let [name, other] = [better, worse].map(|square| self.name(&[square]));
         let is_centre = |board: Board| board.index() == CENTRE && deed::matters(position, board);
         if is_centre(better.board()) && !is_centre(worse.board()) {
-            let text =
-                format!("{name} plays in the centre board, the one that lies on the most lines.");
+            let text = format!("{name} plays in the centre board, {CENTRE_IS}.");
             return Some(Reason::new("centre", text, &[better]).with_board(better.board()));
         }
         let [more, fewer] = [better, worse].map(|square| open_rows(position, square));
         let ways = if more == 1 { "1 way".into() } else { format!("{more} ways") };
         let against = if fewer == 0 { "none".into() } else { format!("only {fewer}") };
-        let prize = match position.rules() {
-            Rules::Classic => "the game".into(),
-            _ => format!("the {} board", better.board()),
-        };
-        let mover = position.side_to_move();
+        let (mover, board) = (position.side_to_move(), better.board());
         let text = format!(
-            "{name} is a part of {ways} for {mover} to win {prize}, and {other} of {against}."
+            "{name} gives {mover} {ways} to make three in a row in the {board} board, and {other} \
+             gives {against}."
         );
-        let is_apart = more > fewer && better.board() == worse.board();
-        (is_apart && deed::matters(position, better.board()))
+        let is_apart = more > fewer && board == worse.board();
+        (is_apart && deed::matters(position, board))
             .then(|| Reason::new("open-rows", text, &[better]))
     }
 }

@@ -126,7 +126,7 @@ impl Judge {
                     && (!text.contains("needed") || completes(board, other))
             }
             "squeezes" => {
-                let ending = text.split("forces").nth(1).unwrap();
+                let ending = text.split("only moves").nth(1).unwrap();
                 let [board, free] =
                     ["win a board", "free move"].map(|words| ending.contains(words));
                 goes_on
@@ -146,7 +146,10 @@ impl Judge {
                     && !self.threatens(mover, board)
                     && after.threatens(mover, board)
             }
-            "free-move" => after.is_free(),
+            "free-move" => {
+                let is_won = ['x', 'o'].contains(&after.plain.boards()[sends_to(square)]);
+                after.is_free() && !text.contains(if is_won { "is full" } else { "is won" })
+            }
             "foothold" => {
                 let theirs = |&own: &usize| {
                     board_of(own) == sends_to(square) && after.plain.squares[own] == other
@@ -163,7 +166,7 @@ impl Judge {
             "open-rows" => {
                 let ways =
                     self.rows(board, Some(sends_to(square))).filter(|row| !row.contains(&other));
-                text.contains(&format!("a part of {} way", ways.count()))
+                text.contains(&format!(" {} way", ways.count()))
             }
             "only-move" if text.contains("legal") => self.plain.moves() == [square],
             "only-move" => self.plain.moves().into_iter().all(|own| {

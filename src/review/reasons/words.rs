@@ -93,9 +93,11 @@ impl Narrator<'_> {
 
     pub fn gives_free_move(self, square: Square) -> Reason {
         let (opponent, board) = (!self.position.side_to_move(), square.sends_to());
+        let is_won = self.position.after(square).winner_of(board).is_some();
+        let closed = if is_won { "won" } else { "full" };
         let text = format!(
-            "{} gives {opponent} a free move: the {board} board is closed, so {opponent} may play in \
-             any open board.",
+            "{} gives {opponent} a free move: it sends {opponent} to the {board} board, which is \
+             {closed}, so {opponent} may play in any open board.",
             self.name(&[square])
         );
         Reason::new("free-move", text, &[square]).with_board(board)
@@ -129,7 +131,11 @@ impl Narrator<'_> {
 
     pub fn no_simple_reason(self, line: &[Square]) -> Reason {
         let moves = &line[..line.len().min(LINE_PLIES)];
-        let text = format!("There is no simple reason. The engine expects {}.", self.name(moves));
+        let [first, rest] = [&moves[..1], &moves[1..]].map(|own| self.name(own));
+        let text = match moves.len() {
+            1 => format!("There is no simple reason for the value of {first}."),
+            _ => format!("There is no simple reason. After {first}, the engine expects {rest}."),
+        };
         Reason { squares: Vec::new(), ..Reason::new("line", text, moves) }
     }
 
@@ -160,7 +166,10 @@ impl Narrator<'_> {
                 reason
             }
             Deed::Traps => {
-                let text = format!("leaves {opponent} only moves that let {mover} win the game");
+                let text = match moves.len() {
+                    ..=2 => format!("leaves {opponent} only moves that lose the game"),
+                    _ => format!("sets up a win that {opponent} cannot stop"),
+                };
                 Reason { squares: after.sorted_moves(), ..reason("traps", text) }
             }
             Deed::SpoilsLastLine => {
@@ -180,7 +189,7 @@ impl Narrator<'_> {
                         format!("give {mover} a free move or let {mover} win a board")
                     }
                 };
-                let text = format!("forces {opponent} to {gift}");
+                let text = format!("leaves {opponent} only moves that {gift}");
                 Reason { squares: after.sorted_moves(), ..reason("squeezes", text) }
             }
             Deed::Blocks(_) => {
