@@ -24,6 +24,7 @@ struct PositionJson {
     best: String,
     loss: f64,
     refutation: Vec<String>,
+    reasons: Vec<String>,
 }
 
 impl<'a> DiagnosisJson<'a> {
@@ -37,6 +38,7 @@ impl<'a> DiagnosisJson<'a> {
             best: reviewed.best().first_move().to_string(),
             loss: reviewed.loss(),
             refutation: json::names(&reviewed.played().pv()[1..]),
+            reasons: reviewed.reasons(),
         };
         let positions = positions.iter().map(position).collect();
         Self {
