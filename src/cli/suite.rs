@@ -11,7 +11,7 @@ use super::{
     signals::Signals,
     terminal::{self, Progress},
 };
-use crate::arena::running::suite::Suite;
+use crate::{arena::running::suite::Suite, render::text::fen_with_rules};
 
 /// Score a bot on the positions that `review --suite` or `puzzles` wrote
 #[derive(clap::Args)]
@@ -48,16 +48,17 @@ impl Args {
             bar.advance(1, String::new);
             let position = puzzle.game.position();
             let write = |moves: &[_]| self.notation.get().join(moves, position.rules());
+            let fen = fen_with_rules(position);
             match answer {
                 Ok(square) if puzzle.good.contains(&square) => {}
                 Ok(square) => {
                     misses += &format!(
-                        "{position}: played {}, not {}\n",
+                        "{fen}: played {}, not {}\n",
                         write(&[square]),
                         write(&puzzle.good)
                     )
                 }
-                Err(why) => misses += &format!("{position}: {why}\n"),
+                Err(why) => misses += &format!("{fen}: {why}\n"),
             }
         });
         drop(bar);

@@ -96,3 +96,14 @@ fn an_error_has_its_reason_in_text_in_json_and_in_pgn_and_so_has_a_hint() {
     let played = folder.feed("play --rules classic b2 a1 c2 --o human", "hint\nquit\n").ok().stdout;
     assert!(played.contains("Every move but a2 lets X win at once."), "{played}");
 }
+
+#[test]
+fn a_suite_of_mixed_rules_is_asked_one_rule_set_at_a_time() {
+    let folder = Folder::new();
+    folder.run("puzzles --builtin --count 40 --out p").ok();
+    let text = folder.run("suite p --engine builtin=random").ok().stdout;
+    let misses = text.lines().filter(|line| line.contains("played"));
+    let mut is_codingame: Vec<bool> = misses.map(|line| line.contains("codingame")).collect();
+    is_codingame.dedup();
+    assert!(is_codingame == [false, true] && text.contains(" of 40."), "{text}");
+}

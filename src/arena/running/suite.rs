@@ -43,9 +43,12 @@ impl Suite {
         let rules_of = |puzzle: &Puzzle| puzzle.game.start().rules();
         let config = Arc::new(config);
         let mut score = SuiteScore::default();
-        for puzzles in self.0.chunk_by(|a, b| rules_of(a) == rules_of(b)) {
-            runner.check_players(rules_of(&puzzles[0]), std::slice::from_ref(&config))?;
-            let context = &runner.context(rules_of(&puzzles[0]), runner.interrupts.stop)?;
+        // The bot is started anew for other rules, so each set's positions are asked together.
+        let mut puzzles: Vec<&Puzzle> = self.0.iter().collect();
+        puzzles.sort_by_key(|puzzle| rules_of(puzzle) as u8);
+        for puzzles in puzzles.chunk_by(|a, b| rules_of(a) == rules_of(b)) {
+            runner.check_players(rules_of(puzzles[0]), std::slice::from_ref(&config))?;
+            let context = &runner.context(rules_of(puzzles[0]), runner.interrupts.stop)?;
             let mut referee = Referee::new(context);
             for puzzle in puzzles.iter().take_while(|_| !context.is_aborted()) {
                 let answer = referee.ask(&config, &puzzle.game)?;
