@@ -17,6 +17,7 @@ mod rules;
 mod setup;
 mod square;
 mod symmetry;
+mod tactics;
 
 pub use bitboard::Bitboard;
 pub(crate) use by_mark::ByMark;

@@ -51,7 +51,7 @@ impl Position {
     /// Whether some legal move wins a small board.
     #[inline]
     pub(crate) fn can_capture(&self) -> bool {
-        Board::each_of(self.playable).any(|board| self.capturing_cells(self.side, board) != 0)
+        self.threats[self.side] & self.playable != 0
     }
 
     /// Whether the legal move `square` wins its small board.
@@ -63,7 +63,7 @@ impl Position {
     /// A move that completes a line of boards, if there is one.
     #[inline]
     pub(crate) fn winning_move(&self) -> Option<Square> {
-        let decisive = grid::completing(self.won_boards(self.side)) & self.playable;
+        let decisive = self.decisive_boards(self.side) & self.playable;
         Board::each_of(decisive).find_map(|board| {
             grid::cells(self.capturing_cells(self.side, board))
                 .next()
@@ -78,7 +78,9 @@ impl Position {
             Some(Outcome::Win(winner)) if winner == self.side => Some(Obvious::MoverHasWon),
             Some(Outcome::Win(_)) => Some(Obvious::MoverHasLost),
             Some(Outcome::Draw) => Some(Obvious::Draw),
-            None if self.winning_move().is_some() => Some(Obvious::MoverWinsInOne),
+            None if self.decisive_boards(self.side) & self.playable != 0 => {
+                Some(Obvious::MoverWinsInOne)
+            }
             None if !self.may_win(self.side) && !self.may_win(!self.side) => Some(Obvious::Draw),
             None => None,
         }

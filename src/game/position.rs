@@ -26,6 +26,8 @@ pub struct Position {
     pub(super) cells: ByMark<[u16; 9]>,
     pub(super) won: ByMark<u16>,
     pub(super) closed: u16,
+    /// The open boards that each player could win with one move.
+    pub(super) threats: ByMark<u16>,
     /// Empty when the game is over.
     pub(super) playable: u16,
     /// The sum of the boards' terms in [`key`].
@@ -185,6 +187,11 @@ impl Position {
         self.open_squares -= 1;
         self.boards_key = self.boards_key.wrapping_add(key::mark(mover, square));
         if !grid::has_line(own) && empty != 0 {
+            let threatens =
+                |cells| u16::from(grid::completing(cells) & empty != 0) << board.index();
+            let other = self.cells(!mover, board);
+            self.threats[mover] = self.threats[mover] & !board.bit() | threatens(own);
+            self.threats[!mover] = self.threats[!mover] & !board.bit() | threatens(other);
             self.playable = self.boards_reached_by(square);
             return;
         }
@@ -195,6 +202,7 @@ impl Position {
             self.boards_key.wrapping_sub(marks).wrapping_add(key::closed(board, winner));
         self.open_squares -= grid::count(empty);
         self.closed |= board.bit();
+        self.threats = self.threats.map(|boards| boards & !board.bit());
         self.won[mover] |= if winner.is_some() { board.bit() } else { 0 };
         let has_won = grid::has_line(self.won_boards(mover));
         self.playable = if has_won { 0 } else { self.boards_reached_by(square) };

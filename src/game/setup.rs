@@ -57,6 +57,7 @@ impl Setup {
             cells: ByMark::default(),
             won: ByMark::default(),
             closed: 0,
+            threats: ByMark::default(),
             playable: 0,
             boards_key: 0,
             open_squares: 0,
@@ -78,6 +79,10 @@ impl Setup {
                 key::closed(board, winner)
             } else {
                 position.open_squares += grid::count(position.empty_cells(board));
+                for mark in Mark::BOTH {
+                    let threatens = position.capturing_cells(mark, board) != 0;
+                    position.threats[mark] |= u16::from(threatens) << board.index();
+                }
                 key::open(board, x, o)
             };
             position.boards_key = position.boards_key.wrapping_add(term);

@@ -86,7 +86,7 @@ impl Forecaster {
     #[inline(always)]
     pub fn record(&mut self, tuning: &Tuning, node: &Node, eval: i32, answer: bool, nodes: u64) {
         let expected = self.forecast(tuning, node, eval);
-        let work = rough_log2(nodes as f32);
+        let work = rough_log2(nodes.max(1) as f32);
         // Large proofs are few, so each teaches more.
         let weight = (1.0 + work * hundredths(tuning.large_proof_weight())) / 1000.0;
         let work_rate = (weight * tuning.work_rate() as f32).min(MAX_RATE);

@@ -56,6 +56,12 @@ impl Node {
         if !self.position.could_win_with(self.attacker, self.winnable[self.attacker]) {
             return Some(false);
         }
+        if self.position.loses_in_two() {
+            return Some(!self.is_attackers_turn());
+        }
+        if self.position.wins_in_three() {
+            return Some(self.is_attackers_turn());
+        }
         self.is_ahead_for_good().then_some(true)
     }
 

@@ -207,7 +207,7 @@ impl<'a> Prover<'a> {
     pub fn list_children(&mut self, node: &Node, hope: f32, children: &mut Children) -> bool {
         let outlook = Outlook { work: 0.0, odds: hope };
         for board in Board::each_of(node.position.playable_boards()) {
-            for cell in grid::cells(node.position.empty_cells(board)) {
+            for cell in grid::cells(node.position.safe_cells(board)) {
                 self.counter.tick();
                 // The move is made in place, for the reason that `Position::make` gives.
                 children.push(Child { node: *node, key: 0, eval: None, outlook });
