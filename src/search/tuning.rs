@@ -97,15 +97,25 @@ tunables! {
     /// The greatest depth at which reverse futility pruning is tried before the table is probed.
     unprobed_depth = 8, 0..=16 by 1;
     /// Reverse futility pruning: the margin for each ply of depth.
-    cutoff_slope = 10, 0..=200 by 3;
+    cutoff_slope = 9, 0..=200 by 3;
     /// Reverse futility pruning: the margin for the square of the depth, in sixteenths.
-    cutoff_curve = 13, 0..=100 by 4;
+    cutoff_curve = 15, 0..=100 by 4;
     /// Reverse futility pruning: what comes off the margin if the mover may play in any board.
-    free_move_bonus = 30, 0..=300 by 12;
+    free_move_bonus = 40, 0..=300 by 12;
     /// Futility pruning of later quiet moves: the margin at no depth.
     futility_base = -28, -300..=300 by 10;
     /// Futility pruning: the margin for each ply of depth.
     futility_slope = 26, 0..=200 by 5;
+    /// History pruning: how far below zero the rank of a skipped move is, at no depth.
+    poor_rank_base = 3500, -20_000..=40_000 by 2000;
+    /// History pruning: how much further below it is for each ply of depth.
+    poor_rank_slope = 3000, 0..=20_000 by 1000;
+    /// With no more open squares than this, a node takes nothing from its own evaluation.
+    unblended_squares = 30, 0..=81 by 4;
+    /// The 64ths of its value that a node at depth 1 takes from it, for each 16 more open squares.
+    blend_per_square = 16, 0..=64 by 4;
+    /// What alpha-beta adds to the network's score for the mover.
+    tempo = 8, -50..=50 by 5;
     /// Margins and reductions have their nominal size with this many squares open.
     midgame_squares = 50, 20..=81 by 4;
     /// The 128ths by which both futility margins grow for each 32 squares that close.
@@ -120,7 +130,7 @@ tunables! {
     quiescence_margin = 173, 0..=800 by 30;
 
     /// Late move reductions, which are all in hundredths of a ply: the constant part.
-    reduction_base = -12, -200..=400 by 15;
+    reduction_base = 5, -200..=400 by 15;
     /// Late move reductions: the factor of ln(depth) times ln(the move's number).
     reduction_slope = 69, 0..=300 by 8;
     /// Late move reductions: the part for each 128 centipawns that the node is below alpha.
@@ -135,8 +145,10 @@ tunables! {
     pv_relief = 71, 0..=300 by 20;
     /// Late move reductions: what comes off for a move that wins a board.
     capture_relief = 98, 0..=300 by 20;
+    /// Late move reductions: what comes off for a move that leaves the opponent one quiet reply.
+    forcing_relief = 80, 0..=300 by 30;
     /// Singular extensions: the least depth at which the table's move may be extended.
-    singular_depth = 4, 3..=16 by 1;
+    singular_depth = 5, 3..=16 by 1;
     /// Singular extensions: how much shallower than the node its table entry may be.
     singular_staleness = 3, 0..=8 by 1;
     /// Singular extensions: how many other moves the table's move is tested against.
@@ -147,13 +159,17 @@ tunables! {
     double_margin = 75, 1..=400 by 10;
 
     /// In move ordering, what winning a board is worth.
-    capture_bonus = 2800, 0..=20_000 by 800;
+    capture_bonus = 4200, 0..=20_000 by 800;
     /// In move ordering, the cost of letting the opponent play anywhere.
     free_move_penalty = 16_500, 0..=40_000 by 2000;
     /// In move ordering, the history that a cutoff earns for each ply of its depth.
     history_bonus = 280, 1..=1000 by 35;
     /// In move ordering, the most history that one cutoff earns.
     max_history_bonus = 1200, 100..=4000 by 200;
+    /// In move ordering, the loss of evaluation that is expected of a move that has had none.
+    usual_loss = 50, -100..=400 by 25;
+    /// In move ordering, what a move's known evaluation is worth, for each centipawn that it does better.
+    gain_weight = 40, 0..=200 by 10;
 
     /// Correction history: the most that the big board may add to an evaluation.
     big_board_correction = 229, 0..=600 by 30;

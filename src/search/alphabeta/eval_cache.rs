@@ -42,6 +42,13 @@ impl EvalCache {
         }
     }
 
+    /// The evaluations after each move in `board`, for the position with the key `parent`.
+    #[inline(always)]
+    pub fn siblings(&self, parent: u64, board: Board) -> [i16; 9] {
+        let (key, slot) = locate(parent, board);
+        if self.0[slot].key == key { self.0[slot].by_cell } else { [UNKNOWN; 9] }
+    }
+
     /// Where the evaluation after `square` is kept, for the position with the key `parent`.
     #[inline(always)]
     pub fn slot(&mut self, parent: u64, square: Square) -> &mut i16 {

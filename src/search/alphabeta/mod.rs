@@ -2,12 +2,14 @@
 //!
 //! To follow one search, read `root.rs` and then `node.rs`.
 
+mod blend;
 mod eval_cache;
+mod extensions;
+mod moves;
 mod node;
 mod ordering;
 mod pruning;
 mod root;
-mod singular;
 mod transposition;
 mod value;
 
@@ -46,6 +48,8 @@ struct Thread<'a> {
     history: &'a mut History,
     corrections: &'a mut CorrectionHistory,
     eval_cache: &'a mut EvalCache,
+    /// What the mover gets on top of the network's score. Depth 1 shows that score as it is.
+    tempo: i32,
     /// The best line from each ply of the current principal variation.
     lines: [Moves; MAX_MOVES + 2],
 }
@@ -90,6 +94,7 @@ impl AlphaBeta {
             history,
             corrections,
             eval_cache,
+            tempo: 0,
             lines: std::array::from_fn(|_| Moves::new()),
         };
         thread.iterative_deepening(number, progress)

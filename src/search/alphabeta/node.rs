@@ -1,19 +1,20 @@
 //! The search below the root: principal variation search with pruning and reductions.
 //!
 //! A move goes through [`Thread::try_move`], then [`Thread::visit`], where most nodes end, and then
-//! [`Thread::search`], which tries moves of its own.
+//! [`Thread::search`], which tries moves of its own in `moves.rs`.
 //!
 //! Two rules keep proofs sound. A move that is skipped counts as an estimate, so no node is lost
 //! until every move has been refuted. And a node with as much depth as it has open squares is
 //! *exhaustive*: nothing below it is pruned or reduced, so its zero is a draw.
 
 use super::{
-    Moves, Thread,
+    Thread,
+    blend::Blend,
     eval_cache::UNKNOWN,
-    ordering::MovePicker,
+    extensions,
+    moves::NodeInfo,
     pruning::{self, LateMove},
-    transposition::{Bound, Entry},
-    value::{self, INFINITE, Window},
+    value::{self, Window},
 };
 use crate::{
     eval::Accumulator,
@@ -29,17 +30,16 @@ pub(super) struct Node<'a> {
     pub accumulator: &'a Accumulator,
     pub key: u64,
     pub ply: usize,
+    pub eval: Eval,
 }
 
-/// What a node knows before it tries its moves.
-struct NodeInfo {
-    /// The evaluation, or the table's value where that is the better guess.
-    estimate: i32,
-    table_move: Option<Square>,
-    /// The plies that the table's move gains, or loses.
-    extension: i32,
-    /// After the first move, only those that win a board are tried.
-    is_futile: bool,
+/// What a position is worth before any search.
+#[derive(Clone, Copy)]
+pub(super) struct Eval {
+    /// The network's score.
+    pub raw: i32,
+    /// That score, put right by the correction history.
+    pub corrected: i32,
 }
 
 impl Thread<'_> {
@@ -91,6 +91,9 @@ impl Thread<'_> {
         if let Some(result) = position.obvious_result() {
             return value::of_obvious(result, ply);
         }
+        if !PV && position.loses_in_two() {
+            return value::loss_in_two(ply);
+        }
         let side = position.side_to_move();
         if !position.may_win(side) && window.alpha >= 0
             || !position.may_win(!side) && window.beta <= 0
@@ -99,8 +102,9 @@ impl Thread<'_> {
         }
 
         // 2. Evaluate, which takes about as long as the table does to arrive from memory.
+        let depth = depth + extensions::tactical(parent.position, position) * i32::from(depth > 0);
         if depth >= tuning.table_depth() {
-            self.table.prefetch(tuning, position.key(), depth);
+            self.table.prefetch(position.key(), depth > tuning.unprobed_depth());
         }
         if depth > 0 {
             self.eval_cache.prefetch(position, position.key());
@@ -109,9 +113,10 @@ impl Thread<'_> {
 
         // 3. Quiescence: at the horizon, only an exchange of boards is played out.
         if depth <= 0 {
-            let is_close = eval < window.beta && eval + tuning.quiescence_margin() > window.alpha;
+            let value = eval.corrected;
+            let is_close = value < window.beta && value + tuning.quiescence_margin() > window.alpha;
             let is_quiet = !is_close || !position.can_capture();
-            return if is_quiet { eval } else { self.quiesce(parent, position, eval, window) };
+            return if is_quiet { value } else { self.quiesce(parent, position, eval, window) };
         }
 
         // 4. Reverse futility pruning: near the horizon, an evaluation far above beta is enough.
@@ -120,22 +125,29 @@ impl Thread<'_> {
             && depth <= tuning.unprobed_depth()
             && pruning::is_allowed(position, depth, window.beta)
             && let Some(value) =
-                pruning::reverse_futility(tuning, position, eval, window.beta, depth)
+                pruning::reverse_futility(tuning, position, eval.corrected, window.beta, depth)
         {
             return value;
         }
         self.search::<PV>(parent, position, eval, depth, window)
     }
 
-    /// The network's value of `position`, put right by what has been learned.
     #[inline(always)]
-    fn evaluate(&mut self, parent: &Node, position: &Position) -> i32 {
+    fn evaluate(&mut self, parent: &Node, position: &Position) -> Eval {
         let square = position.last_move().expect("a position with a parent has a last move");
-        let eval = self.eval_cache.slot(parent.key, square);
-        if *eval == UNKNOWN {
-            *eval = self.task.evaluator.evaluate_child(parent.accumulator, position) as i16;
+        let raw = self.eval_cache.slot(parent.key, square);
+        if *raw == UNKNOWN {
+            *raw = self.task.evaluator.evaluate_child(parent.accumulator, position) as i16;
         }
-        self.corrections.apply(self.task.tuning, position, i32::from(*eval))
+        let raw = i32::from(*raw);
+        self.correct(position, raw)
+    }
+
+    /// The network's score of `position`, beside that score put right by what has been learned.
+    #[inline(always)]
+    pub(super) fn correct(&self, position: &Position, raw: i32) -> Eval {
+        let tuning = self.task.tuning;
+        Eval { raw, corrected: self.corrections.apply(tuning, position, raw + self.tempo) }
     }
 
     /// The value of `position` when its evaluation alone is not enough.
@@ -143,14 +155,16 @@ impl Thread<'_> {
         &mut self,
         parent: &Node,
         position: &Position,
-        eval: i32,
+        eval: Eval,
         mut depth: i32,
         window: Window,
     ) -> i32 {
         let tuning = self.task.tuning;
         let key = position.key();
+        self.table.prefetch(key, depth >= tuning.deep_table_depth());
+        self.history.prefetch(position);
         let accumulator = &self.task.evaluator.advance(parent.accumulator, position);
-        let node = Node { position, accumulator, key, ply: parent.ply + 1 };
+        let node = Node { position, accumulator, key, ply: parent.ply + 1, eval };
 
         // 5. Probe the table, which may know the answer.
         let is_tabled = PV || depth >= tuning.table_depth();
@@ -169,7 +183,7 @@ impl Thread<'_> {
         }
 
         // 6. Reverse futility pruning again, now that the table has improved the estimate.
-        let estimate = entry.map_or(eval, |entry| entry.refine(eval));
+        let estimate = entry.map_or(eval.corrected, |entry| entry.refine(eval.corrected));
         let may_prune = !PV && pruning::is_allowed(position, depth, window.beta);
         if may_prune
             && let Some(value) =
@@ -182,83 +196,39 @@ impl Thread<'_> {
         let info = NodeInfo {
             estimate,
             table_move: entry.and_then(|entry| entry.best),
-            extension: entry.map_or(0, |entry| self.extension::<PV>(&node, entry, depth, window)),
-            is_futile: may_prune
-                && pruning::is_futile(tuning, position, estimate, window.alpha, depth),
+            extension: entry.map_or(0, |entry| self.singular::<PV>(&node, entry, depth, window)),
+            least_rank: match may_prune {
+                true => pruning::least_rank(tuning, position, estimate, window.alpha, depth),
+                false => i32::MIN,
+            },
         };
-        let Some(found) = self.try_moves::<PV>(&node, &info, depth, window) else {
+        let blend = Blend::new(tuning, position, eval.corrected, depth);
+        let Some(mut found) = self.try_moves::<PV>(&node, &info, depth, blend.unblend(window))
+        else {
             // The budget has run out, and every caller sees that before it uses a value.
             return 0;
         };
 
-        // 8. Update the correction history, and store the result.
-        self.corrections.record(tuning, position, found.refine(eval) - eval, depth);
+        // 8. Update the correction history, unless a capture explains the error. Store the result.
+        let is_by_capture =
+            found.bound.is_lower() && found.best.is_some_and(|best| position.is_capture(best));
+        if !is_by_capture {
+            let error = found.refine(eval.corrected) - eval.corrected;
+            self.corrections.record(tuning, position, error, depth);
+        }
+        found.value = blend.apply(found.value);
         if is_tabled || found.is_proof() {
             self.table.store(tuning, key, node.ply, found);
         }
         found.value
     }
 
-    /// Tries moves until one reaches beta. `None` if the budget ran out.
-    #[inline(always)]
-    fn try_moves<const PV: bool>(
-        &mut self,
-        node: &Node,
-        info: &NodeInfo,
-        depth: i32,
-        mut window: Window,
-    ) -> Option<Entry> {
-        let tuning = self.task.tuning;
-        let position = node.position;
-        let mut found =
-            Entry { value: -INFINITE, bound: Bound::Upper, depth, best: info.table_move };
-        let mut picker = MovePicker::new(position, info.table_move);
-        let mut tried = Moves::new();
-        while let Some((square, rank)) = picker.next(tuning, position, self.history) {
-            let is_first = tried.is_empty();
-            let is_capture = position.is_capture(square);
-            if info.is_futile && !is_first && !is_capture {
-                found.value = found.value.max(info.estimate);
-                continue;
-            }
-            let shortfall = window.alpha - info.estimate;
-            let late = LateMove { tried: tried.len(), rank, is_capture, shortfall };
-            let extended = depth + if is_first { info.extension } else { 0 };
-            let value =
-                self.try_move::<PV>(node, square, (!is_first).then_some(late), extended, window);
-            if self.counter.is_spent() {
-                return None;
-            }
-
-            // Where every move loses, the one to remember is the one that holds out longest.
-            if value > found.value && value <= -value::PROVEN {
-                found.best = Some(square);
-            }
-            found.value = found.value.max(value);
-            if value > window.alpha {
-                window.alpha = value;
-                found.best = Some(square);
-                found.bound = Bound::Exact;
-                if PV {
-                    self.extend_line(node.ply, square);
-                }
-                if value >= window.beta {
-                    found.bound = Bound::Lower;
-                    self.history.record_cutoff(tuning, position, square, &tried, depth);
-                    break;
-                }
-            }
-            tried.push(square);
-        }
-        Some(found)
-    }
-
     /// Tries the board-winning moves of a position that is worth at least `eval` as it stands, so
     /// that none is judged in the middle of an exchange.
-    fn quiesce(&mut self, parent: &Node, position: &Position, eval: i32, window: Window) -> i32 {
+    fn quiesce(&mut self, parent: &Node, position: &Position, eval: Eval, window: Window) -> i32 {
         let accumulator = &self.task.evaluator.advance(parent.accumulator, position);
-        let node = Node { position, accumulator, key: position.key(), ply: parent.ply + 1 };
-        let mut best = eval;
+        let node = Node { position, accumulator, key: position.key(), ply: parent.ply + 1, eval };
+        let mut best = eval.corrected;
         for board in Board::each_of(position.playable_boards()) {
             for cell in grid::cells(position.capturing_cells(position.side_to_move(), board)) {
                 let mut child = *position;

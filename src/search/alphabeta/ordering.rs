@@ -2,13 +2,20 @@
 
 use bytemuck::Zeroable;
 
+use super::{
+    eval_cache::{EvalCache, UNKNOWN},
+    node::Node,
+};
 use crate::{
     game::{Board, Position, Square, grid},
+    platform::prefetch,
     search::{Tuning, feature, queue::Queue},
 };
 
 const SLOTS: usize = 1 << 12;
 const HISTORY_LIMIT: i32 = 8192;
+/// No move counts as gaining or losing more centipawns than this.
+const MAX_GAIN: i32 = 400;
 
 /// Which cells have caused cutoffs lately: by the move before, by the marks in their board, and by
 /// the big board.
@@ -27,6 +34,13 @@ fn slots(position: &Position, board: Board) -> [usize; 3] {
 }
 
 impl History {
+    /// Starts to fetch the counts for the first board that the mover may play in.
+    #[inline(always)]
+    pub fn prefetch(&self, position: &Position) {
+        let Some(board) = Board::each_of(position.playable_boards()).next() else { return };
+        self.0.iter().zip(slots(position, board)).for_each(|(table, slot)| prefetch(&table[slot]));
+    }
+
     /// The sum of the counts for each cell of `board`.
     #[inline(always)]
     fn of_cells(&self, position: &Position, board: Board) -> [i16; 16] {
@@ -82,8 +96,9 @@ impl MovePicker {
     pub fn next(
         &mut self,
         tuning: &Tuning,
-        position: &Position,
+        node: &Node,
         history: &History,
+        eval_cache: &EvalCache,
     ) -> Option<(Square, i32)> {
         if self.stage == Stage::TableMove {
             self.stage = Stage::Rank;
@@ -91,18 +106,24 @@ impl MovePicker {
         }
         if self.stage == Stage::Rank {
             self.stage = Stage::Rest;
-            self.rank(tuning, position, history);
+            self.rank(tuning, node, history, eval_cache);
         }
         let (slot, rank) = self.ranked.pop()?;
         Square::from_slot(slot).map(|square| (square, rank))
     }
 
+    /// Ranks by history, by the kind of move, and by its evaluation if that is still in the cache.
     #[inline(never)]
-    fn rank(&mut self, tuning: &Tuning, position: &Position, history: &History) {
+    fn rank(&mut self, tuning: &Tuning, node: &Node, history: &History, eval_cache: &EvalCache) {
+        let position = node.position;
         let side = position.side_to_move();
         for board in Board::each_of(position.playable_boards()) {
             let captures = position.capturing_cells(side, board);
             let counts = history.of_cells(position, board);
+            let gains = eval_cache.siblings(node.key, board).map(|eval| {
+                let surprise = tuning.usual_loss() - i32::from(eval) - node.eval.raw;
+                surprise.clamp(-MAX_GAIN, MAX_GAIN) * i32::from(eval != UNKNOWN)
+            });
             for cell in grid::cells(position.empty_cells(board)) {
                 let square = board.square(cell);
                 if Some(square) == self.table_move {
@@ -111,7 +132,8 @@ impl MovePicker {
                 let penalty =
                     tuning.free_move_penalty() * i32::from(position.is_closed(square.sends_to()));
                 let bonus = tuning.capture_bonus() * i32::from(captures >> cell & 1);
-                let rank = i32::from(counts[usize::from(cell)]) + bonus - penalty;
+                let gain = tuning.gain_weight() * gains[usize::from(cell)];
+                let rank = i32::from(counts[usize::from(cell)]) + gain + bonus - penalty;
                 self.ranked.push(square.slot() as u8, rank);
             }
         }

@@ -3,7 +3,10 @@
 //! Scores swing more as the board fills, so margins grow and reductions shrink with the game.
 
 use super::value;
-use crate::{game::Position, search::Tuning};
+use crate::{
+    game::{Position, Square},
+    search::Tuning,
+};
 
 /// Whether estimates may stand in for a search: not in an exhaustive one, nor against a proof.
 #[inline]
@@ -27,17 +30,19 @@ pub(super) fn reverse_futility(
     (estimate - margin >= beta).then(|| beta + (estimate - beta) / 2)
 }
 
-/// Whether a quiet move is unlikely to bring `estimate` above `alpha` in `depth` plies.
+/// The rank below which a node skips its quiet late moves (history pruning). It skips them all if
+/// one is unlikely to bring `estimate` above `alpha` in `depth` plies (futility pruning).
 #[inline]
-pub(super) fn is_futile(
+pub(super) fn least_rank(
     tuning: &Tuning,
     position: &Position,
     estimate: i32,
     alpha: i32,
     depth: i32,
-) -> bool {
+) -> i32 {
     let margin = tuning.futility_base() + tuning.futility_slope() * depth;
-    estimate + scaled(tuning, position, estimate, margin) <= alpha
+    let is_futile = estimate + scaled(tuning, position, estimate, margin) <= alpha;
+    if is_futile { i32::MAX } else { -tuning.poor_rank_base() - tuning.poor_rank_slope() * depth }
 }
 
 /// A nominal `margin`, sized for the stage of the game and for how one-sided `estimate` is.
@@ -50,17 +55,37 @@ fn scaled(tuning: &Tuning, position: &Position, estimate: i32, margin: i32) -> i
 }
 
 /// What is known of a move that is not the first at its node.
+#[derive(Clone, Copy)]
 pub(super) struct LateMove {
     /// How many moves came before it.
-    pub tried: usize,
+    tried: usize,
     /// What move ordering made of it.
-    pub rank: i32,
-    pub is_capture: bool,
+    rank: i32,
     /// How far its node's estimate is below alpha.
-    pub shortfall: i32,
+    shortfall: i32,
+    is_capture: bool,
+    is_forcing: bool,
 }
 
 impl LateMove {
+    #[inline]
+    pub fn new(
+        position: &Position,
+        square: Square,
+        tried: usize,
+        rank: i32,
+        shortfall: i32,
+    ) -> Self {
+        let is_capture = position.is_capture(square);
+        Self { tried, rank, shortfall, is_capture, is_forcing: position.is_forcing(square) }
+    }
+
+    /// Whether it is skipped at a node that has this [`least_rank`].
+    #[inline]
+    pub fn is_skipped(&self, least_rank: i32) -> bool {
+        !self.is_capture & !self.is_forcing & (self.rank < least_rank)
+    }
+
     /// Late move reduction: the plies to take off its search from `position`, which has `depth` to go.
     #[inline]
     pub fn reduction<const PV: bool>(
@@ -85,6 +110,7 @@ impl LateMove {
             + tuning.reduction_per_shortfall() * shortfall / 128
             + tuning.reduction_per_square() * (open - tuning.midgame_squares()) / 32
             - tuning.reduction_per_rank() * self.rank / 16_384
+            - tuning.forcing_relief() * i32::from(self.is_forcing)
             - tuning.pv_relief() * i32::from(PV)
             - tuning.capture_relief() * i32::from(self.is_capture);
         (hundredths / 100).clamp(0, depth - 2)

@@ -40,8 +40,11 @@ impl Thread<'_> {
     ) -> Report {
         let task = self.task;
         let accumulator = &task.evaluator.accumulate(&task.position);
-        let root = Node { position: &task.position, accumulator, key: task.position.key(), ply: 0 };
+        let position = &task.position;
+        let eval = self.correct(position, task.evaluator.evaluate(accumulator, position));
+        let root = Node { position, accumulator, key: position.key(), ply: 0, eval };
         let mut root_moves = self.first_depth(&root);
+        self.tempo = task.tuning.tempo();
         let report = |depth: i32, root_moves: &[RootMove]| {
             let lines = root_moves[..task.lines]
                 .iter()
@@ -136,8 +139,8 @@ impl Thread<'_> {
         for tried in 0..root_moves.len() {
             let root_move = &mut root_moves[tried];
             let before = self.counter.count();
-            let is_capture = root.position.is_capture(root_move.square);
-            let late = (tried > 0).then_some(LateMove { tried, rank: 0, is_capture, shortfall: 0 });
+            let late =
+                (tried > 0).then(|| LateMove::new(root.position, root_move.square, tried, 0, 0));
             let value = self.try_move::<true>(root, root_move.square, late, depth, window);
             root_move.nodes += self.counter.count() - before;
             if self.counter.is_spent() {

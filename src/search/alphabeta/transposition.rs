@@ -103,9 +103,9 @@ impl TranspositionTable {
     }
 
     #[inline]
-    pub fn prefetch(&self, tuning: &Tuning, key: u64, depth: i32) {
+    pub fn prefetch(&self, key: u64, is_deep: bool) {
         self.recent.prefetch(key);
-        if depth >= tuning.deep_table_depth() {
+        if is_deep {
             self.deep.prefetch(key);
         }
     }

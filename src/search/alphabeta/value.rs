@@ -28,6 +28,12 @@ pub(super) const fn of_obvious(result: Obvious, ply: usize) -> i32 {
     }
 }
 
+/// The value of a node at `ply` whose mover must let its opponent win with the reply.
+#[inline(always)]
+pub(super) const fn loss_in_two(ply: usize) -> i32 {
+    ply as i32 + 2 - WIN
+}
+
 /// The value as the table keeps it: a proof counts its plies from its node, and not from the root.
 pub(super) const fn to_table(value: i32, ply: usize) -> i32 {
     if is_decisive(value) { value + value.signum() * ply as i32 } else { value }

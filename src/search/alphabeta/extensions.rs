@@ -1,14 +1,26 @@
-//! Singular extensions: the table's move is searched deeper the more it stands out from the rest.
+//! What is searched deeper: sharp positions, and a move that stands out from the rest.
 
 use super::{
     Thread, node::Node, ordering::MovePicker, pruning, transposition::Entry, value::Window,
 };
-use crate::game::Square;
+use crate::game::{Position, Square};
+
+/// The plies that `position` gains: one for a new threat to win the game, which is this game's
+/// check, and one for having a single safe move.
+#[inline(always)]
+pub(super) fn tactical(parent: &Position, position: &Position) -> i32 {
+    let opponent = !position.side_to_move();
+    let is_check =
+        (position.decisive_boards(opponent) != 0) & (parent.decisive_boards(opponent) == 0);
+    let is_forced =
+        position.forced_board().is_some_and(|board| position.safe_cells(board).is_power_of_two());
+    i32::from(is_check) + i32::from(is_forced)
+}
 
 impl Thread<'_> {
-    /// The plies to add to the search of the move of `entry`, from -1 to 2.
+    /// Singular extension: the plies to add to the search of the move of `entry`, from -1 to 2.
     #[inline(always)]
-    pub(super) fn extension<const PV: bool>(
+    pub(super) fn singular<const PV: bool>(
         &mut self,
         node: &Node,
         entry: Entry,
@@ -40,7 +52,8 @@ impl Thread<'_> {
         let depth = ((depth - 3) / 2).max(1);
         let mut picker = MovePicker::new(node.position, Some(best));
         for _ in 0..=tuning.singular_rivals() {
-            let Some((square, _)) = picker.next(tuning, node.position, self.history) else { break };
+            let next = picker.next(tuning, node, self.history, self.eval_cache);
+            let Some((square, _)) = next else { break };
             if square != best
                 && self.try_move::<false>(node, square, None, depth, window) >= singular_beta
             {
