@@ -65,13 +65,16 @@ def main_lines(rules: str) -> list[tuple[list[str], Json]]:
 def section(rules: str) -> list[str]:
     root, first = show(rules, []), distinct(rules, [])
     proven = sum(own["proven"] is not None for own in first)
-    defences = [([own["move"]], reply) for own in first[:3] for reply in distinct(rules, [own["move"]])[:2]]
+    verb = "is" if proven < 2 else "are"
+    defences = [
+        ([own["move"]], reply) for own in first[:3] for reply in distinct(rules, [own["move"]])[:2]
+    ]
     return [
         f"## Under {rules} rules",
         "",
         f"The best first move is {first[0]['move']}. The value of the game is "
         + (f"a proven {root['proven']} for X" if root["proven"] else "not proven")
-        + f", and of the {len(first)} first moves {proven or 'none'} {'is' if proven < 2 else 'are'}.",
+        + f", and of the {len(first)} first moves {proven or 'none'} {verb}.",
         "",
         *table("First moves", [([], own) for own in first]),
         *table("O's best defences", defences),
