@@ -89,8 +89,7 @@ impl Growth {
         let run =
             Mutex::new(Run { file, explorer, grown: Grown::default(), failure: None, progress });
         let work = |_thread| {
-            let worker = engine.worker(engine.megabytes_for(&Limits::default().nodes(self.nodes)));
-            let surveyor = Surveyor { engine: worker, network, stop, nodes: 0 };
+            let surveyor = Surveyor::new(engine, self.nodes, stop);
             if let Err(error) = self.work(&run, surveyor, began) {
                 lock(&run).failure.get_or_insert(error);
             }

@@ -67,9 +67,7 @@ impl<'a> Proof<'a> {
         file: &'a mut BookFile,
         stop: &'a AtomicBool,
     ) -> Self {
-        let worker = engine.worker(engine.megabytes_for(&Limits::default().nodes(SPLIT_NODES)));
-        let surveyor =
-            Surveyor { engine: worker, network: engine.network_digest(), stop, nodes: 0 };
+        let surveyor = Surveyor::new(engine, SPLIT_NODES, stop);
         let began = Instant::now();
         Self { root, limits, shard, engine, surveyor, file, began, solver_nodes: 0, parts: 0 }
     }

@@ -16,16 +16,26 @@ const MARGIN: i32 = 60;
 /// With no more open squares than this, the solver gets as many nodes again.
 const LATE_SQUARES: u8 = 46;
 
-/// An engine of one thread that searches for a book.
+/// Searches for a book, on one thread.
 pub(super) struct Surveyor<'a> {
-    pub engine: Engine,
-    pub network: u16,
+    searcher: Engine,
+    /// An engine of its own. One that did both would allocate its tables anew for each position,
+    /// and the entries that are kept in between would pin all the old ones in the heap.
+    solver: Engine,
+    network: u16,
     pub stop: &'a AtomicBool,
     /// All that it has spent.
     pub nodes: u64,
 }
 
-impl Surveyor<'_> {
+impl<'a> Surveyor<'a> {
+    /// It has the network of `engine`, and tables for searches of this many `nodes`.
+    pub fn new(engine: &Engine, nodes: u64, stop: &'a AtomicBool) -> Self {
+        let worker = || engine.worker(engine.megabytes_for(&Limits::default().nodes(nodes)));
+        let network = engine.network_digest();
+        Self { searcher: worker(), solver: worker(), network, stop, nodes: 0 }
+    }
+
     /// The entry of `position`. Under `limits` of nodes alone, it depends on nothing else.
     pub fn survey(&mut self, position: &Position, limits: &Limits) -> Result<Entry, EngineError> {
         let canonical = Canonical::of(position);
@@ -33,7 +43,7 @@ impl Surveyor<'_> {
         let moves: Vec<Square> = canonical.key.moves(position.rules()).collect();
         let nodes = limits.nodes.unwrap_or(u64::MAX);
 
-        self.engine.new_game();
+        self.searcher.new_game();
         let all = self.search(&image, moves.clone(), limits, nodes / 4)?;
         let least = all[0].score().centipawns() - MARGIN;
         let near = all.iter().take(CANDIDATES).filter(|line| line.score().centipawns() >= least);
@@ -75,7 +85,7 @@ impl Surveyor<'_> {
         // Lines of a depth that is cut short are thrown away, so none is begun that cannot end.
         let limits = limits.clone().nodes(nodes).soft_nodes(nodes / 4 * 3).moves(moves);
         let report =
-            self.engine.find_lines(position, &limits, usize::MAX, self.stop, &mut |_| {})?;
+            self.searcher.find_lines(position, &limits, usize::MAX, self.stop, &mut |_| {})?;
         self.nodes += report.nodes();
         Ok(report.lines)
     }
@@ -91,8 +101,8 @@ impl Surveyor<'_> {
         if limits.moves.is_empty() {
             return Ok(());
         }
-        self.engine.forget_proofs();
-        let solution = self.engine.solve_with(position, &limits, self.stop, |_| {})?;
+        self.solver.forget_proofs();
+        let solution = self.solver.solve_with(position, &limits, self.stop, |_| {})?;
         self.nodes += solution.nodes();
         let Some(value) = solution.value() else { return Ok(()) };
         let keeping = solution.line().first().map(|&square| Canonical::of(position).square(square));

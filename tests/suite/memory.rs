@@ -1,7 +1,7 @@
 //! What the binary takes from the machine, as Linux reports it.
 #![cfg(target_os = "linux")]
 
-use crate::support::Dialogue;
+use crate::support::{Dialogue, Folder, wait_until};
 
 /// A field of `/proc/PID/status`, in MB.
 fn megabytes(program: &Dialogue, field: &str) -> u64 {
@@ -43,4 +43,21 @@ fn positions_are_streamed() {
     };
     let early = peak_after(10);
     assert!(peak_after(200) <= early + 1);
+}
+
+#[test]
+fn a_book_grows_by_little_for_each_position_that_is_searched_and_solved() {
+    let folder = Folder::new();
+    let start = "x2ox3x/o7o/3o5/7x1/x1o1x2xo/3oo2x1/o3oo3/2x6/x3x4 x 12 a3 moves b9 d8 a6";
+    let book = folder.path("b");
+    let mut grow =
+        Dialogue::start(&format!("book grow {} {start} --nodes 1 --threads 1", book.display()));
+    let peak_at = |positions: u64| {
+        let shown = || folder.run("book show --book b --json").json();
+        wait_until(|| book.exists() && shown()["positions"].as_u64() >= Some(positions));
+        megabytes(&grow, "VmHWM:")
+    };
+    let (early, late) = (peak_at(1), peak_at(1000));
+    grow.child.kill().unwrap();
+    assert!(late < early + 50, "{early} and {late}");
 }
