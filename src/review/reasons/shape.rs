@@ -26,10 +26,16 @@ impl Narrator<'_> {
         let [after, instead] = [worse, better].map(|square| self.position.after(square));
         let (board, other) = (after.forced_board()?, instead.forced_board()?);
         let marks = |position: &Position, board| grid::count(position.cells(opponent, board));
+        // What most moves do is no reproach to one.
+        let gives_foothold = |own: &Square| marks(self.position, own.sends_to()) > 0;
+        let footholds = self.position.legal_moves().filter(gives_foothold).count();
+        let is_rare = 2 * footholds <= self.position.move_count();
         let (kind, place) = match (marks(&after, board), marks(&instead, other)) {
             _ if board == other || !deed::matters(&after, board) => return None,
-            (1, 0) => ("foothold", format!("where {opponent} already has a mark")),
-            (count @ 2.., 0) => ("foothold", format!("where {opponent} already has {count} marks")),
+            (1, 0) if is_rare => ("foothold", format!("where {opponent} already has a mark")),
+            (count @ 2.., 0) if is_rare => {
+                ("foothold", format!("where {opponent} already has {count} marks"))
+            }
             _ if board.index() == CENTRE => ("centre", CENTRE_IS.into()),
             _ => return None,
         };
@@ -38,7 +44,7 @@ impl Narrator<'_> {
         Some(Reason::new(kind, text, &[worse]).with_board(board))
     }
 
-    /// Where `better` lies, if that is on more lines than `worse`.
+    /// Where `better` lies, if that is on more lines than `worse`, and on no fewer than any move.
     pub fn better_place(self, worse: Square, better: Square) -> Option<Reason> {
         let position = self.position;
         let [name, other] = [better, worse].map(|square| self.name(&[square]));
@@ -55,7 +61,8 @@ impl Narrator<'_> {
             "{name} gives {mover} {ways} to make three in a row in the {board} board, and {other} \
              gives {against}."
         );
-        let is_apart = more > fewer && board == worse.board();
+        let is_most = position.legal_moves().all(|own| open_rows(position, own) <= more);
+        let is_apart = is_most && more > fewer && board == worse.board();
         (is_apart && deed::matters(position, board))
             .then(|| Reason::new("open-rows", text, &[better]))
     }
