@@ -198,7 +198,10 @@ impl Session {
             }
             Request::Puzzles => Reply::Collection(Collection::new(&self.puzzles)),
             Request::Mistakes { squares, side } => {
-                thinker.mistakes(&line(position, &squares)?, side.and_then(Mark::from_letter))?
+                let side = side.and_then(Mark::from_letter);
+                let mistakes =
+                    thinker.engine.mistakes_of(&line(position, &squares)?, side, stop)?;
+                Reply::Collection(Collection::new(&mistakes))
             }
             Request::Attempt { square, is_win } => {
                 let square = line(position, &[square])?.moves()[0];

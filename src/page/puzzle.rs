@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use crate::{
-    puzzles::{self, Theme},
+    puzzles::{self, Mistake, Theme},
     render::reason::{ReasonView, indices},
     search::Value,
 };
@@ -17,9 +17,9 @@ pub(super) struct Collection {
 }
 
 impl Collection {
-    pub fn new<'a>(puzzles: impl IntoIterator<Item = &'a puzzles::Puzzle>) -> Self {
+    pub fn new(puzzles: impl IntoIterator<Item: Into<Puzzle>>) -> Self {
         Self {
-            puzzles: puzzles.into_iter().map(Puzzle::new).collect(),
+            puzzles: puzzles.into_iter().map(Into::into).collect(),
             themes: Theme::ALL.map(|theme| (theme.name(), theme.description())).into(),
         }
     }
@@ -35,21 +35,32 @@ pub(super) struct Puzzle {
     answer: usize,
     /// If not, the answer saves the draw.
     is_win: bool,
-    rating: u16,
+    /// A player's own mistake has neither this nor themes.
+    rating: Option<u16>,
     themes: Vec<&'static str>,
 }
 
-impl Puzzle {
-    fn new(puzzle: &puzzles::Puzzle) -> Self {
-        let position = puzzle.game.position();
+impl From<&Mistake> for Puzzle {
+    fn from(Mistake { position, answer, value }: &Mistake) -> Self {
         Self {
-            id: puzzle.id(),
+            id: puzzles::id_of(position),
             rules: position.rules().name(),
             fen: position.to_string(),
-            answer: puzzle.answer.index(),
-            is_win: puzzle.value == Value::Win,
-            rating: puzzle.rating,
+            answer: answer.index(),
+            is_win: *value == Value::Win,
+            rating: None,
+            themes: Vec::new(),
+        }
+    }
+}
+
+impl From<&puzzles::Puzzle> for Puzzle {
+    fn from(puzzle: &puzzles::Puzzle) -> Self {
+        let puzzles::Puzzle { answer, value, .. } = *puzzle;
+        Self {
+            rating: Some(puzzle.rating),
             themes: puzzle.themes.iter().map(|theme| theme.name()).collect(),
+            ..Self::from(&Mistake { position: *puzzle.game.position(), answer, value })
         }
     }
 }

@@ -62,7 +62,7 @@ pub(super) enum Request {
     Review { squares: Vec<u8>, known: Vec<Verdict>, result: Option<String>, time_ms: u64 },
     /// The built-in puzzles.
     Puzzles,
-    /// The puzzles that `side`, or either, failed to solve in the course of a game.
+    /// Where `side`, or either, threw away a proven win or draw in a game.
     Mistakes { squares: Vec<u8>, side: Option<char> },
     /// Whether a move in a puzzle keeps the win, or else the draw, and the best answer to it.
     Attempt { square: u8, is_win: bool },

@@ -10,16 +10,14 @@ use fastrand::Rng;
 use super::{
     BoardError,
     note::{Hint, Note, ReviewReply, Verdict},
-    puzzle::Collection,
     reply::{Analysis, Reply},
 };
 use crate::{
     book::Book,
     engine::{Engine, EngineError},
-    game::{Game, Mark, Outcome, Position},
+    game::{Game, Outcome, Position},
     notation::Notation,
     platform::Stopwatch,
-    puzzles::Puzzle,
     render::reason::ReasonView,
     review::Review,
     search::{Limits, Report, level},
@@ -125,14 +123,5 @@ impl Thinker<'_> {
             }
         }
         Ok(Reply::Review(ReviewReply::new(&review.with_result(result), self.notation)))
-    }
-
-    pub fn mistakes(self, game: &Game, side: Option<Mark>) -> Result<Reply, EngineError> {
-        let puzzles = self.engine.puzzles_of(game, side, self.stop)?;
-        let was_missed = |puzzle: &&Puzzle| {
-            let played = game.moves().get(puzzle.game.moves().len());
-            played.is_some_and(|&played| played != puzzle.answer)
-        };
-        Ok(Reply::Collection(Collection::new(puzzles.iter().filter(was_missed))))
     }
 }

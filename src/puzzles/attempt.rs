@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use super::find::Oracle;
+use super::oracle::Oracle;
 use crate::{
     engine::{Engine, EngineError},
     game::{Position, Square},

@@ -2,18 +2,17 @@
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use super::{Puzzle, Theme};
+use super::{
+    Puzzle, Theme,
+    oracle::{MOST_SQUARES, Oracle, PROOF_NODES},
+};
 use crate::{
     engine::{Engine, EngineError},
     game::{Game, Mark, Position, Rules, Square},
     review::reasons::deed,
-    search::{Limits, Solution, Value, level::Handicap},
+    search::{Limits, Value, level::Handicap},
 };
 
-/// No puzzle has more open squares, or a proof of all its moves with more nodes. So a browser
-/// answers a move at once, and a plain search can check it.
-const MOST_SQUARES: u8 = 44;
-const PROOF_NODES: u64 = 100_000;
 /// With fewer moves to choose from, a guess does too well.
 const LEAST_MOVES: usize = 3;
 /// The levels that rate a puzzle. The others are left to test the ratings with.
@@ -23,33 +22,7 @@ const CHOICES: u32 = 32;
 /// The percentage of wrong choices that gets the top rating. The weak levels guess some right.
 const HARDEST_MISSES: u32 = 80;
 
-/// The solver, with some nodes to spend on a run of questions.
-pub(super) struct Oracle<'a> {
-    solver: Engine,
-    pub nodes: u64,
-    stop: &'a AtomicBool,
-}
-
-impl<'a> Oracle<'a> {
-    const MEGABYTES: usize = 2;
-
-    pub fn new(engine: &mut Engine, nodes: u64, stop: &'a AtomicBool) -> Result<Self, EngineError> {
-        engine.evaluator()?;
-        Ok(Self { solver: engine.worker(Self::MEGABYTES), nodes, stop })
-    }
-
-    /// Proves `position`, and then each of `moves`.
-    pub fn solve(
-        &mut self,
-        position: &Position,
-        moves: impl IntoIterator<Item = Square>,
-    ) -> Result<Solution, EngineError> {
-        let limits = Limits::default().nodes(self.nodes).moves(moves);
-        let solution = self.solver.solve_with(position, &limits, self.stop, |_| {})?;
-        self.nodes = self.nodes.saturating_sub(solution.nodes());
-        Ok(solution)
-    }
-
+impl Oracle<'_> {
     /// Whether every move but `answer` is proven to be worth less than `value`.
     fn is_only(
         &mut self,

@@ -1,9 +1,13 @@
 //! Positions in which one move wins, or one saves the draw, and the solver has proven every move.
 //!
 //! `find.rs` makes them from a game, and `attempt.rs` answers a player who tries one.
+//! `mistakes.rs` finds what a player should try again.
 
 mod attempt;
+#[cfg(feature = "cli")]
 mod find;
+mod mistakes;
+mod oracle;
 mod packed;
 #[cfg(all(test, feature = "cli"))]
 mod tests;
@@ -11,11 +15,10 @@ mod theme;
 
 #[cfg(feature = "cli")]
 pub(crate) use self::packed::pack;
-#[allow(unused_imports)]
-pub(crate) use self::{attempt::Attempt, packed::unpack, theme::Theme};
+pub(crate) use self::{attempt::Attempt, mistakes::Mistake, packed::unpack, theme::Theme};
 use crate::{
     book::Canonical,
-    game::{Game, Square},
+    game::{Game, Position, Square},
     search::Value,
 };
 
@@ -40,9 +43,13 @@ impl Puzzle {
     pub const EASIEST: u16 = 600;
     pub const HARDEST: u16 = 2600;
 
-    /// A name that is the same in every release and mirror image.
+    #[cfg(feature = "cli")]
     pub fn id(&self) -> String {
-        let position = self.game.position();
-        format!("{:08x}", Canonical::of(position).key.digest() ^ position.rules() as u32)
+        id_of(self.game.position())
     }
+}
+
+/// A name that is the same in every release and mirror image.
+pub(crate) fn id_of(position: &Position) -> String {
+    format!("{:08x}", Canonical::of(position).key.digest() ^ position.rules() as u32)
 }

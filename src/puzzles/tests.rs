@@ -5,7 +5,7 @@ use proptest::{prelude::*, sample::Index, test_runner::RngSeed};
 use super::{BUILTIN, Puzzle, Theme, pack, unpack};
 use crate::{
     engine::Engine,
-    game::{Outcome, Position, Rules},
+    game::{Game, Outcome, Position, Rules},
     notation::Notation,
     search::Value,
 };
@@ -87,6 +87,38 @@ fn minimax_agrees_with_each_verdict_and_each_defence_to_the_end_of_a_puzzle() {
         }
     }
     assert!(moves_made > 35, "{moves_made}");
+}
+
+#[test]
+fn the_late_mistakes_of_a_game_are_those_that_minimax_finds() {
+    let (mut engine, stop) = (Engine::new(), &AtomicBool::new(false));
+    let rng = &mut fastrand::Rng::with_seed(1);
+    let is_late = |position: &Position| position.open_squares() <= 14;
+    let mut count = 0;
+    for _ in 0..10 {
+        let mut game = Game::new(Position::new(Rules::Codingame));
+        while let Some(square) = rng.choice(game.position().sorted_moves()) {
+            game.play(square).unwrap();
+        }
+        let known = &mut HashMap::new();
+        let mut value = |position: Position| minimax(&position, known);
+        let expected: Vec<Position> = game
+            .turns()
+            .filter(|&(own, played)| {
+                is_late(&own) && value(own.after(played)).for_opponent() < value(own)
+            })
+            .map(|(position, _)| position)
+            .collect();
+        let mut found = engine.mistakes_of(&game, None, stop).unwrap();
+        found.retain(|own| is_late(&own.position));
+        assert!(found.iter().rev().map(|own| own.position).eq(expected));
+        for own in &found {
+            assert_eq!(value(own.position), own.value);
+            assert_eq!(value(own.position.after(own.answer)).for_opponent(), own.value);
+        }
+        count += found.len();
+    }
+    assert!(count >= 5, "{count}");
 }
 
 #[test]

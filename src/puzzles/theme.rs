@@ -1,5 +1,6 @@
 //! What a puzzle is about.
 
+#[cfg(feature = "cli")]
 use crate::{
     game::{Position, Square},
     review::reasons::deed::{self, Deed},
@@ -62,6 +63,7 @@ impl Theme {
     }
 
     /// The themes of a puzzle. `needs_count` is whether it is a win only by the count of boards.
+    #[cfg(feature = "cli")]
     pub(super) fn of(
         position: &Position,
         answer: Square,

@@ -152,7 +152,11 @@ id: string, rules: string, fen: string, answer: number,
 /**
  * If not, the answer saves the draw.
  */
-is_win: boolean, rating: number, themes: Array<string>, };
+is_win: boolean,
+/**
+ * A player's own mistake has neither this nor themes.
+ */
+rating: number | null, themes: Array<string>, };
 
 export type Attempt = { is_right: boolean,
 /**

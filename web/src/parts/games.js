@@ -142,7 +142,7 @@ export class MyGames {
           disabled: Boolean(deleted),
           onclick: go(contest && !result ? "play" : "analyse"),
         },
-        h("span", { class: ["outcome", outcome] }, result ? RESULTS[result] : "…"),
+        h("span", { class: ["outcome", contest?.side && outcome] }, result ? RESULTS[result] : "…"),
         h(
           "span",
           {},

@@ -1,4 +1,4 @@
-// The puzzles in the user's own games. Each game is searched once, and what it holds is kept.
+// The mistakes in the user's own games, as puzzles. Each game is searched once, and what it holds is kept.
 
 /** @import { Puzzle } from "../messages.js" */
 

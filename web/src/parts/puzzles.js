@@ -114,7 +114,7 @@ export class Puzzles {
       const fresh = again ?? (await findMistake(app, (puzzle) => !latest.has(puzzle.id), onScan, signal));
       const failed = [...latest.values()].filter(({ isOwn, isSolved }) => isOwn && !isSolved);
       const none =
-        "Your games hold no more positions where one move won, or saved the draw, and was missed. Play some more!";
+        "Your games hold no more moves that threw away a proven win or draw. Play some more!";
       return fresh ?? failed.sort((a, b) => a.time - b.time)[0]?.puzzle ?? none;
     }
 
@@ -122,7 +122,7 @@ export class Puzzles {
     const fits = (/** @type {Puzzle} */ own) => own.rules === rules && (!theme || own.themes.includes(theme));
     const again = due.find(({ puzzle, isOwn }) => !isOwn && fits(puzzle))?.puzzle;
     const unseen = all.filter((own) => fits(own) && !latest.has(own.id));
-    const gap = (/** @type {Puzzle} */ own) => Math.abs(own.rating - standing.rating);
+    const gap = (/** @type {Puzzle} */ own) => Math.abs((own.rating ?? 0) - standing.rating);
     const near = (unseen.length ? unseen : all.filter(fits))
       .sort((a, b) => gap(a) - gap(b))
       .slice(0, NEAREST);
@@ -209,16 +209,17 @@ export class Puzzles {
   #about({ puzzle, isOwn, isRepeat, outcome }) {
     const descriptions = new Map(this.#collection?.themes);
     const origin = isOwn
-      ? "From one of your games, and not rated."
-      : isRepeat && "You have met this one before, so it is not rated again.";
+      ? "This went wrong in one of your games. It does not change your rating."
+      : `This puzzle is rated ${puzzle.rating}, going by which of the engine's levels solve it.`;
+    const repeat = !isOwn && isRepeat && " You have met this one before, so it is not rated again.";
     const theme = (/** @type {string} */ name) =>
       h("p", { class: "small" }, h("b", {}, `${titleOf(name)}. `), descriptions.get(name));
     return [
       h(
         "p",
         { class: "soft small" },
-        `This puzzle is rated ${puzzle.rating}, going by which of the engine's levels solve it. `,
         origin,
+        repeat,
       ),
       outcome && puzzle.themes.map(theme),
     ];

@@ -27,7 +27,7 @@ export function isAttempt(value) {
   const { id, fen, rules, rating, themes } = value?.puzzle ?? {};
   const isPuzzle =
     [id, fen, rules].every((field) => typeof field === "string") &&
-    Number.isFinite(rating) &&
+    (Number.isFinite(rating) || rating === null) &&
     Array.isArray(themes);
   return (
     typeof value?.id === "string" &&
@@ -86,7 +86,7 @@ export class Progress {
     let [rating, solved] = [FIRST_RATING, 0];
     const seen = new Set();
     for (const { puzzle, isOwn, isSolved } of this.attempts) {
-      if (!puzzle || isOwn || seen.has(puzzle.id)) continue;
+      if (!puzzle?.rating || isOwn || seen.has(puzzle.id)) continue;
       const expected = 1 / (1 + 10 ** ((puzzle.rating - rating) / 400));
       rating += Math.max(24, 160 / Math.sqrt(1 + seen.size)) * (Number(isSolved) - expected);
       solved += Number(isSolved);
