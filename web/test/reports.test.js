@@ -46,7 +46,7 @@ test("each report replays games, fits a phone, and keeps a name as text", async 
 
 test("a match's page names the winner, and the arrows step after its filter", async () => {
   const tab = await open("match.html");
-  await tab.shows("header p", /good won by \d+ games to \d+/);
+  await tab.shows("header p", /good won by \d+ to \d+/);
   await tab.page.focus("select");
   await tab.page.selectOption("select", "good wins");
   const marks = await tab.count(".cell .mark");

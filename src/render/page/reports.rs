@@ -38,7 +38,7 @@ const CURVE_POINTS: usize = 300;
 pub(crate) fn of_match(scoreboard: &Scoreboard, notation: Notation) -> String {
     let all = Standings::of(scoreboard);
     let names: Vec<String> = scoreboard.plan.names().iter().map(|name| printable(name)).collect();
-    let summary = format!("{} games under {} rules.", all.games, scoreboard.plan.rules);
+    let summary = extent(all.games, scoreboard.plan.rules);
     let mut page = match &names[..] {
         [first, second] => {
             let summary = format!("{summary} {}", leader(&all, [first, second]));
@@ -59,20 +59,14 @@ pub(crate) fn of_match(scoreboard: &Scoreboard, notation: Notation) -> String {
 }
 
 pub(crate) fn of_pool(pool: &Pool, all: &Standings, notation: Notation) -> String {
-    let mut page = Page::new(
-        "Pooled matches".into(),
-        &format!("{} games under {} rules.", pool.table.games(), pool.rules),
-    );
+    let mut page = Page::new("Pooled matches".into(), &extent(pool.table.games(), pool.rules));
     all.field.iter().for_each(|field| add_standings(&mut page, field));
     add_games(&mut page, pool.kept.as_ref(), pool.rules, notation);
     page.finish()
 }
 
 pub(crate) fn of_league(table: &LeagueTable, pool: &Pool, notation: Notation) -> String {
-    let mut page = Page::new(
-        "League".into(),
-        &format!("{} games under {} rules.", pool.table.games(), pool.rules),
-    );
+    let mut page = Page::new("League".into(), &extent(pool.table.games(), pool.rules));
     add_standings(&mut page, &table.field);
     page.sentences("Against Ninefold's levels", &standings::placings(table));
     add_games(&mut page, pool.kept.as_ref(), pool.rules, notation);
@@ -160,6 +154,10 @@ pub(crate) fn of_diagnosis(found: &Diagnosis, notation: Notation) -> String {
     page.finish()
 }
 
+fn extent(games: u64, rules: Rules) -> String {
+    format!("{games} game{} under {rules} rules.", if games == 1 { "" } else { "s" })
+}
+
 /// Who won a match of two, and whether that shows who is stronger.
 fn leader(all: &Standings, [first, second]: [&String; 2]) -> String {
     let [wins, losses, draws] = [all.wins, all.losses, all.draws].map(Option::unwrap_or_default);
@@ -174,7 +172,7 @@ fn leader(all: &Standings, [first, second]: [&String; 2]) -> String {
         || elo_at_most.is_some_and(|most| most < 0.0);
     let weight =
         if is_clear { "is the stronger, with 95% confidence" } else { "may only have been lucky" };
-    format!("{winner} won by {won} games to {lost}, with {draws} drawn, and {weight}.")
+    format!("{winner} won by {won} to {lost}, with {draws} drawn, and {weight}.")
 }
 
 fn add_standings(page: &mut Page, field: &Field) {
