@@ -54,6 +54,10 @@ export async function site(filter = (_name, bytes) => bytes) {
   return { address: `http://127.0.0.1:${server.address().port}/some/folder/`, stop };
 }
 
+/** @param {string} usual The hosts to use, such as `native,site`, unless HOSTS names others. */
+export const hostsOf = (usual) =>
+  [native, site].filter(({ name }) => (process.env.HOSTS ?? usual).includes(name));
+
 /** @param {string} program */
 export function onPath(program) {
   return process.env.PATH.split(path.delimiter)

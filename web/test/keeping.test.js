@@ -54,6 +54,9 @@ onHost("native", (withTab) => {
   });
 
   withTab("each notation and site's game opens, and bad text leaves the game", async (tab, { address }) => {
+    await tab.select("Rules", "codingame");
+    await tab.paste("a1");
+    await tab.shows("#status", "Standard rules");
     for (const form of ["fen", "utttai", "ultimattt"]) {
       await tab.press("New");
       await tab.paste(ninefold("show", "e5 d6 b8", "--as", form));
@@ -61,7 +64,7 @@ onHost("native", (withTab) => {
     }
     for (const [text, fault] of [
       ["1. e5 a1", /a1.*centre board/],
-      ["4 4 3 3", "choose above what pairs of digits mean"],
+      ["4 4 3 3", "choose below how moves are read"],
       [`${address}#v=1&rules=standard&game=e5+d6&at=41`, "no move of its game"],
     ]) {
       await tab.paste(text);
@@ -131,6 +134,12 @@ onHost("native", (withTab) => {
       );
     },
   );
+
+  withTab("a review that is damaged in a backup is made again", async (tab) => {
+    await tab.openFile(sample("v2-backup.jsonl").replaceAll('"reasons"', '"reasonz"'));
+    await tab.shows("#notice p", "Added 3 games.");
+    assert.deepEqual(await tab.stored("reviews"), []);
+  });
 
   withTab("what version 1 saved is migrated, once", async (tab, { another }) => {
     const texts = ["v1-saved.json", "v1-reviewed.json"].map(sample);

@@ -73,11 +73,14 @@ onHost("site", (withTab) => {
   withTab("every lesson can be done on the board, and is remembered", async (tab) => {
     await tab.press("Learn the rules");
     const tasks = LESSONS.flatMap((lesson) => lesson.tasks);
-    for (const { text, fen, rules = "standard", good, goal } of tasks) {
+    for (const { text, fen, rules = "standard", good, goal, threats } of tasks) {
       await tab.shows("#status", text);
-      if (good?.[0] === "g7") {
-        await tab.play("h8");
+      if (threats) {
+        const marks = await tab.count(".cell .mark");
+        const others = good.map((name) => `:not([data-square="${name}"])`).join("");
+        await tab.page.locator(`.cell.open${others}`).first().click();
         await tab.shows("#status", "Not that one");
+        assert.equal(await tab.count(".cell .mark"), marks + 2);
         await tab.press("Try again");
       }
       await tab.play(goal ? having(valuesOf(fen, "--rules", rules), "win")[0] : (good?.[0] ?? "a1"));

@@ -52,6 +52,8 @@ onHost("native", (withTab) => {
     assert.ok(await tab.button("Delete").isDisabled());
     await tab.press("Play", "Rematch");
     await tab.shows("#status", "as X");
+    const values = (selects) => selects.map(({ value }) => value);
+    assert.deepEqual(await tab.page.locator("#options select").evaluateAll(values), ["2", "x", "standard"]);
     assert.equal((await tab.stored()).length, 1);
   });
 

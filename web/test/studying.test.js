@@ -18,6 +18,7 @@ onHost("site", (withTab) => {
     await tab.paste('[Rules "classic"] b2 a2 a1 c3 c1');
     await tab.shows("#effort", "every move is proven");
     assert.deepEqual([await tab.count(".cell.loss"), await tab.count(".cell.best")], [4, 0]);
+    await tab.shows("#lines .line", "X wins in 1");
 
     // The engine is told that each search has taken all the time that it may.
     await tab.page.evaluate(() => {

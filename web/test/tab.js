@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
 import { after, before, describe, test } from "node:test";
 import axe from "axe-core";
-import { launch, native, site } from "./hosts.js";
+import { hostsOf, launch } from "./hosts.js";
 
 export class Tab {
   faults = [];
@@ -142,12 +142,12 @@ export class Tab {
 
 /**
  * Declares tests that hold on either host. Each gets a tab in a fresh profile, in which nothing may throw.
- * To save time they run on the `usual` one alone, unless HOSTS names others: `native,site`.
+ * To save time they run on the `usual` one alone.
  * @param {"native" | "site"} usual
  * @param {(withTab: (name: string, body: Function, options?: object) => void) => void} declare
  */
 export function onHost(usual, declare) {
-  const hosts = [native, site].filter(({ name }) => (process.env.HOSTS ?? usual).includes(name));
+  const hosts = hostsOf(usual);
   let browser;
   before(async () => {
     browser = await launch();

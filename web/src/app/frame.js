@@ -97,7 +97,10 @@ export class Frame {
     const tab = (/** @type {[string, string[]]} */ [name, parts]) =>
       button(
         name,
-        app.action(() => app.router.go(parts[0])),
+        app.action(() => {
+          if (!app.notice?.action) app.notice = null;
+          return app.router.go(parts[0]);
+        }),
         { "aria-current": parts.includes(app.router.name) && "page" },
       );
     const menu = { title: "Menu", view: () => h("div", { class: "stack" }, this.#tools()) };

@@ -70,8 +70,8 @@ export function helpDialog(app) {
       "p",
       {},
       "In analysis, a square shows the mover's chance after that move, in percent, with a draw as half a win. ",
-      "Win, draw and loss are proofs, and not estimates. A score such as +0.90 is the mover's lead: 0 is level, and 2 is large. ",
-      "In a review, ?! is an inaccuracy, ? a mistake and ?? a blunder.",
+      "Win, draw and loss are proofs, and not estimates. A score such as +0.90 is X's lead, and -0.90 is O's: 0 is level, and 2 is large. ",
+      "In a review, ?! is an inaccuracy, ? a mistake and ?? a blunder. Accuracy is 100% for the best moves, and 0% for moves that give up as much as random ones.",
     ),
     h("h3", {}, "Keys"),
     h(

@@ -3,9 +3,9 @@
 import { squareOf } from "../game/tree.js";
 import { Lost, Refusal } from "../host/library.js";
 import { isBackup, readBackup } from "../store/backup.js";
-import { newSaved } from "../store/formats.js";
+import { newSaved, RULES } from "../store/formats.js";
 import { settings } from "../store/settings.js";
-import { button, field } from "../view/controls.js";
+import { button, field, select } from "../view/controls.js";
 import { h } from "../view/dom.js";
 import { causeOf, counted } from "../view/words.js";
 import { notationChoice } from "./help.js";
@@ -16,6 +16,8 @@ import { notationChoice } from "./help.js";
 const MAX_MEGABYTES = 30;
 /** A backup has reviews too, and is never sent to the library in one piece. */
 const MAX_BACKUP_MEGABYTES = 400;
+/** Refused text of up to this length stays in the dialog, to be mended. */
+const MAX_SHOWN = 100_000;
 
 /**
  * @param {App} app
@@ -32,7 +34,7 @@ export function openDialog(app, text = "", fault = "") {
   };
   const box = {
     id: "pasted",
-    rows: 5,
+    rows: 3,
     spellcheck: "false",
     autofocus: true,
     placeholder: "1. e5 d6 2. b8",
@@ -43,7 +45,6 @@ export function openDialog(app, text = "", fault = "") {
       "Paste moves, a FEN, PGN, or a link from here, uttt.ai or uttt.org",
       h("textarea", { ...box, value: text }),
     ),
-    notationChoice(app),
     h("p", { id: "open-fault", class: "blunder", role: "alert" }, fault),
     button(
       "Open the text",
@@ -53,6 +54,13 @@ export function openDialog(app, text = "", fault = "") {
     field(
       "Or choose a file: PGN, a match, a CodinGame replay, or a backup",
       h("input", { type: "file", onchange }),
+    ),
+    notationChoice(app),
+    select(
+      "Rules, if the game does not name them",
+      settings.value.usualRules,
+      Object.entries(RULES),
+      app.action((usualRules) => settings.set({ usualRules })),
     ),
   ];
   return { title: "Open a game", view };
@@ -71,7 +79,13 @@ export async function openFile(app, file) {
     reader.onerror = () => reject(reader.error);
     reader.readAsText(file);
   });
-  await openText(app, String(reader.result), file.name);
+  const text = String(reader.result);
+  await openText(app, text, file.name);
+  if (text.includes("\ufffd") && !app.dialog)
+    app.notify(
+      "Some letters could not be read. To keep them, save the file as UTF-8 and open it again.",
+      app.notice?.action,
+    );
 }
 
 /**
@@ -87,8 +101,8 @@ export async function openText(app, text, source = "") {
   } catch (error) {
     if (!(error instanceof Refusal || error instanceof Lost)) throw error;
     const isAmbiguous = error instanceof Refusal && error.kind === "ambiguous";
-    const advice = isAmbiguous ? ". Or choose above what pairs of digits mean" : "";
-    refuse(app, source ? "" : text, causeOf(error) + advice);
+    const advice = isAmbiguous ? ". Or choose below how moves are read" : "";
+    refuse(app, text.length > MAX_SHOWN ? "" : text, causeOf(error) + advice);
   }
 }
 
@@ -112,7 +126,7 @@ async function read(app, text, source) {
   }
   /** @type {Found[]} */
   const batches = [];
-  const last = await app.library.ask("read", { rules: settings.value.rules, text }, (batch) =>
+  const last = await app.library.ask("read", { rules: settings.value.usualRules, text }, (batch) =>
     batches.push(batch),
   );
   const games = [...batches, last].flatMap((batch) => batch.games);

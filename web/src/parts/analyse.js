@@ -1,5 +1,6 @@
 // Analyse: a live search of every legal move.
 
+import { other } from "../game/contest.js";
 import { IS_INTERRUPTIBLE, SLICE_MS } from "../host/channel.js";
 import { blankData, RULES } from "../store/formats.js";
 import { settings } from "../store/settings.js";
@@ -34,13 +35,20 @@ export function noteOf({ pv, chance, score, is_proven }, rank) {
   return [pv[0], { text, speech, kind: kinds.filter(Boolean).join(" ") }];
 }
 
-/** @param {Pick<LineReply, "score" | "is_proven">} line */
-export function scoreOf({ score, is_proven }) {
-  return h(
-    "b",
-    { class: ["score", is_proven && `proof ${score.split(" ")[0]}`] },
-    is_proven ? `proven ${score}` : score,
-  );
+/**
+ * A score from X's side, as the bar, the graph and the glyphs are.
+ * @param {Pick<LineReply, "score" | "is_proven">} line It has the mover's.
+ * @param {string} mover
+ */
+export function scoreOf({ score, is_proven }, mover) {
+  if (!is_proven) {
+    const lead = mover === "x" ? Number(score) : -Number(score);
+    return h("b", { class: "score" }, (lead < 0 ? "" : "+") + lead.toFixed(2));
+  }
+  const [value, ...distance] = score.split(" ");
+  const winner = value !== "draw" && (value === "win" ? mover : other(mover));
+  const words = winner ? [winner.toUpperCase(), "wins", ...distance].join(" ") : "proven draw";
+  return h("b", { class: ["score proof", winner], title: "Proven" }, words);
 }
 
 /**
@@ -75,6 +83,13 @@ export class Analyse extends Study {
 
   get #isProven() {
     return this.#current.analysis?.lines.every((line) => line.is_proven) ?? false;
+  }
+
+  /** @param {string} id */
+  async enter(id) {
+    await super.enter(id);
+    // Otherwise the first click would wait for the library to set up its glance.
+    if (!IS_INTERRUPTIBLE && settings.value.showsEngine) this.app.library.ask("prepare", {}).catch(() => {});
   }
 
   /** @param {number} square */
@@ -175,7 +190,10 @@ export class Analyse extends Study {
     return h(
       "div",
       { class: "line" },
-      line && [scoreOf(line), chips(app.game.labels, line.pv.slice(0, PLIES_SHOWN), explore)],
+      line && [
+        scoreOf(line, from.position.board.side),
+        chips(app.game.labels, line.pv.slice(0, PLIES_SHOWN), explore),
+      ],
     );
   }
 
@@ -198,9 +216,12 @@ export class Analyse extends Study {
       settings.set({ showsEngine: !showsEngine });
       app.update();
     };
+    const { result, board } = app.game.current.position;
+    const legend = ` A square shows ${board.side.toUpperCase()}'s chance, with a draw as half a win.`;
     const lead = [
       showsEngine && h("div", { class: "stack tight" }, this.#chances(lines[0])),
       showsEngine &&
+        !result &&
         h(
           "div",
           { id: "lines" },
@@ -217,7 +238,11 @@ export class Analyse extends Study {
         ),
         h("span", { id: "effort", class: "soft small" }, showsEngine && this.#effort()),
       ),
-      status(app, null, [this.words, ` ${RULES[app.game.facts.rules]} rules.`]),
+      status(app, null, [
+        this.words,
+        ` ${RULES[app.game.facts.rules]} rules.`,
+        showsEngine && !result && legend,
+      ]),
       this.#rules(),
     ];
     return this.frame({ scene: this.scene({ notes: new Map(lines.map(noteOf)) }), lead });

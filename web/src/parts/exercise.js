@@ -15,7 +15,7 @@ const PLIES_SHOWN = 12;
 
 export class Exercise {
   /** The latest move: how many came before it, and the verdict on it once that has come.
-   * @type {{ ply: number, square: number, attempt: Attempt | null } | null} */
+   * @type {{ ply: number, square: number, attempt: Attempt | null, isGiven?: boolean } | null} */
   #try = null;
   #wantsAnswer = false;
 
@@ -58,13 +58,16 @@ export class Exercise {
     this.#try = null;
   }
 
-  /** @param {number} square */
-  async choose(square) {
+  /**
+   * @param {number} square
+   * @param {boolean} isGiven Whether the engine has made it for the player.
+   */
+  async choose(square, isGiven = false) {
     if (this.isRefuted) return this.takeBack();
     if (this.isWaiting || this.isDone) return;
     if (!this.line.isAtEnd) return this.line.step("last");
     await this.line.play(square);
-    this.#try = { ply: this.line.ply - 1, square, attempt: null };
+    this.#try = { ply: this.line.ply - 1, square, attempt: null, isGiven };
   }
 
   /** @param {import("../view/controls.js").Step} step */
@@ -109,7 +112,7 @@ export class Exercise {
       this.#wantsAnswer = false;
       return square === null
         ? this.app.notify("The engine could not prove a move here.")
-        : this.choose(square);
+        : this.choose(square, true);
     });
   }
 
@@ -145,10 +148,13 @@ export class Exercise {
     const end = positions[own.ply + 1].result && positions[own.ply + 1].explanation;
     if (attempt.is_done) {
       const proof = `${name} ${this.isWin ? "wins" : "holds the draw"} against any defence.`;
-      return [h("span", { class: "good" }, "Solved!"), end || reasons || proof];
+      return [
+        h("span", { class: "good" }, own.isGiven ? `The answer is ${name}.` : "Solved!"),
+        end || reasons || proof,
+      ];
     }
-    if (attempt.is_right)
-      return [h("span", { class: "good" }, `${name} is right. Go on.`), position.explanation];
+    const praise = own.isGiven ? `The answer is ${name}.` : `${name} is right.`;
+    if (attempt.is_right) return [h("span", { class: "good" }, `${praise} Go on.`), position.explanation];
     const reply = attempt.replies.length ? `, after ${labels.squares[attempt.replies[0]]}` : "";
     const verdict = `No: ${name} ${attempt.value === "draw" ? "only draws" : "loses"}${reply}.`;
     return [h("span", { class: "mistake" }, verdict), end || reasons];

@@ -110,7 +110,7 @@ export class Explore extends Study {
       const chance = line.is_proven ? "" : `${Math.round(line.chance)}%`;
       return /** @type {[number, ...any[]]} */ ([
         line.pv[0],
-        scoreOf(line),
+        scoreOf(line, this.app.game.current.position.board.side),
         chance,
         positions.toLocaleString("en"),
       ]);
@@ -121,6 +121,7 @@ export class Explore extends Study {
     const elsewhere =
       own_rules && !isOwn && button(`Open your book, under ${RULES[own_rules]} rules`, openOwn);
     const book = `${isOwn ? "Your book" : "The built-in book"} has ${counted(positions, "position")} under these rules`;
+    if (!positions) return [elsewhere, h("p", { class: "soft" }, "There is no book for these rules.")];
     if (!moves.length)
       return [
         elsewhere,
@@ -132,7 +133,7 @@ export class Explore extends Study {
       h(
         "p",
         { class: "soft small" },
-        `${book}. Figures are the engine's, for the mover. Mirror images are listed once.`,
+        `${book}. Scores are the engine's, from X's side, and the chance is the mover's. Mirror images are listed once.`,
       ),
     ];
   }

@@ -60,7 +60,8 @@ export class MyGames {
   /** @param {string} query */
   async enter(query) {
     const fields = new URLSearchParams(query);
-    this.#query = { search: fields.get("search") ?? "", filter: fields.get("filter") ?? "all" };
+    const filter = Object.keys(FILTERS).find((name) => name === fields.get("filter")) ?? "all";
+    this.#query = { search: fields.get("search") ?? "", filter };
     this.#rows = BATCH;
     this.#justDeleted.clear();
     await this.#load();
@@ -78,7 +79,7 @@ export class MyGames {
   get #matches() {
     const { search, filter } = this.#query;
     const words = search.toLowerCase().split(/\s+/);
-    const [, passes] = FILTERS[filter] ?? FILTERS.all;
+    const [, passes] = FILTERS[filter];
     const isListed = (/** @type {Entry} */ { id, deleted }) =>
       filter === "deleted" ? deleted : !deleted || this.#justDeleted.has(id);
     const found = this.#index.filter(

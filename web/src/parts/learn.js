@@ -74,12 +74,16 @@ export class Learn {
 
   /** @param {number} square */
   async choose(square) {
-    const { line, exercise } = this.#task ?? {};
+    if (!this.#task) return;
+    const { lesson, place, line, exercise } = this.#task;
     if (exercise) return exercise.choose(square);
-    if (!line || this.#isDone) return;
+    if (this.#isDone) return;
     if (line.ply) return line.cut(0);
     await line.play(square);
-    await this.#record();
+    if (this.#isDone) return this.#record();
+    const threats = lesson.tasks[place].threats?.map(squareNamed);
+    const reply = threats?.find((threat) => line.position.moves.some(([own]) => own === threat));
+    if (reply !== undefined) await line.play(reply);
   }
 
   /** @param {import("../view/controls.js").Step} step */
@@ -168,7 +172,7 @@ export class Learn {
     if (this.#isDone) return [h("span", { class: "good" }, "Right!"), right || line.position.explanation];
     if (exercise) return exercise.hasBegun && line.positions.length > 1 ? exercise.words : [title, text];
     return line.ply
-      ? [h("span", { class: "mistake" }, "Not that one."), `${line.position.explanation} ${wrong}`]
+      ? [h("span", { class: "mistake" }, "Not that one."), `${line.positions[1].explanation} ${wrong}`]
       : [title, text];
   }
 
@@ -186,8 +190,9 @@ export class Learn {
     const { line, exercise, lesson, place } = task;
     const { position } = line;
     const [headline, detail] = this.#words(task);
-    const drawing = line.ply
-      ? { arrows: position.sending ? [position.sending] : [], tone: "faint" }
+    const sending = line.positions[1]?.sending;
+    const drawing = sending
+      ? { arrows: [sending], tone: "faint" }
       : { boards: lesson.tasks[place].boards, tone: "bad" };
     return {
       scene:

@@ -8,6 +8,7 @@
  * @property {string[]} [good] The squares that answer it. Without these or a `goal`, any does.
  * @property {"win" | "draw"} [goal] It is played out against the best defence.
  * @property {number[]} [boards] To be marked, from 0 at the bottom left.
+ * @property {string[]} [threats] After a wrong answer, O plays the first of these that it can.
  * @property {string} [right] What follows a good answer, if not just where that sends O.
  * @property {string} [wrong]
  */
@@ -85,6 +86,7 @@ export const LESSONS = [
         fen: "x2o1o3/4x2x1/1x7/6o2/3o1o2x/o1o3o2/9/1x2x2x1/9 x 9 g6",
         good: ["c9", "a7", "c7"],
         boards: [3, 4, 5, 7],
+        threats: ["b4", "e5", "g5", "e9"],
         right: "Before each move, look at the board that it points at, and at what O could do there.",
         wrong: "O wins that board at once.",
       },
@@ -93,6 +95,7 @@ export const LESSONS = [
         fen: "1x3xo2/1x3xxo1/1x1oox1xo/o3ooo2/1o3oxxx/1oox1xo2/ooooxxo1x/4x3o/xx1xo1x2 x 22 c4",
         good: ["i1"],
         boards: [4],
+        threats: ["d6"],
         right: "No small board is worth the game. Now O must find a safe square, and there is none.",
         wrong: "O plays d6, and has a diagonal.",
       },
@@ -108,6 +111,7 @@ export const LESSONS = [
         fen: "xo3oo2/1o1xxx1o1/1oxo2x1o/3xxx1x1/1x4x1o/oooox1oo1/5x1x1/3x1o3/xxxo1xooo x 21 h4",
         good: ["e1"],
         boards: [5],
+        threats: ["i4"],
         right: "Each board that closes makes one more square of every board a gift. Count your safe squares.",
         wrong: "O takes the right board, and the right column with it.",
       },
@@ -116,6 +120,7 @@ export const LESSONS = [
         fen: "8x/x2ooo1ox/xxo4ox/2x1xxo2/1ox1oxxxo/2x2x1ox/oxo1xo2o/oo1xo2o1/xx1o2o2 x 22 a3",
         good: ["c8"],
         boards: [0],
+        threats: ["c1"],
         right: "Winning the board with a9 would have closed it, and set O free.",
         wrong: "O then wins the game with one move.",
       },
@@ -150,8 +155,7 @@ export const LESSONS = [
         text: "You win if you get to play c1. It does not matter if O wins a board on the way.",
         fen: "1ox2x3/o1oxxx3/2o3ooo/3oo1xo1/7xo/ooo5o/xoxx2x2/1oxx2x1x/3x2x2 x 18 b2",
         goal: "win",
-        right:
-          "O could have had the right board, but only by setting you free. A board counts only as a part of a line.",
+        right: "To take the right board, O has to set you free. A board counts only as a part of a line.",
       },
       {
         text: "You can win the right board, but that only draws. Offer O a board instead, and win.",

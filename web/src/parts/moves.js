@@ -64,6 +64,13 @@ export class MoveList {
   constructor(app) {
     this.app = app;
     this.#element.id = "moves";
+    // This follows its coming into the document too.
+    new ResizeObserver(() => reveal(this.#element, this.#current)).observe(this.#element);
+  }
+
+  /** @returns {HTMLElement | null} */
+  get #current() {
+    return this.#element.querySelector('[aria-current="true"]');
   }
 
   /** @param {boolean} isWhole If not, it has only the main line's moves. */
@@ -96,11 +103,9 @@ export class MoveList {
       isEmpty && h("p", { class: "soft" }, "No moves yet. Choose a square on the board."),
       game.result && h("b", { class: "result" }, RESULTS[game.result]),
     );
-    /** @type {HTMLElement | null} */
-    const current = list.querySelector('[aria-current="true"]');
-    if (hadFocus) current?.focus({ preventScroll: true });
-    // It may not be in the document yet.
-    queueMicrotask(() => reveal(list, current));
+    if (hadFocus) this.#current?.focus({ preventScroll: true });
+    // Measuring it sooner would lay the page out twice.
+    requestAnimationFrame(() => reveal(list, this.#current));
   }
 
   /**

@@ -118,10 +118,19 @@ export class Play {
     return this.app.game.snapshot();
   }
 
+  /** What the options show. A rematch, or a game that another tab began, may differ from the settings. */
+  get #choices() {
+    const { game } = this.app;
+    const { level, side, rules } = settings.value;
+    if (!isUntouched(game)) return { level, side, rules };
+    const own = side === "random" ? side : (this.#contest.side ?? side);
+    return { level: this.#contest.level ?? 0, side: own, rules: game.facts.rules };
+  }
+
   /** @param {Partial<typeof settings.value>} changes They apply to the next game, or at once before the first move. */
   async #configure(changes) {
     const { app } = this;
-    settings.set(changes);
+    settings.set({ ...this.#choices, ...changes });
     if (!isUntouched(app.game)) return;
     await app.games.written();
     const { id, revision } = app.game.header;
@@ -254,7 +263,7 @@ export class Play {
 
   #options() {
     const { app } = this;
-    const { level, side, rules } = settings.value;
+    const { level, side, rules } = this.#choices;
     const set = (/** @type {string} */ name) =>
       app.action((/** @type {string} */ value) =>
         this.#configure({ [name]: name === "level" ? Number(value) : value }),
@@ -262,7 +271,7 @@ export class Play {
     return h(
       "section",
       { id: "options", class: "card stack", key: "options" },
-      h("h2", {}, isUntouched(app.game) ? "This game" : "The next game"),
+      h("h2", {}, isUntouched(app.game) ? "This game" : "A new game"),
       select("Opponent", String(level), OPPONENTS, set("level")),
       h(
         "div",
@@ -270,7 +279,7 @@ export class Play {
         level > 0 && select("Your side", side, SIDES, set("side")),
         select("Rules", rules, Object.entries(RULES), set("rules")),
       ),
-      !isUntouched(app.game) && button("Start a new game", once(app.action(() => this.renew()))),
+      !isUntouched(app.game) && button("Start it", once(app.action(() => this.renew()))),
     );
   }
 

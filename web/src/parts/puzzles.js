@@ -113,12 +113,13 @@ export class Puzzles {
       const again = due.find(({ isOwn }) => isOwn)?.puzzle;
       const fresh = again ?? (await findMistake(app, (puzzle) => !latest.has(puzzle.id), onScan, signal));
       const failed = [...latest.values()].filter(({ isOwn, isSolved }) => isOwn && !isSolved);
-      const none =
-        "Your games hold no more moves that threw away a proven win or draw. Play some more!";
+      const none = "Your games hold no more moves that threw away a proven win or draw. Play some more!";
       return fresh ?? failed.sort((a, b) => a.time - b.time)[0]?.puzzle ?? none;
     }
 
     const all = this.#collection.puzzles;
+    const named = all.find((own) => own.id === id);
+    if (id && !named) app.notify("This version does not have that puzzle, so here is another.");
     const fits = (/** @type {Puzzle} */ own) => own.rules === rules && (!theme || own.themes.includes(theme));
     const again = due.find(({ puzzle, isOwn }) => !isOwn && fits(puzzle))?.puzzle;
     const unseen = all.filter((own) => fits(own) && !latest.has(own.id));
@@ -127,9 +128,7 @@ export class Puzzles {
       .sort((a, b) => gap(a) - gap(b))
       .slice(0, NEAREST);
     const drawn = near[Math.floor(Math.random() * near.length)];
-    return (
-      all.find((own) => own.id === id) ?? again ?? drawn ?? "No puzzle has this theme under these rules."
-    );
+    return named ?? again ?? drawn ?? "No puzzle has this theme under these rules.";
   }
 
   /** @param {Puzzle | string} puzzle */
@@ -205,8 +204,8 @@ export class Puzzles {
     );
   }
 
-  /** @param {Task} task Its themes would give it away, so they wait for the outcome. */
-  #about({ puzzle, isOwn, isRepeat, outcome }) {
+  /** @param {Task} task Its themes would give it away, so they wait for its end. */
+  #about({ puzzle, isOwn, isRepeat, exercise }) {
     const descriptions = new Map(this.#collection?.themes);
     const origin = isOwn
       ? "This went wrong in one of your games. It does not change your rating."
@@ -214,15 +213,7 @@ export class Puzzles {
     const repeat = !isOwn && isRepeat && " You have met this one before, so it is not rated again.";
     const theme = (/** @type {string} */ name) =>
       h("p", { class: "small" }, h("b", {}, `${titleOf(name)}. `), descriptions.get(name));
-    return [
-      h(
-        "p",
-        { class: "soft small" },
-        origin,
-        repeat,
-      ),
-      outcome && puzzle.themes.map(theme),
-    ];
+    return [h("p", { class: "soft small" }, origin, repeat), exercise.isDone && puzzle.themes.map(theme)];
   }
 
   #options() {

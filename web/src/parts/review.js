@@ -166,7 +166,7 @@ export class Review extends Study {
     const count = rows.flat().reduce((sum, errors) => sum + errors, 0);
     const whose = side ? "of yours" : "in this game";
     return count
-      ? `The review found ${counted(count, "error")} ${whose}. Next mistake goes through them.`
+      ? `The review found ${counted(count, "error")} ${whose}. Press “Next mistake”.`
       : `The review found no error ${whose}.`;
   }
 
@@ -174,9 +174,10 @@ export class Review extends Study {
   #summary({ review, notes, plies, mainLine, current, facts }) {
     this.graph.draw(chanceChart([...notes.values()], plies, Math.max(0, mainLine.indexOf(current))));
     const row = (/** @type {string} */ side, /** @type {number} */ place) => {
-      const name = facts.players[place] ? `${facts.players[place]} (${side})` : side;
+      const player = facts.players[place] ?? side;
+      const name = player.split(" ").includes(side) ? player : `${player} (${side})`;
       const figures = review
-        ? [review.accuracy[place], ...review.errors[place].map(String)]
+        ? [this.#progress ? "…" : review.accuracy[place], ...review.errors[place].map(String)]
         : ["", "", "", ""];
       return h(
         "tr",

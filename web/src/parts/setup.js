@@ -156,11 +156,12 @@ export class Setup {
         "section",
         { class: "card stack" },
         h("h2", {}, "Set up a position"),
-        h(
-          "p",
-          { class: "soft small" },
-          "Mark the last move to say which board is next. Without one, the mover may play in any.",
-        ),
+        draft.rules !== "classic" &&
+          h(
+            "p",
+            { class: "soft small" },
+            "Mark the last move to say which board is next. Without one, the mover may play in any.",
+          ),
         choices("Who is to move", side, sides, setSide),
         select("Rules", draft.rules, Object.entries(RULES), setRules),
       ),

@@ -1,6 +1,6 @@
 // What Analyse, Review and Explore share: the game's moves, and the tools that annotate them.
 
-import { squaresTo } from "../game/tree.js";
+import { squareOf, squaresTo } from "../game/tree.js";
 import { blankData, nameOf } from "../store/formats.js";
 import { Slot } from "../store/slot.js";
 import { button, choices, once, steps } from "../view/controls.js";
@@ -184,7 +184,9 @@ export class Study {
         id: "comment",
         rows: 2,
         maxlength: 5000,
-        placeholder: label,
+        placeholder: node.parent
+          ? `Comment on ${node.parent.position.number} ${game.labels.squares[squareOf(node)]}`
+          : label,
         "aria-label": label,
         value: comments.join("\n"),
         oninput,

@@ -10,6 +10,22 @@ import { isAttempt } from "./progress.js";
 const HEADER = { format: "ninefold-page", version: 2 };
 /** The games that the library is sent at a time. */
 const BATCH = 500;
+/** The shapes of what the library does not check. A review without its shape is left out, and made again. */
+const GAME = { id: "", created: 0, source: "", isFinished: true };
+const REASON = { text: "", squares: [0], boards: [0], lines: [[0]], moves: [0] };
+const NOTE = { cost: "", text: "", best: 0, chances: [0], line: [0], refutation: [0], reasons: [REASON] };
+const REVIEW = { squares: [0], decision: "", accuracy: [""], errors: [[0]], moves: [NOTE] };
+
+/**
+ * @param {any} value
+ * @param {unknown} shape
+ * @returns {boolean}
+ */
+function hasShape(value, shape) {
+  if (Array.isArray(shape)) return Array.isArray(value) && value.every((own) => hasShape(own, shape[0]));
+  if (!(shape instanceof Object)) return typeof value === typeof shape;
+  return Object.entries(shape).every(([name, part]) => hasShape(value?.[name], part));
+}
 
 /**
  * @template T
@@ -59,7 +75,7 @@ export async function writePgn(games, ids) {
 
 /** @param {string} text */
 export function isBackup(text) {
-  return new RegExp(`^\\s*\\{\\s*"format"\\s*:\\s*"${HEADER.format}"`).test(text);
+  return new RegExp(`"format"\\s*:\\s*"${HEADER.format}"`).test(text.slice(0, 200));
 }
 
 /**
@@ -79,7 +95,7 @@ export async function readBackup(text, library) {
     if (row?.format === HEADER.format && row.version !== HEADER.version) {
       throw new Refusal(`it has version ${row.version}, which this page does not know`, "input");
     }
-    if (row?.game?.data && typeof row.game.id === "string") games.push({ ...row, number: index + 1 });
+    if (hasShape(row?.game, GAME)) games.push({ ...row, number: index + 1 });
     else if (isAttempt(row?.attempt)) attempts.push(row.attempt);
     else if (line.trim() && row?.format !== HEADER.format)
       faults.push(`line ${index + 1}: it is cut short or damaged`);
@@ -91,7 +107,7 @@ export async function readBackup(text, library) {
     const { checked } = await library.ask("check", { games: batch.map(({ game }) => game.data) });
     for (const [place, { number, game, review, updated }] of batch.entries()) {
       const data = checked[place];
-      const isWhole = Array.isArray(review?.moves) && Array.isArray(review.squares);
+      const isWhole = hasShape(review, REVIEW);
       if (typeof data === "string") faults.push(`line ${number}: ${data}`);
       else arrivals.push({ saved: newSaved(data, game), review: isWhole ? review : null, updated });
     }
