@@ -161,8 +161,8 @@ test("a first visit can play after 700 KB, and the puzzles add at most 200", asy
   t.after(stop);
   const total = () => [...sizes.values()].reduce((sum, size) => sum + size);
   const context = await profile(t, { serviceWorkers: "block" });
-  // The other parts are fetched once the first is on show, and it must play without them.
-  await context.route(/parts\/(?!play|moves|scene)/, (route) => route.abort());
+  // The other parts and the fast engine are fetched once the first is on show, and it plays without them.
+  await context.route(/parts\/(?!play|moves|scene)|engine\.bin/, (route) => route.abort());
   const tab = await Tab.open(context, address);
   await tab.play("e5");
   await tab.shows("#status", "Your move");
@@ -172,7 +172,32 @@ test("a first visit can play after 700 KB, and the puzzles add at most 200", asy
   await tab.reload();
   await tab.press("Puzzles");
   await tab.shows("#status", "to move and");
+  for (const name of sizes.keys()) if (name.endsWith("engine.bin")) sizes.delete(name);
   assert.ok(total() - first < 200_000, `${total() - first}`);
+});
+
+test("the fast engine takes over from the small one, and gets the book again", async (t) => {
+  let release;
+  const released = new Promise((done) => (release = done));
+  const { address, stop } = await site((name, bytes) =>
+    name.endsWith("engine.bin") ? released.then(() => bytes) : bytes,
+  );
+  t.after(stop);
+  const tab = await Tab.open(await profile(t, { serviceWorkers: "block" }), `${address}#explore`);
+  await tab.shows(".explorer", "The built-in book has");
+  const watch = () => {
+    self.prepared = new Promise((done) => {
+      const post = postMessage;
+      self.postMessage = (text) => post(text) ?? (JSON.parse(text).id === -1 && done(text));
+    });
+    return self.name;
+  };
+  const workers = tab.page.workers();
+  const names = await Promise.all(workers.map((worker) => worker.evaluate(watch)));
+  release();
+  assert.match(await workers[names.indexOf("engine")].evaluate(() => self.prepared), /"reply"/);
+  await tab.play("e5");
+  await tab.shows("#openings tbody", /[def][456]/);
 });
 
 test("where the site cannot start, it says what would work", async (t) => {
@@ -185,15 +210,15 @@ test("where the site cannot start, it says what would work", async (t) => {
   const { address, stop } = await site((name, bytes) => filter(name, bytes));
   t.after(stop);
   for (const [file, spoil, words] of [
-    ["engine.bin", () => null, "could not be loaded"],
-    ["engine.bin", (bytes) => bytes.subarray(0, 9999), "could not be loaded"],
+    ["small.bin", () => null, "could not be loaded"],
+    ["small.bin", (bytes) => bytes.subarray(0, 9999), "could not be loaded"],
     ["app/router.js", () => null, "did not arrive whole"],
   ]) {
     filter = (name, bytes) => (name.endsWith(file) ? spoil(bytes) : bytes);
     await page.goto(address);
     await says(words);
   }
-  filter = (name, bytes) => (name.endsWith("engine.bin") ? new Promise(() => {}) : bytes);
+  filter = (name, bytes) => (name.endsWith("small.bin") ? new Promise(() => {}) : bytes);
   await page.clock.install();
   await page.goto(address);
   await page.clock.runFor(10_000);
@@ -214,12 +239,14 @@ test("the site uses nothing that Safari 16.4 lacks", () => {
 });
 
 test("WebAssembly searches the same nodes as the native engine", async () => {
-  let totals;
-  const bytes = gunzipSync(readFileSync(path.join(SITE, VERSION, "host/engine.bin")));
-  const engine = await start(await WebAssembly.compile(bytes), (text) => {
-    totals = JSON.parse(text);
-  });
-  engine.bench();
-  assert.equal(totals.kernel, "simd128");
-  assert.equal(totals.nodes, JSON.parse(ninefold("bench", "--json")).nodes);
+  const { nodes } = JSON.parse(ninefold("bench", "--json"));
+  for (const name of ["small.bin", "engine.bin"]) {
+    let totals;
+    const bytes = gunzipSync(readFileSync(path.join(SITE, VERSION, "host", name)));
+    const engine = await start(await WebAssembly.compile(bytes), (text) => {
+      totals = JSON.parse(text);
+    });
+    engine.bench();
+    assert.deepEqual([totals.kernel, totals.nodes], ["simd128", nodes]);
+  }
 });

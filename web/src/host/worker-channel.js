@@ -12,8 +12,11 @@ const PATIENCE_MS = 8000;
 /** @type {Set<(words: string) => void>} */
 const watchers = new Set();
 
-/** `build-site` compresses it, as not every file host would. */
-async function download() {
+/** @type {Map<string, Worker>} */
+const workers = new Map();
+
+/** @param {string} name `build-site` compresses it, as not every file host would. */
+async function download(name) {
   const say = (/** @type {string} */ words) => {
     for (const watcher of watchers) watcher(words);
   };
@@ -21,7 +24,7 @@ async function download() {
   let timer = setTimeout(complain, PATIENCE_MS);
   let received = 0;
   try {
-    const response = await fetch(new URL("engine.bin", import.meta.url));
+    const response = await fetch(new URL(name, import.meta.url));
     if (!response.ok || !response.body) throw new Error(response.statusText);
     const counter = new TransformStream({
       transform(chunk, controller) {
@@ -39,7 +42,7 @@ async function download() {
   }
 }
 
-const compiled = download();
+const compiled = download("small.bin");
 // Each channel reports the failure.
 compiled.catch(() => {});
 
@@ -50,6 +53,7 @@ compiled.catch(() => {});
  */
 export function openChannel(role, { onMessage, onState, onLoading }) {
   const worker = new Worker(new URL("worker.js", import.meta.url), { type: "module", name: role });
+  workers.set(role, worker);
   watchers.add(onLoading);
   worker.onmessage = ({ data }) => (typeof data === "boolean" ? onState(data) : onMessage(data));
   worker.onerror = () => onState(false);
@@ -58,12 +62,17 @@ export function openChannel(role, { onMessage, onState, onLoading }) {
 }
 
 /**
- * Keeps the whole site for use without a network.
+ * Fetches the fast build of the engine, and keeps the whole site for use without a network.
  * @param {() => void} onUpgrade Called once a later version has been kept in its place.
  */
 export function install(onUpgrade) {
-  const workers = navigator.serviceWorker;
-  if (workers?.controller) workers.oncontrollerchange = onUpgrade;
+  // Without it the small one goes on, which finds the same moves in half as much time again.
+  download("engine.bin").then(
+    (module) => workers.get("engine")?.postMessage(module),
+    () => {},
+  );
+  const { serviceWorker } = navigator;
+  if (serviceWorker?.controller) serviceWorker.oncontrollerchange = onUpgrade;
   // Where that is forbidden, the site still works while there is a network.
-  workers?.register("service-worker.js").catch(() => {});
+  serviceWorker?.register("service-worker.js").catch(() => {});
 }

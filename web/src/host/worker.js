@@ -1,8 +1,11 @@
 // A worker is given the compiled engine, says whether it has started, and then answers requests.
+// It may be given a faster build later, which takes over between two of them.
 
 import { start } from "./engine.js";
 
 /** @typedef {import("../messages.js").Message & { id: number }} Message */
+
+const say = (/** @type {string} */ text) => self.postMessage(text);
 
 /**
  * The file that a request needs beyond the engine itself, if any.
@@ -29,15 +32,21 @@ function serve(engine) {
     if (name && !supplied.has(name)) await supply(name).catch(() => {});
     engine.answer(JSON.stringify(request));
   };
+  const replace = async (/** @type {WebAssembly.Module} */ module) => {
+    engine = await start(module, say);
+    supplied.clear();
+    await answer({ id: -1, type: "prepare", rules: "standard", notation: "names" });
+  };
   let queue = Promise.resolve();
   self.onmessage = ({ data }) => {
-    queue = queue.then(() => answer(data)).catch(() => self.postMessage(false));
+    if (data instanceof WebAssembly.Module) queue = queue.then(() => replace(data)).catch(() => {});
+    else queue = queue.then(() => answer(data)).catch(() => self.postMessage(false));
   };
 }
 
 self.onmessage = async ({ data: module }) => {
   try {
-    serve(await start(module, (text) => self.postMessage(text)));
+    serve(await start(module, say));
     self.postMessage(true);
   } catch {
     self.postMessage(false);
