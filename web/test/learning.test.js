@@ -61,13 +61,15 @@ onHost("site", (withTab) => {
   withTab("a win that was missed in a stored game becomes a puzzle", async (tab) => {
     const fen = LESSONS.find(({ id }) => id === "sacrifice").tasks[0].fen;
     await tab.press("Puzzles", "Practise my mistakes");
-    await tab.shows("#status", "Your games hold no more");
+    await tab.shows("#status", "There is none to practise");
     await tab.paste(`${fen} moves d4`);
     await tab.press("Puzzles");
     await tab.shows("#status", "X to move and win");
     assert.equal((await tab.shared()).fen, fen);
     await solve(tab);
     await tab.shows("#rating", "800");
+    await tab.press("Open that game");
+    await tab.shows("#status", "d4??");
   });
 
   withTab("every lesson can be done on the board, and is remembered", async (tab) => {

@@ -163,7 +163,9 @@ onHost("site", (withTab) => {
       await tab.paste("e5");
       await tab.press("Set up", "Put O");
       await tab.tap("d6");
-      await (await another("#setup")).tap("a1");
+      const rival = await another("#setup");
+      await rival.tap("a1");
+      await rival.page.close();
       await tab.reload();
       await tab.shows("#status", "O played d6. X to move in the top left board");
       assert.equal((await tab.shared()).fen, ninefold("show", "e5 d6", "--as", "fen"));
@@ -175,6 +177,10 @@ onHost("site", (withTab) => {
       assert.ok(await tab.button("Done").isDisabled());
       await tab.press("Undo", "Done");
       assert.equal((await tab.stored()).length, 2);
+      await tab.press("Set up");
+      await tab.reload();
+      await tab.press("Cancel");
+      await tab.shows("#status", "O played d6");
     },
   );
 });

@@ -30,6 +30,8 @@ export class Frame {
   #dialog = document.body.appendChild(document.createElement("dialog"));
   /** @type {App["notice"]} */
   #timed = null;
+  /** Once it has been read, the warning about storage shows only with the list of games. */
+  #isWarned = false;
 
   /** @param {App} app */
   constructor(app) {
@@ -97,10 +99,7 @@ export class Frame {
     const tab = (/** @type {[string, string[]]} */ [name, parts]) =>
       button(
         name,
-        app.action(() => {
-          if (!app.notice?.action) app.notice = null;
-          return app.router.go(parts[0]);
-        }),
+        app.action(() => app.router.go(parts[0])),
         { "aria-current": parts.includes(app.router.name) && "page" },
       );
     const menu = { title: "Menu", view: () => h("div", { class: "stack" }, this.#tools()) };
@@ -140,9 +139,15 @@ export class Frame {
   #warning() {
     const { app } = this;
     const { trouble } = app.database;
+    const isList = app.router.name === "games";
+    const dismiss = () => {
+      this.#isWarned = true;
+      app.draw();
+    };
     return [
       !app.isConnected && h("p", {}, LOST),
       trouble &&
+        (isList || !this.#isWarned) &&
         h(
           "p",
           {},
@@ -151,6 +156,7 @@ export class Frame {
             "Export",
             app.action(() => exportBackup(app)),
           ),
+          !isList && button("×", dismiss, { "aria-label": "Dismiss" }),
         ),
     ];
   }

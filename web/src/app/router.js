@@ -83,6 +83,7 @@ export class Router {
     const [wanted, argument = ""] = address.split("/");
     const name = Object.hasOwn(this.parts, wanted) ? wanted : HOME;
     const part = await this.#part(name);
+    if (this.name && name !== this.name) this.app.notice = null;
     await part.enter(argument);
     this.app.frame.showLead();
     this.app.part = part;

@@ -141,8 +141,11 @@ export class Explore extends Study {
   /** @param {Branch[]} branches */
   #games(branches) {
     const { app } = this;
+    const { source } = this.#saved.value;
+    const whose = source === "all" ? "" : ` that you played here as ${source.toUpperCase()}`;
+    const scope = `finished games${whose} under ${RULES[app.game.facts.rules]} rules`;
     if (!branches.length)
-      return h("p", { class: "soft" }, "None of these finished games went on from this position.");
+      return h("p", { class: "soft" }, `None of the ${scope} went on from this position.`);
     const rows = branches.map(({ square, games }) => {
       const shares = ["x", "draw", "o"].map(
         (result) => games.filter((entry) => entry.result === result).length,
@@ -161,6 +164,7 @@ export class Explore extends Study {
     return [
       this.#table(["Move", "Games", "X wins, draws, O wins"], rows),
       h("div", { class: "links" }, latest.slice(0, GAMES_SHOWN).map(link)),
+      h("p", { class: "soft small" }, `These are the ${scope}.`),
     ];
   }
 

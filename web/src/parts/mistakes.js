@@ -27,7 +27,8 @@ export async function findMistake({ games, database, engine }, isWanted, onScan,
       onScan();
     }
     const puzzle = found?.puzzles.find(isWanted);
-    if (puzzle || signal.aborted) return puzzle ?? null;
+    if (puzzle) return { ...puzzle, game: id };
+    if (signal.aborted) break;
   }
   return null;
 }

@@ -136,6 +136,7 @@ export class Play {
     const { id, revision } = app.game.header;
     await this.#begin({ id, revision });
     if (revision) app.game.commit(() => {});
+    if (!isHumansTurn(app.game, app.game.tip)) app.frame.showLead();
   }
 
   /** @param {number} square */

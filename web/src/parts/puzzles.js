@@ -15,7 +15,7 @@ import { optionsButton, status } from "./scene.js";
 /** @import { Collection, Puzzle } from "../messages.js" */
 /**
  * @typedef {object} Task
- * @property {Puzzle} puzzle
+ * @property {Puzzle & { game?: string }} puzzle With the id of its game, if that is the player's.
  * @property {boolean} isOwn
  * @property {boolean} isRepeat
  * @property {Exercise} exercise
@@ -113,7 +113,8 @@ export class Puzzles {
       const again = due.find(({ isOwn }) => isOwn)?.puzzle;
       const fresh = again ?? (await findMistake(app, (puzzle) => !latest.has(puzzle.id), onScan, signal));
       const failed = [...latest.values()].filter(({ isOwn, isSolved }) => isOwn && !isSolved);
-      const none = "Your games hold no more moves that threw away a proven win or draw. Play some more!";
+      const none =
+        "When a move of yours throws away a proven win or draw, its position comes here. There is none to practise now.";
       return fresh ?? failed.sort((a, b) => a.time - b.time)[0]?.puzzle ?? none;
     }
 
@@ -204,6 +205,13 @@ export class Puzzles {
     );
   }
 
+  /** @param {Task["puzzle"]} puzzle Its game opens at the move that went wrong. */
+  async #openGame({ game: id, fen }) {
+    await this.app.router.go(`review/${id}`);
+    const { game } = this.app;
+    game.current = game.mainLine.find(({ parent }) => parent?.position.fen === fen) ?? game.current;
+  }
+
   /** @param {Task} task Its themes would give it away, so they wait for its end. */
   #about({ puzzle, isOwn, isRepeat, exercise }) {
     const descriptions = new Map(this.#collection?.themes);
@@ -213,7 +221,15 @@ export class Puzzles {
     const repeat = !isOwn && isRepeat && " You have met this one before, so it is not rated again.";
     const theme = (/** @type {string} */ name) =>
       h("p", { class: "small" }, h("b", {}, `${titleOf(name)}. `), descriptions.get(name));
-    return [h("p", { class: "soft small" }, origin, repeat), exercise.isDone && puzzle.themes.map(theme)];
+    return [
+      h("p", { class: "soft small" }, origin, repeat),
+      puzzle.game &&
+        button(
+          "Open that game",
+          this.app.action(() => this.#openGame(puzzle)),
+        ),
+      exercise.isDone && puzzle.themes.map(theme),
+    ];
   }
 
   #options() {

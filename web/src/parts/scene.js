@@ -47,6 +47,6 @@ export function wordsOf(reasons) {
 
 /** @param {import("../messages.js").Note} note What is wrong with a move, with no word of the better one. */
 export function faultOf({ reasons, cost }) {
-  const missed = reasons.length > 0 && "Another move achieves more.";
+  const missed = reasons.length > 0 && "It misses something better, which “Answer” shows.";
   return [wordsOf(discreet(reasons)) || missed, " ", h("span", { class: "soft" }, cost)];
 }

@@ -34,7 +34,6 @@ function moverOf({ cells, starter }) {
 }
 
 export class Setup {
-  address = "";
   /** A draft is kept until it is done or cancelled: the latest of any tab, */
   #saved = new Slot("setup", { draft: /** @type {Draft | null} */ (null), tool: "x" });
   /** and this tab's own. */
@@ -51,7 +50,14 @@ export class Setup {
     this.app = app;
   }
 
-  enter() {
+  /** That of the game that Cancel returns to. */
+  get address() {
+    return this.app.game.address;
+  }
+
+  /** @param {string} id */
+  async enter(id) {
+    if (id) await this.app.showStored(id);
     const { game, part } = this.app;
     const { cells, last, side } = part?.view().scene?.board ?? game.current.position.board;
     const { rules } = part?.shown?.()?.data ?? game.facts;

@@ -4,7 +4,7 @@ import { squareOf, squaresTo } from "../game/tree.js";
 import { blankData, nameOf } from "../store/formats.js";
 import { Slot } from "../store/slot.js";
 import { button, choices, once, steps } from "../view/controls.js";
-import { h } from "../view/dom.js";
+import { byId, h } from "../view/dom.js";
 import { detailsDialog } from "./details.js";
 import { badgeOf, MOVE_GLYPHS, MoveList, POSITION_GLYPHS } from "./moves.js";
 import { playFromHere } from "./play.js";
@@ -115,6 +115,10 @@ export class Study {
     const edit = (/** @type {"promote" | "delete"} */ name) => app.action(() => app.game[name]());
     const travel = (/** @type {"undo" | "redo"} */ way) => app.action(() => app.game.travel(way));
     const fixed = "The moves of a game that was played do not change. Its variations can.";
+    const toggle = app.action(() => {
+      saved.set({ isAnnotating: !isAnnotating });
+      requestAnimationFrame(() => byId("comment")?.scrollIntoView({ block: "nearest" }));
+    });
     const canPlay = !game.current.position.result;
     return h(
       "section",
@@ -134,11 +138,7 @@ export class Study {
       h(
         "div",
         { class: "edits wide" },
-        button(
-          "Annotate",
-          app.action(() => saved.set({ isAnnotating: !isAnnotating })),
-          { "aria-pressed": isAnnotating },
-        ),
+        button("Annotate", toggle, { "aria-pressed": isAnnotating }),
         button("Promote", game.promotable && edit("promote"), { title: "Move this variation up" }),
         button("Delete", game.canDelete && once(edit("delete")), {
           title: game.isFixed && !game.canDelete ? fixed : "Delete this move and all after it",
