@@ -17,6 +17,9 @@ use crate::{
     search::{Limits, Line},
 };
 
+/// With fewer points at stake in all, the noise of the searches would make up most of an accuracy.
+const LEAST_TOTAL_STAKE: f64 = 15.0;
+
 /// A game, with a judgement of each move.
 ///
 /// ```
@@ -118,13 +121,14 @@ impl Review {
     }
 
     /// The share of what was at stake that a side kept: 100 for the best moves, and 0 for moves no
-    /// better than random ones. `None` if nothing was at stake in any of its moves.
+    /// better than random ones. `None` if it made no error, and too little was at stake to tell.
     pub fn accuracy(&self, mark: Mark) -> Option<f64> {
         let own = self.moves.iter().filter(|own| own.mover() == mark);
+        let has_erred = own.clone().any(ReviewedMove::is_error);
         let slips = own.filter_map(ReviewedMove::slips);
         let [lost, at_stake] = slips.reduce(|sum, slip| [sum[0] + slip[0], sum[1] + slip[1]])?;
         let kept = (1.0 - lost / at_stake).max(0.0);
-        Some((1000.0 * kept).round() / 10.0)
+        (has_erred || at_stake >= LEAST_TOTAL_STAKE).then(|| (1000.0 * kept).round() / 10.0)
     }
 
     #[cfg(feature = "page")]
