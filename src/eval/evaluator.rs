@@ -8,7 +8,7 @@ use std::{
 use bytemuck::Zeroable;
 
 use super::{
-    FormatError, MAX_EVAL, Network, SCALE, Wdl, WdlModel,
+    Evaluation, FormatError, MAX_EVAL, Network, SCALE, Wdl, WdlModel,
     head::Head,
     kernel::{Accumulator, Change, Kernel, Lanes},
     layout::{HIDDEN_ONE, LATER_SHIFT, Layout},
@@ -57,7 +57,8 @@ impl Evaluator {
         let mut rows = Block::zeroed(rows::ROWS).map_err(EvaluatorError::Memory)?;
         rows::generate(network, &mut rows).map_err(EvaluatorError::Network)?;
         let heads = Layout::new(network.shape).heads;
-        let [standard, codingame] = heads.map(|layout| Head::new(layout, &network.parameters));
+        let [standard, codingame] = [0, 1]
+            .map(|head| Head::new(heads[head], &network.parameters, network.volatility[head]));
         Ok(Self {
             rows,
             heads: Box::new([standard, codingame, Head::zeroed()]),
@@ -118,7 +119,8 @@ impl Evaluator {
     #[inline(always)]
     pub fn evaluate(&self, accumulator: &Accumulator, position: &Position) -> i32 {
         let forced = self.forced_row(position);
-        to_centipawns(self.kernel.evaluate(accumulator, forced, self.head(position)))
+        let head = self.head(position);
+        to_centipawns(head, self.kernel.evaluate(accumulator, forced, head)[0])
     }
 
     /// The value of `position`, where there is no accumulator to start from.
@@ -129,10 +131,36 @@ impl Evaluator {
     /// The value of `position`, from its parent's accumulator. Quicker if it needs none of its own.
     #[inline(always)]
     pub fn evaluate_child(&self, parent: &Accumulator, position: &Position) -> i32 {
+        self.assess_child(parent, position).score.into()
+    }
+
+    /// [`Self::evaluate_child`], with the volatility.
+    #[inline(always)]
+    pub fn assess_child(&self, parent: &Accumulator, position: &Position) -> Evaluation {
         let square = position.last_move().expect("a position with a parent has a last move");
         let change = &self.change(position, square);
         let forced = self.forced_row(position);
-        to_centipawns(self.kernel.evaluate_child(parent, change, forced, self.head(position)))
+        let head = self.head(position);
+        let [score, volatility] = self.kernel.evaluate_child(parent, change, forced, head);
+        Evaluation {
+            score: to_centipawns(head, score) as i16,
+            volatility: head
+                .volatility
+                .volatility(volatility / HIDDEN_ONE, position.open_squares()),
+        }
+    }
+
+    /// What each of the volatility's weights is multiplied by.
+    #[cfg(feature = "cli")]
+    pub fn volatility_inputs(&self, position: &Position) -> [f32; super::VolatilityWeights::COUNT] {
+        let accumulator = self.accumulate(position);
+        let hidden =
+            super::kernel::hidden(&accumulator, self.forced_row(position), self.head(position));
+        let stage = f32::from(position.open_squares()) / super::VolatilityWeights::SQUARES as f32;
+        std::array::from_fn(|input| match hidden.get(input) {
+            Some(&unit) => unit as f32 / HIDDEN_ONE as f32,
+            None => [stage, 1.0][input - hidden.len()],
+        })
     }
 
     /// The chances of the mover in `position`, if a search gives it `score`.
@@ -147,8 +175,9 @@ pub(crate) fn kernel_name() -> &'static str {
 }
 
 #[inline(always)]
-fn to_centipawns(output: i32) -> i32 {
-    (output / ((HIDDEN_ONE << LATER_SHIFT) / SCALE as i32)).clamp(-MAX_EVAL, MAX_EVAL)
+fn to_centipawns(head: &Head, sum: i32) -> i32 {
+    ((sum + head.score_bias) / ((HIDDEN_ONE << LATER_SHIFT) / SCALE as i32))
+        .clamp(-MAX_EVAL, MAX_EVAL)
 }
 
 #[cfg(test)]

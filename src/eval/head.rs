@@ -3,6 +3,7 @@
 use bytemuck::Zeroable;
 
 use super::{
+    VolatilityWeights,
     kernel::{Lanes, Tile},
     layout::{HIDDEN, HeadLayout, LANES, LATER_SHIFT},
 };
@@ -19,12 +20,14 @@ pub(super) struct Head {
     /// For each two inputs, each output's two weights.
     pub second: [[[i16; 2]; HIDDEN[1]]; HIDDEN[0] / 2],
     pub second_bias: [i32; HIDDEN[1]],
-    pub output: [i16; HIDDEN[1]],
-    pub output_bias: i32,
+    /// For the score, and for the volatility.
+    pub outputs: [[i16; HIDDEN[1]]; 2],
+    pub score_bias: i32,
+    pub volatility: VolatilityWeights,
 }
 
 impl Head {
-    pub fn new(layout: HeadLayout, parameters: &[i16]) -> Self {
+    pub fn new(layout: HeadLayout, parameters: &[i16], volatility: VolatilityWeights) -> Self {
         use std::array::from_fn;
         let weights = |layer: usize, input: usize, output: usize| {
             let tensor = layout.layers[layer].weights;
@@ -41,8 +44,9 @@ impl Head {
             first_bias: from_fn(|out| bias(0, out)),
             second: from_fn(|pair| from_fn(|out| from_fn(|i| weights(1, 2 * pair + i, out)))),
             second_bias: from_fn(|out| bias(1, out) << LATER_SHIFT),
-            output: from_fn(|input| weights(2, input, 0)),
-            output_bias: bias(2, 0) << LATER_SHIFT,
+            outputs: [from_fn(|input| weights(2, input, 0)), volatility.hidden()],
+            score_bias: bias(2, 0) << LATER_SHIFT,
+            volatility,
         }
     }
 }

@@ -11,6 +11,7 @@ pub(crate) mod matrix;
 mod network;
 pub(crate) mod pattern;
 mod rows;
+mod volatility;
 
 pub use chances::Wdl;
 #[cfg(feature = "cli")]
@@ -20,6 +21,7 @@ pub use envelope::FormatError;
 pub(crate) use evaluator::{Evaluator, EvaluatorError, kernel_name};
 pub(crate) use kernel::Accumulator;
 pub use network::Network;
+pub(crate) use volatility::{Evaluation, VOLATILITY_ONE, VolatilityWeights};
 
 /// No evaluation is further from zero than this.
 pub(crate) const MAX_EVAL: i32 = 4000;

@@ -2,13 +2,15 @@
 
 use std::{fmt, sync::Arc};
 
+use bytemuck::Zeroable;
+
 use super::{
-    Logistic, WdlModel,
+    Logistic, VolatilityWeights, WdlModel,
     envelope::{Body, Envelope, FormatError},
     layout::{Layout, Shape, Tensor},
 };
 
-const ENVELOPE: Envelope = Envelope { kind: "network", magic: b"NINEFOLDNNUE", version: 2 };
+const ENVELOPE: Envelope = Envelope { kind: "network", magic: b"NINEFOLDNNUE", version: 3 };
 
 /// The weights that positions are scored with. A clone shares them.
 ///
@@ -27,6 +29,8 @@ pub struct Network {
     pub(crate) parameters: Arc<[i16]>,
     /// One for each head.
     pub(crate) draws: [WdlModel; 2],
+    /// One for each head.
+    pub(crate) volatility: [VolatilityWeights; 2],
 }
 
 impl Network {
@@ -44,12 +48,15 @@ impl Network {
         let mut body = ENVELOPE.open(bytes)?;
         let shape = if body.version == 1 { Shape::FIRST } else { Shape::read(&mut body)? };
         let draws = [read_chances(&mut body)?, read_chances(&mut body)?];
+        let volatility = [read_volatility(&mut body)?, read_volatility(&mut body)?];
         let parameters = body.take_many(Layout::new(shape).size, i16::from_le_bytes)?;
         body.close_file()?;
 
-        let network = Self { shape, parameters: parameters.into(), draws };
+        let network = Self { shape, parameters: parameters.into(), draws, volatility };
+        let limit = VolatilityWeights::LIMIT;
         let is_sound = network.chances().all(|number| (0.0..100.0).contains(&number))
-            && Self::quantise(shape, &network.to_floats(), draws) == network;
+            && network.volatility_weights().all(|weight| (-limit..=limit).contains(&weight))
+            && Self::quantise(shape, &network.to_floats(), draws).parameters == network.parameters;
         if is_sound { Ok(network) } else { Err(FormatError::OutOfRange) }
     }
 
@@ -57,6 +64,7 @@ impl Network {
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut body = self.shape.to_bytes();
         body.extend(self.chances().flat_map(f32::to_le_bytes));
+        body.extend(self.volatility_weights().flat_map(i16::to_le_bytes));
         body.extend(self.parameters.iter().copied().flat_map(i16::to_le_bytes));
         ENVELOPE.wrap(&body)
     }
@@ -66,12 +74,18 @@ impl Network {
         self.draws.iter().flat_map(|model| model.0).flat_map(Logistic::to_array)
     }
 
+    fn volatility_weights(&self) -> impl Iterator<Item = i16> {
+        self.volatility.iter().flat_map(|weights| weights.0)
+    }
+
+    /// A network with no volatility yet.
     pub(crate) fn quantise(shape: Shape, floats: &[f32], draws: [WdlModel; 2]) -> Self {
         let integers = |tensor: Tensor| {
             let values = tensor.of(floats).iter();
             values.map(move |v| (v.clamp(-tensor.limit, tensor.limit) * tensor.one).round() as i16)
         };
-        Self { shape, parameters: Layout::new(shape).tensors().flat_map(integers).collect(), draws }
+        let parameters = Layout::new(shape).tensors().flat_map(integers).collect();
+        Self { shape, parameters, draws, volatility: Zeroable::zeroed() }
     }
 
     pub(crate) fn to_floats(&self) -> Vec<f32> {
@@ -92,6 +106,15 @@ fn read_chances(body: &mut Body) -> Result<WdlModel, FormatError> {
     let numbers = body.take_many(3 * WdlModel::STAGES, f32::from_le_bytes)?;
     let stages = numbers.as_chunks().0;
     Ok(WdlModel(std::array::from_fn(|stage| Logistic::from_array(stages[stage]))))
+}
+
+/// Reads one head's volatility. Before version 3 there is none.
+fn read_volatility(body: &mut Body) -> Result<VolatilityWeights, FormatError> {
+    let mut weights = VolatilityWeights::zeroed();
+    if body.version >= 3 {
+        weights.0.copy_from_slice(&body.take_many(VolatilityWeights::COUNT, i16::from_le_bytes)?);
+    }
+    Ok(weights)
 }
 
 impl fmt::Debug for Network {

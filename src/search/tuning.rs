@@ -102,6 +102,16 @@ tunables! {
     cutoff_curve = 15, 0..=100 by 4;
     /// Reverse futility pruning: what comes off the margin if the mover may play in any board.
     free_move_bonus = 40, 0..=300 by 12;
+    /// Reverse futility pruning: the margin for a volatility of 1.
+    volatile_margin = 12, 0..=100 by 8;
+    /// Reverse futility pruning: the whole margin grows by e to the volatility times this, in 128ths.
+    volatile_growth = 140, 0..=256 by 30;
+    /// Reverse futility pruning: what a board to win adds to the volatility, in 32nds.
+    capture_volatility = 7, 0..=32 by 4;
+    /// Reverse futility pruning: the eighths of a table entry's depth that need no margin.
+    searched_share = 3, 0..=8 by 1;
+    /// The 64ths by which a score grows with a volatility of 1. A dead position's lead counts for less.
+    volatile_stretch = 13, 0..=48 by 6;
     /// Futility pruning of later quiet moves: the margin at no depth.
     futility_base = -28, -300..=300 by 10;
     /// Futility pruning: the margin for each ply of depth.

@@ -8,6 +8,7 @@ use super::{
     calibration::Observations,
     sample::Sample,
     targets::{self, Target},
+    volatility::Probes,
 };
 use crate::{
     eval::{Evaluator, expected_points},
@@ -33,6 +34,7 @@ pub(super) struct Dataset {
     pub training: [Vec<Sample>; 2],
     pub held_out: [Vec<Sample>; 2],
     pub observations: [Observations; 2],
+    pub probes: [Probes; 2],
     /// The number of training samples in all slices.
     pub total: u64,
     /// A sum over all of those, which tells this data from other data.
@@ -69,7 +71,10 @@ impl Dataset {
     fn survey(&mut self, number: u64, game: &LabelledGame, capacity: u64, rng: &mut Rng) {
         let head = game.head();
         let targets = targets::of_game(game, self.lambda);
-        targets.iter().for_each(|target| self.observations[head].add(target));
+        for target in &targets {
+            self.observations[head].add(target);
+            self.probes[head].add(&target.position);
+        }
         if self.held_out[head].len() < MAX_HELD_OUT {
             self.held_out_end[head] = number + 1;
         }

@@ -17,6 +17,7 @@ mod sample;
 pub(crate) mod selfplay;
 mod targets;
 mod trainer;
+mod volatility;
 mod weights;
 mod writer;
 

@@ -88,10 +88,23 @@ impl Training {
             if trainer.steps_done() < self.schedule.steps {
                 return Ok(None);
             }
-            whole::create(&self.out, &trainer.network().to_bytes())?;
+            whole::create(&self.out, &self.finish(&trainer)?.to_bytes())?;
             whole::remove(&checkpoint)?;
             Ok(Some(state(&mut trainer)))
         })
+    }
+
+    /// The trained network, with its volatility. That is fitted anew unless no weight has changed.
+    fn finish(&self, trainer: &Trainer) -> Result<Network, TrainError> {
+        let mut network = trainer.network();
+        network.volatility = match &self.init {
+            Some(init) if self.schedule.steps == 0 => init.volatility,
+            _ => {
+                let [standard, codingame] = &trainer.data.probes;
+                [standard.fit(&network)?, codingame.fit(&network)?]
+            }
+        };
+        Ok(network)
     }
 
     fn trainer(&self) -> Result<Trainer, TrainError> {

@@ -53,7 +53,7 @@ fn damaged_files_are_refused_by_name_with_the_reason() {
         for (bytes, cause) in [
             (good[..good.len() - 1].to_vec(), "bad: it is cut off"),
             (good[..14].to_vec(), "bad: it is cut off"),
-            (changed(12), "bad: it has version 3"),
+            ([&good[..12], &[9], &good[13..]].concat(), "bad: it has version 9"),
             (changed(0), "bad: this is not a Ninefold"),
             (changed(100), "damaged"),
             (Vec::new(), "bad: the file is empty"),
@@ -142,6 +142,17 @@ fn version_2_training_files_and_networks_open() {
     assert_eq!(analysis["lines"][0]["score_cp"], 8);
     folder.write("zero", resealed(bytes, 12, &[0]));
     folder.run("analyse --eval-file zero").fails(1, "version 0");
+}
+
+#[test]
+fn version_3_networks_open() {
+    let (folder, bytes) = with_sample("v3.nnue");
+    assert!(ninefold::Network::from_bytes(&bytes).unwrap().to_bytes() == bytes);
+    let analysis = folder.run("analyse e5 d6 b9 --depth 1 --eval-file v3.nnue --json").json();
+    assert_eq!(analysis["lines"][0]["score_cp"], 8);
+    // Its volatility begins after the shape and the chances.
+    folder.write("huge", resealed(bytes, 268, &i16::MIN.to_le_bytes()));
+    folder.run("analyse --eval-file huge").fails(1, "out of range");
 }
 
 #[test]

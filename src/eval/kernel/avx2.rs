@@ -5,7 +5,7 @@ use std::arch::x86_64::*;
 use fearless_simd::{Avx2, Level, i8x32, i16x16, i32x8, kernel, prelude::*};
 
 use super::{
-    Accumulator, Change, Lanes, Tile,
+    Accumulator, Change, Lanes, Outputs, Tile,
     vector::{self, Instructions},
 };
 use crate::eval::head::Head;
@@ -27,7 +27,7 @@ kernel!(
 
 kernel!(
     #[inline(always)]
-    pub(super) fn evaluate(avx2: Avx2, sums: &Accumulator, forced: &Lanes, head: &Head) -> i32 {
+    pub(super) fn evaluate(avx2: Avx2, sums: &Accumulator, forced: &Lanes, head: &Head) -> Outputs {
         vector::evaluate(avx2, sums, forced, head)
     }
 );
@@ -40,7 +40,7 @@ kernel!(
         change: &Change,
         forced: &Lanes,
         head: &Head,
-    ) -> i32 {
+    ) -> Outputs {
         vector::evaluate_child(avx2, parent, change, forced, head)
     }
 );

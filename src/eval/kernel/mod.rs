@@ -20,6 +20,8 @@ use bytemuck::Zeroable;
 use self::avx2 as native;
 #[cfg(target_arch = "aarch64")]
 use self::neon as native;
+#[cfg(feature = "cli")]
+pub(super) use self::portable::hidden;
 #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
 use self::simd128 as native;
 pub(super) use self::tile::Tile;
@@ -39,6 +41,9 @@ pub(super) struct Change<'a> {
     pub removed: [&'a Lanes; 2],
     pub added: [&'a Lanes; 2],
 }
+
+/// The last layer's sums, without their biases: for the score, and for the volatility.
+pub(super) type Outputs = [i32; 2];
 
 /// The code that does the arithmetic.
 #[derive(Clone, Copy, Debug)]
@@ -87,9 +92,9 @@ impl Kernel {
         dispatch!(self, advance(parent, change))
     }
 
-    /// The head's output, given the row for where the mover must play.
+    /// The head's outputs, given the row for where the mover must play.
     #[inline(always)]
-    pub fn evaluate(self, accumulator: &Accumulator, forced: &Lanes, head: &Head) -> i32 {
+    pub fn evaluate(self, accumulator: &Accumulator, forced: &Lanes, head: &Head) -> Outputs {
         dispatch!(self, evaluate(accumulator, forced, head))
     }
 
@@ -101,7 +106,7 @@ impl Kernel {
         change: &Change,
         forced: &Lanes,
         head: &Head,
-    ) -> i32 {
+    ) -> Outputs {
         dispatch!(self, evaluate_child(parent, change, forced, head))
     }
 }

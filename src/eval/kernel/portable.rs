@@ -2,7 +2,7 @@
 
 use std::array::from_fn;
 
-use super::{Accumulator, Change, Lanes};
+use super::{Accumulator, Change, Lanes, Outputs};
 use crate::eval::{
     head::Head,
     layout::{HIDDEN, LANE_ONE, LANES, LATER_SHIFT},
@@ -23,12 +23,23 @@ pub(super) fn evaluate_child(
     change: &Change,
     forced: &Lanes,
     head: &Head,
-) -> i32 {
+) -> Outputs {
     evaluate(&advance(parent, change), forced, head)
 }
 
 #[inline(never)]
-pub(super) fn evaluate(accumulator: &Accumulator, forced: &Lanes, head: &Head) -> i32 {
+pub(super) fn evaluate(accumulator: &Accumulator, forced: &Lanes, head: &Head) -> Outputs {
+    let hidden = hidden(accumulator, forced, head);
+    head.outputs.map(|weights| hidden.iter().zip(weights).map(|(x, w)| x * i32::from(w)).sum())
+}
+
+/// The last hidden layer.
+#[inline(always)]
+pub(in crate::eval) fn hidden(
+    accumulator: &Accumulator,
+    forced: &Lanes,
+    head: &Head,
+) -> [i32; HIDDEN[1]] {
     const HALF: usize = LANES / 2;
     let products: [[i16; HALF]; 2] = from_fn(|view| {
         let lanes = &accumulator.0[view].0;
@@ -53,7 +64,5 @@ pub(super) fn evaluate(accumulator: &Accumulator, forced: &Lanes, head: &Head) -
             *sum += inputs[0] * i32::from(weights[0]) + inputs[1] * i32::from(weights[1]);
         }
     }
-    let terms =
-        (0..HIDDEN[1]).map(|i| activate(second[i] >> LATER_SHIFT) * i32::from(head.output[i]));
-    head.output_bias + terms.sum::<i32>()
+    second.map(|sum| activate(sum >> LATER_SHIFT))
 }

@@ -6,7 +6,7 @@
 use bytemuck::cast;
 use fearless_simd::{Simd, i16x16, i32x8, prelude::*};
 
-use super::{Accumulator, Change, Lanes, Tile};
+use super::{Accumulator, Change, Lanes, Outputs, Tile};
 use crate::eval::{
     head::Head,
     layout::{LANE_ONE, LANES, LATER_SHIFT},
@@ -43,7 +43,7 @@ pub(super) fn evaluate<S: Instructions>(
     accumulator: &Accumulator,
     forced: &Lanes,
     head: &Head,
-) -> i32 {
+) -> Outputs {
     output(simd, &products(simd, accumulator, forced), head)
 }
 
@@ -54,7 +54,7 @@ pub(super) fn evaluate_child<S: Instructions>(
     change: &Change,
     forced: &Lanes,
     head: &Head,
-) -> i32 {
+) -> Outputs {
     output(simd, &products(simd, (parent, change), forced), head)
 }
 
@@ -127,7 +127,7 @@ fn activate<S: Simd>(low: i32x8<S>, high: i32x8<S>) -> i16x16<S> {
 
 /// The head's three layers.
 #[inline(always)]
-fn output<S: Instructions>(simd: S, products: &[i32; LANES / 4], head: &Head) -> i32 {
+fn output<S: Instructions>(simd: S, products: &[i32; LANES / 4], head: &Head) -> Outputs {
     let [low, high]: [[i32; 8]; 2] = cast(head.first_bias);
     let mut first: [i32x8<S>; 2] = [low.simd_into(simd), high.simd_into(simd)];
     // Kept in memory, an input reaches every lane by one load; from a register it takes shuffles.
@@ -150,11 +150,12 @@ fn output<S: Instructions>(simd: S, products: &[i32; LANES / 4], head: &Head) ->
         }
     }
 
-    let mut total = i32x8::splat(simd, 0);
-    let weights = head.output.as_chunks::<16>().0;
-    for (&[low, high], &weights) in second.as_chunks::<2>().0.iter().zip(weights) {
+    let mut totals = [i32x8::splat(simd, 0); 2];
+    for (part, &[low, high]) in second.as_chunks::<2>().0.iter().enumerate() {
         let inputs = activate(low >> LATER_SHIFT as u32, high >> LATER_SHIFT as u32);
-        total += inputs.pairwise_dot_product(weights);
+        for (total, weights) in totals.iter_mut().zip(&head.outputs) {
+            *total += inputs.pairwise_dot_product(weights.as_chunks::<16>().0[part]);
+        }
     }
-    head.output_bias + total.reduce_sum()
+    [totals[0].reduce_sum(), totals[1].reduce_sum()]
 }

@@ -6,6 +6,7 @@
 use bytemuck::Zeroable;
 
 use crate::{
+    eval::Evaluation,
     game::{Board, Position, Square},
     platform::prefetch,
 };
@@ -18,8 +19,10 @@ pub(super) const UNKNOWN: i16 = i16::MIN;
 #[derive(Zeroable)]
 #[repr(align(32))]
 struct Siblings {
-    key: u64,
-    by_cell: [i16; 9],
+    /// The part of the key that the slot does not tell.
+    key: u32,
+    scores: [i16; 9],
+    volatilities: [i8; 9],
 }
 
 #[derive(Zeroable)]
@@ -27,10 +30,10 @@ pub(super) struct EvalCache([Siblings; SLOTS]);
 
 /// The key and the slot for the moves in `board` of the position with the key `parent`.
 #[inline(always)]
-fn locate(parent: u64, board: Board) -> (u64, usize) {
+fn locate(parent: u64, board: Board) -> (u32, usize) {
     let shift = 64 - SLOTS.ilog2();
     let key = parent.wrapping_add((board.index() as u64) << shift);
-    (key, (key >> shift) as usize)
+    (key as u32, (key >> shift) as usize)
 }
 
 impl EvalCache {
@@ -42,21 +45,31 @@ impl EvalCache {
         }
     }
 
-    /// The evaluations after each move in `board`, for the position with the key `parent`.
+    /// The scores after each move in `board`, for the position with the key `parent`.
     #[inline(always)]
     pub fn siblings(&self, parent: u64, board: Board) -> [i16; 9] {
         let (key, slot) = locate(parent, board);
-        if self.0[slot].key == key { self.0[slot].by_cell } else { [UNKNOWN; 9] }
+        if self.0[slot].key == key { self.0[slot].scores } else { [UNKNOWN; 9] }
     }
 
-    /// Where the evaluation after `square` is kept, for the position with the key `parent`.
+    /// The evaluation after `square` in the position with the key `parent`, made only if it is not here.
     #[inline(always)]
-    pub fn slot(&mut self, parent: u64, square: Square) -> &mut i16 {
+    pub fn get_or_insert_with(
+        &mut self,
+        parent: u64,
+        square: Square,
+        evaluate: impl FnOnce() -> Evaluation,
+    ) -> Evaluation {
         let (key, slot) = locate(parent, square.board());
         let siblings = &mut self.0[slot];
         if siblings.key != key {
-            *siblings = Siblings { key, by_cell: [UNKNOWN; 9] };
+            *siblings = Siblings { key, scores: [UNKNOWN; 9], volatilities: [0; 9] };
         }
-        &mut siblings.by_cell[usize::from(square.cell())]
+        let cell = usize::from(square.cell());
+        if siblings.scores[cell] == UNKNOWN {
+            let Evaluation { score, volatility } = evaluate();
+            (siblings.scores[cell], siblings.volatilities[cell]) = (score, volatility);
+        }
+        Evaluation { score: siblings.scores[cell], volatility: siblings.volatilities[cell] }
     }
 }

@@ -10,14 +10,13 @@
 use super::{
     Thread,
     blend::Blend,
-    eval_cache::UNKNOWN,
     extensions,
     moves::NodeInfo,
     pruning::{self, LateMove},
     value::{self, Window},
 };
 use crate::{
-    eval::Accumulator,
+    eval::{Accumulator, MAX_EVAL, VOLATILITY_ONE},
     game::{Board, Position, Square, grid},
 };
 
@@ -40,6 +39,8 @@ pub(super) struct Eval {
     pub raw: i32,
     /// That score, put right by the correction history.
     pub corrected: i32,
+    /// How little it is to be trusted. See [`VOLATILITY_ONE`].
+    pub volatility: i32,
 }
 
 impl Thread<'_> {
@@ -125,7 +126,7 @@ impl Thread<'_> {
             && depth <= tuning.unprobed_depth()
             && pruning::is_allowed(position, depth, window.beta)
             && let Some(value) =
-                pruning::reverse_futility(tuning, position, eval.corrected, window.beta, depth)
+                pruning::reverse_futility(tuning, position, eval, window.beta, depth)
         {
             return value;
         }
@@ -135,19 +136,20 @@ impl Thread<'_> {
     #[inline(always)]
     fn evaluate(&mut self, parent: &Node, position: &Position) -> Eval {
         let square = position.last_move().expect("a position with a parent has a last move");
-        let raw = self.eval_cache.slot(parent.key, square);
-        if *raw == UNKNOWN {
-            *raw = self.task.evaluator.evaluate_child(parent.accumulator, position) as i16;
-        }
-        let raw = i32::from(*raw);
-        self.correct(position, raw)
+        let assess = || self.task.evaluator.assess_child(parent.accumulator, position);
+        let evaluation = self.eval_cache.get_or_insert_with(parent.key, square, assess);
+        self.correct(position, evaluation.score.into(), evaluation.volatility.into())
     }
 
     /// The network's score of `position`, beside that score put right by what has been learned.
     #[inline(always)]
-    pub(super) fn correct(&self, position: &Position, raw: i32) -> Eval {
+    pub(super) fn correct(&self, position: &Position, raw: i32, volatility: i32) -> Eval {
         let tuning = self.task.tuning;
-        Eval { raw, corrected: self.corrections.apply(tuning, position, raw + self.tempo) }
+        let score = self.corrections.apply(tuning, position, raw + self.tempo);
+        let stretch = score * volatility * tuning.volatile_stretch() / (64 * VOLATILITY_ONE);
+        let volatility =
+            volatility + tuning.capture_volatility() * i32::from(position.can_capture());
+        Eval { raw, corrected: (score + stretch).clamp(-MAX_EVAL, MAX_EVAL), volatility }
     }
 
     /// The value of `position` when its evaluation alone is not enough.
@@ -185,9 +187,11 @@ impl Thread<'_> {
         // 6. Reverse futility pruning again, now that the table has improved the estimate.
         let estimate = entry.map_or(eval.corrected, |entry| entry.refine(eval.corrected));
         let may_prune = !PV && pruning::is_allowed(position, depth, window.beta);
+        let unsearched = pruning::unsearched_depth(tuning, entry, window.beta, depth);
+        let refined = Eval { corrected: estimate, ..eval };
         if may_prune
             && let Some(value) =
-                pruning::reverse_futility(tuning, position, estimate, window.beta, depth)
+                pruning::reverse_futility(tuning, position, refined, window.beta, unsearched)
         {
             return value;
         }

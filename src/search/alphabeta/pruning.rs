@@ -2,8 +2,9 @@
 //!
 //! Scores swing more as the board fills, so margins grow and reductions shrink with the game.
 
-use super::value;
+use super::{node::Eval, transposition::Entry, value};
 use crate::{
+    eval::VOLATILITY_ONE,
     game::{Position, Square},
     search::Tuning,
 };
@@ -14,20 +15,37 @@ pub(super) fn is_allowed(position: &Position, depth: i32, beta: i32) -> bool {
     depth < position.open_squares().into() && !value::is_decisive(beta)
 }
 
-/// The value to return if a search to `depth` is unlikely to bring `estimate` below `beta`.
-/// It lies between the two, since the estimate has not been tested.
+/// The value to return if a search to `depth` is unlikely to bring `eval` below `beta`.
+/// It lies between the two, since the evaluation has not been tested.
 #[inline]
 pub(super) fn reverse_futility(
     tuning: &Tuning,
     position: &Position,
-    estimate: i32,
+    Eval { corrected: estimate, volatility, .. }: Eval,
     beta: i32,
     depth: i32,
 ) -> Option<i32> {
     let per_ply = tuning.cutoff_slope() + tuning.cutoff_curve() * depth / 16;
     let freedom = tuning.free_move_bonus() * i32::from(position.forced_board().is_none());
-    let margin = scaled(tuning, position, estimate, (per_ply * depth - freedom).max(0));
+    let doubt = tuning.volatile_margin() * volatility / VOLATILITY_ONE;
+    let margin = scaled(tuning, position, estimate, (per_ply * depth - freedom + doubt).max(0));
+    // About e to the power of the volatility, in 128ths.
+    let power = volatility * tuning.volatile_growth() / VOLATILITY_ONE;
+    let margin = margin * (128 + power + power * power / 256) / 128;
     (estimate - margin >= beta).then(|| beta + (estimate - beta) / 2)
+}
+
+/// The part of `depth` that a margin must stand in for, once a search has found `beta` reached.
+#[inline]
+pub(super) fn unsearched_depth(
+    tuning: &Tuning,
+    entry: Option<Entry>,
+    beta: i32,
+    depth: i32,
+) -> i32 {
+    let cutoff = entry
+        .filter(|entry| entry.bound.is_lower() && (beta..value::PROVEN).contains(&entry.value));
+    depth - cutoff.map_or(0, |entry| entry.depth.min(depth - 1) * tuning.searched_share() / 8)
 }
 
 /// The rank below which a node skips its quiet late moves (history pruning). It skips them all if

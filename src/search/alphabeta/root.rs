@@ -41,7 +41,7 @@ impl Thread<'_> {
         let task = self.task;
         let accumulator = &task.evaluator.accumulate(&task.position);
         let position = &task.position;
-        let eval = self.correct(position, task.evaluator.evaluate(accumulator, position));
+        let eval = self.correct(position, task.evaluator.evaluate(accumulator, position), 0);
         let root = Node { position, accumulator, key: position.key(), ply: 0, eval };
         let mut root_moves = self.first_depth(&root);
         self.tempo = task.tuning.tempo();
