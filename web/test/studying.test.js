@@ -109,6 +109,10 @@ onHost("site", (withTab) => {
     await tab.press("Next mistake");
     await tab.shows("#status", "a2?? blunder");
     await tab.shows(".line", /Refutation\w\d/);
+    await tab.press("Engine", "Review");
+    await tab.keys("ArrowLeft");
+    await tab.shows("#status", "1. b2");
+    await tab.keys("ArrowRight");
     assert.equal(await tab.count(".cell.hint"), 0);
     assert.doesNotMatch(await tab.page.innerText("main"), /holds the draw/);
     await tab.press("Try again");

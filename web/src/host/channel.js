@@ -3,7 +3,9 @@
 /** How long one request may search. The next one stops it, so it can be long. */
 export const SLICE_MS = 120_000;
 export const IS_INTERRUPTIBLE = true;
-export const LOST = "The engine has stopped. Your games are kept: run “ninefold board” again to go on.";
+/** A browser keeps games for each port. */
+const COMMAND = `ninefold board${location.port === "9009" ? "" : ` --port ${location.port}`}`;
+export const LOST = `The engine has stopped. Your games are kept: run “${COMMAND}” again to go on.`;
 
 const RETRY_MS = 500;
 

@@ -56,7 +56,7 @@ export class Session {
   isOpen = false;
 
   /**
-   * @param {"library" | "engine"} role
+   * @param {"library" | "engine" | "glance"} role
    * @param {() => string} notation
    * @param {Omit<import("./channel.js").Listener, "onMessage">} listener
    */

@@ -2,6 +2,7 @@
 
 import { other } from "../game/contest.js";
 import { IS_INTERRUPTIBLE, SLICE_MS } from "../host/channel.js";
+import { Session } from "../host/library.js";
 import { blankData, RULES } from "../store/formats.js";
 import { settings } from "../store/settings.js";
 import { button, chips, select } from "../view/controls.js";
@@ -17,7 +18,7 @@ import { Study } from "./study.js";
 
 /** A position is searched for this long, and then the machine may rest. */
 const SPELL_MS = 60_000;
-/** Where the engine cannot be interrupted, the library has a first look for this long. */
+/** Where the engine cannot be interrupted, a second one has a first look for this long. */
 const GLANCE_MS = 6;
 const LINES_SHOWN = 3;
 const PLIES_SHOWN = 10;
@@ -73,6 +74,8 @@ function percentages([win, , loss]) {
 export class Analyse extends Study {
   /** @type {Search} */
   #search = { key: "", analysis: null, spent: 0, allowed: 0 };
+  /** @type {Session | null} */
+  #glancer = null;
 
   /** The search of the current position, and never of another. */
   get #current() {
@@ -83,13 +86,6 @@ export class Analyse extends Study {
 
   get #isProven() {
     return this.#current.analysis?.lines.every((line) => line.is_proven) ?? false;
-  }
-
-  /** @param {string} id */
-  async enter(id) {
-    await super.enter(id);
-    // Otherwise the first click would wait for the library to set up its glance.
-    if (!IS_INTERRUPTIBLE && settings.value.showsEngine) this.app.library.ask("prepare", {}).catch(() => {});
   }
 
   /** @param {number} square */
@@ -117,10 +113,13 @@ export class Analyse extends Study {
    * @param {import("../host/library.js").Subject} subject
    */
   async #glance(search, subject) {
-    if (this.app.library.isBusy || !this.app.engine.isBusy) return;
-    const analysis = await this.app.library
-      .ask("analyse", { ...subject, time_ms: GLANCE_MS })
-      .catch(() => null);
+    // The library could do this, but no move could be made while it set up the network.
+    this.#glancer ??= new Session("glance", this.app.engine.notation, {
+      onState: () => this.#glancer?.ask("prepare", {}).catch(() => {}),
+      onLoading() {},
+    });
+    if (this.#glancer.isBusy || !this.app.engine.isBusy) return;
+    const analysis = await this.#glancer.ask("analyse", { ...subject, time_ms: GLANCE_MS }).catch(() => null);
     search.analysis ??= analysis;
     this.app.draw();
   }

@@ -129,9 +129,11 @@ export function listenForSteps(onStep) {
     ["click", "button, a, [type=checkbox]"],
     ["change", "select"],
   ]) {
-    addEventListener(type, () => {
+    const letGo = () => {
       const focused = document.activeElement;
       if (isPointing && focused instanceof HTMLElement && focused.matches(controls)) focused.blur();
-    });
+    };
+    // This comes before the control's own work, which could hand the focus on to the board.
+    addEventListener(type, letGo, true);
   }
 }
