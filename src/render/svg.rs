@@ -36,7 +36,7 @@ pub(crate) struct Note {
 pub(crate) fn chances(lines: &[Line]) -> Vec<(Square, Note)> {
     let note = |(line, rank): (&Line, usize)| {
         let text = match (line.score().is_proven(), line.wdl()) {
-            (false, wdl) => format!("{:.0}%", wdl.percent()),
+            (false, wdl) => format!("{:.0}%", wdl.percent().clamp(1.0, 99.0)),
             (true, wdl) if wdl.win > 0 => "win".into(),
             (true, wdl) if wdl.draw > 0 => "draw".into(),
             (true, _) => "loss".into(),

@@ -128,8 +128,9 @@ impl Printer<'_> {
     #[cfg(feature = "cli")]
     fn line_row(self, line: &Line) -> String {
         let wdl = line.wdl();
-        let percents =
-            [wdl.win, wdl.draw, wdl.loss].map(|share| format!("{:4.0}%", f64::from(share) / 10.0));
+        // Certainty is kept for proofs.
+        let percents = [wdl.win, wdl.draw, wdl.loss]
+            .map(|share| format!("{:4.0}%", f64::from(share.min(990)) / 10.0));
         let chances =
             if line.score().is_proven() { format!("{:^17}", "proven") } else { percents.join(" ") };
         let square = paint(BOLD, format!("{:3}", self.moves(&[line.first_move()])));

@@ -64,11 +64,12 @@ export function resultBar(shares, hasFigures = false) {
   return h("div", { class: "results", role: "img", "aria-label": label }, shares.map(part));
 }
 
-/** @param {number[]} wdl In thousandths. The three that come back add up to 100. */
-function percentages([win, , loss]) {
-  const wins = Math.round(win / 10);
-  const losses = Math.min(100 - wins, Math.round(loss / 10));
-  return [wins, 100 - wins - losses, losses];
+/** @param {LineReply} line Its wins, draws and losses, in percent. Certainty is kept for proofs. */
+function percentages({ wdl: [win, , loss], proven }) {
+  const most = proven ? 100 : 99;
+  const wins = Math.min(most, Math.round(win / 10));
+  const losses = Math.min(most, 100 - wins, Math.round(loss / 10));
+  return [wins, Math.min(most, 100 - wins - losses), losses];
 }
 
 export class Analyse extends Study {
@@ -166,7 +167,7 @@ export class Analyse extends Study {
   /** @param {LineReply | undefined} best */
   #chances(best) {
     const { result, board } = this.app.game.current.position;
-    const forMover = best && percentages(best.wdl);
+    const forMover = best && percentages(best);
     const ended = result && ["x", "draw", "o"].map((own) => (own === result ? 100 : 0));
     const shares = ended || (board.side === "x" ? forMover : forMover?.reverse());
     const share = (/** @type {string} */ name, /** @type {number} */ place) =>
