@@ -65,8 +65,8 @@ export function resultBar(shares, hasFigures = false) {
 }
 
 /** @param {LineReply} line Its wins, draws and losses, in percent. Certainty is kept for proofs. */
-function percentages({ wdl: [win, , loss], proven }) {
-  const most = proven ? 100 : 99;
+function percentages({ wdl: [win, , loss], is_proven }) {
+  const most = is_proven ? 100 : 99;
   const wins = Math.min(most, Math.round(win / 10));
   const losses = Math.min(most, 100 - wins, Math.round(loss / 10));
   return [wins, Math.min(most, 100 - wins - losses), losses];
