@@ -1,6 +1,7 @@
 """The package's speed beside OpenSpiel's, in one run. It needs `pip install open_spiel`."""
 
 import random
+import statistics
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -62,28 +63,29 @@ def nodes(threads: int) -> float:
     return sum(report.nodes for report in reports) / 2
 
 
-def labels(
-    search: Callable[[ninefold.Engine, list[ninefold.Position]], object], threads: int
-) -> float:
-    """The positions that `search` labels in a second. They are all different, from random games."""
+def labels() -> tuple[float, float]:
+    """The positions labelled in a second by one call, and by the faster loop. They take turns."""
     batch = ninefold.Batch(1000, seed=1)
-    positions = {}
+    found = {}
     for ply in range(40):
         batch.step(batch.random_actions())
         if ply >= 8 and ply % 4 == 0:
-            positions.update(dict.fromkeys(batch.positions))
-    engine = ninefold.Engine(threads)
-    start = time.perf_counter()
-    search(engine, list(positions))
-    return len(positions) / (time.perf_counter() - start)
-
-
-def in_one_call(engine: ninefold.Engine, positions: list[ninefold.Position]) -> object:
-    return engine.search_many(positions, nodes=1000)
-
-
-def in_a_loop(engine: ninefold.Engine, positions: list[ninefold.Position]) -> object:
-    return [engine.search(position, nodes=1000) for position in positions]
+            found.update(dict.fromkeys(batch.positions))
+    one, two = ninefold.Engine(1), ninefold.Engine(2)
+    ways: list[Callable[[list[ninefold.Position]], object]] = [
+        lambda positions: two.search_many(positions, nodes=1000),
+        lambda positions: [one.search(position, nodes=1000) for position in positions],
+        lambda positions: [two.search(position, nodes=1000) for position in positions],
+    ]
+    rates: list[list[float]] = [[] for _ in ways]
+    for turn in range(9):
+        positions = list(found)[turn::9]
+        for way, own in zip(ways, rates, strict=True):
+            start = time.perf_counter()
+            way(positions)
+            own.append(len(positions) / (time.perf_counter() - start))
+    in_one_call, *in_a_loop = map(statistics.median, rates)
+    return in_one_call, max(in_a_loop)
 
 
 for name, ours, theirs in [
@@ -96,8 +98,7 @@ for name, ours, theirs in [
     ("nodes of two threads, against one's", nodes(2), nodes(1)),
     (
         "positions of search_many on two threads, against the faster loop over search",
-        labels(in_one_call, threads=2),
-        max(labels(in_a_loop, threads) for threads in (1, 2)),
+        *labels(),
     ),
 ]:
     print(f"{name}: {ours:,.0f} and {theirs:,.0f} a second, {ours / theirs:.2f} times")

@@ -26,30 +26,38 @@ struct Siblings {
 }
 
 #[derive(Zeroable)]
-pub(super) struct EvalCache([Siblings; SLOTS]);
-
-/// The key and the slot for the moves in `board` of the position with the key `parent`.
-#[inline(always)]
-fn locate(parent: u64, board: Board) -> (u32, usize) {
-    let shift = 64 - SLOTS.ilog2();
-    let key = parent.wrapping_add((board.index() as u64) << shift);
-    (key as u32, (key >> shift) as usize)
+pub(super) struct EvalCache {
+    slots: [Siblings; SLOTS],
+    /// A part of every key, so that clearing is one addition.
+    epoch: u32,
 }
 
 impl EvalCache {
+    pub fn clear(&mut self) {
+        self.epoch = self.epoch.wrapping_add(1);
+    }
+
+    /// The key and the slot for the moves in `board` of the position with the key `parent`.
+    #[inline(always)]
+    fn locate(&self, parent: u64, board: Board) -> (u32, usize) {
+        let shift = 64 - SLOTS.ilog2();
+        let key = parent.wrapping_add((board.index() as u64) << shift);
+        (key as u32 ^ self.epoch, (key >> shift) as usize)
+    }
+
     /// Starts to fetch what is known of the moves in `position`, which has `key`.
     #[inline(always)]
     pub fn prefetch(&self, position: &Position, key: u64) {
         if let Some(board) = Board::each_of(position.playable_boards()).next() {
-            prefetch(&self.0[locate(key, board).1]);
+            prefetch(&self.slots[self.locate(key, board).1]);
         }
     }
 
     /// The scores after each move in `board`, for the position with the key `parent`.
     #[inline(always)]
     pub fn siblings(&self, parent: u64, board: Board) -> [i16; 9] {
-        let (key, slot) = locate(parent, board);
-        if self.0[slot].key == key { self.0[slot].scores } else { [UNKNOWN; 9] }
+        let (key, slot) = self.locate(parent, board);
+        if self.slots[slot].key == key { self.slots[slot].scores } else { [UNKNOWN; 9] }
     }
 
     /// The evaluation after `square` in the position with the key `parent`, made only if it is not here.
@@ -60,8 +68,8 @@ impl EvalCache {
         square: Square,
         evaluate: impl FnOnce() -> Evaluation,
     ) -> Evaluation {
-        let (key, slot) = locate(parent, square.board());
-        let siblings = &mut self.0[slot];
+        let (key, slot) = self.locate(parent, square.board());
+        let siblings = &mut self.slots[slot];
         if siblings.key != key {
             *siblings = Siblings { key, scores: [UNKNOWN; 9], volatilities: [0; 9] };
         }

@@ -65,7 +65,10 @@ impl AlphaBeta {
 
     pub fn clear(&mut self) {
         self.table.clear();
-        self.thread_data.clear();
+        for mut data in self.thread_data.iter() {
+            bytemuck::write_zeroes(&mut data.history);
+            data.eval_cache.clear();
+        }
         self.corrections.clear();
     }
 
