@@ -48,7 +48,7 @@ struct Thread<'a> {
     history: &'a mut History,
     corrections: &'a mut CorrectionHistory,
     eval_cache: &'a mut EvalCache,
-    /// What the mover gets on top of the network's score. Depth 1 shows that score as it is.
+    /// What the mover gets on top of the network's score, from depth 2 on.
     tempo: i32,
     /// The best line from each ply of the current principal variation.
     lines: [Moves; MAX_MOVES + 2],
