@@ -29,7 +29,6 @@
 #[cfg(feature = "cli")]
 mod arena;
 #[cfg(feature = "page")]
-#[allow(dead_code)]
 mod book;
 #[cfg(feature = "cli")]
 mod cli;
@@ -58,7 +57,6 @@ mod platform;
 #[cfg(feature = "cli")]
 mod protocol;
 #[cfg(feature = "page")]
-#[allow(dead_code)]
 mod puzzles;
 mod records;
 #[cfg(feature = "page")]

@@ -27,8 +27,6 @@ pub(crate) struct Attempt {
     pub is_done: bool,
     /// Proven play, beginning with the move.
     pub line: Vec<Square>,
-    /// A right move, if this one is not.
-    pub better: Option<Square>,
     /// Why it works, if there is a simple reason, or why it fails, with no word of the answer.
     pub reasons: Vec<Reason>,
 }
@@ -89,7 +87,7 @@ impl Engine {
         let Some(value) = solution.value().map(Value::for_opponent) else { return Ok(None) };
         let mut line = [&[square], solution.line()].concat();
         let is_right = value >= goal;
-        let (mut is_done, mut better, mut reasons) = (false, None, Vec::new());
+        let (mut is_done, mut reasons) = (false, Vec::new());
         if is_right {
             oracle.nodes = SPARE_NODES;
             let defence = oracle.hardest_defence(after, value)?;
@@ -101,13 +99,12 @@ impl Engine {
             reasons.retain(|reason| reason.kind != "line");
         } else {
             let right = oracle.solve(position, [])?;
-            better = right.line().first().copied();
-            reasons.extend(
-                better.map(|_| reasons::refutation(position, &line, right.line(), notation)),
-            );
+            if !right.line().is_empty() {
+                reasons.push(reasons::refutation(position, &line, right.line(), notation));
+            }
         }
         let reply = line.get(1).copied();
-        let attempt = Attempt { is_right, value, reply, is_done, line, better, reasons };
+        let attempt = Attempt { is_right, value, reply, is_done, line, reasons };
         Ok((!stop.load(Relaxed)).then_some(attempt))
     }
 

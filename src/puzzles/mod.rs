@@ -34,16 +34,16 @@ pub(crate) struct Puzzle {
     pub answer: Square,
     /// A win or a draw.
     pub value: Value,
-    /// From [`Self::EASIEST`] to [`Self::HARDEST`], by how often the engine's levels miss the answer.
+    /// From `EASIEST` to `HARDEST`, by how often the engine's levels miss the answer.
     pub rating: u16,
     pub themes: Vec<Theme>,
 }
 
+#[cfg(feature = "cli")]
 impl Puzzle {
     pub const EASIEST: u16 = 600;
     pub const HARDEST: u16 = 2600;
 
-    #[cfg(feature = "cli")]
     pub fn id(&self) -> String {
         id_of(self.game.position())
     }
