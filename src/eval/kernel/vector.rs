@@ -131,10 +131,14 @@ fn output<S: Instructions>(simd: S, products: &[i32; LANES / 4], head: &Head) ->
     let [low, high]: [[i32; 8]; 2] = cast(head.first_bias);
     let mut first: [i32x8<S>; 2] = [low.simd_into(simd), high.simd_into(simd)];
     // Kept in memory, an input reaches every lane by one load; from a register it takes shuffles.
-    let inputs = std::hint::black_box(products).as_chunks::<2>().0;
-    for (inputs, [even, odd]) in inputs.iter().zip(head.first.as_chunks::<2>().0) {
-        for (half, sum) in first.iter_mut().enumerate() {
-            *sum += simd.weigh_bytes(inputs, [&even[half], &odd[half]]);
+    let inputs = std::hint::black_box(products).as_chunks::<8>().0;
+    // The inner loops are short enough to be unrolled.
+    for (inputs, tiles) in inputs.iter().zip(head.first.as_chunks::<8>().0) {
+        for (inputs, [even, odd]) in inputs.as_chunks::<2>().0.iter().zip(tiles.as_chunks::<2>().0)
+        {
+            for (half, sum) in first.iter_mut().enumerate() {
+                *sum += simd.weigh_bytes(inputs, [&even[half], &odd[half]]);
+            }
         }
     }
 
