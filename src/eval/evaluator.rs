@@ -1,6 +1,7 @@
 //! A network made ready to play: a row of lanes for every pattern on every board.
 
 use std::{
+    hint::select_unpredictable,
     io,
     sync::{Arc, Mutex, PoisonError, Weak},
 };
@@ -16,7 +17,7 @@ use super::{
     rows,
 };
 use crate::{
-    game::{Board, Position, Square},
+    game::{Board, Mark, Position, Square, grid},
     platform::Block,
 };
 
@@ -84,18 +85,43 @@ impl Evaluator {
         self.row(9 + pattern::destination(position), position.forced_board().map_or(0, pattern))
     }
 
-    /// The rows that `square`, the last move before `position`, has swapped.
+    /// The [`Self::forced_row`] after `square`, which leaves its own board as the pattern `after`.
+    /// It has no branch, as none could be predicted.
     #[inline(always)]
-    fn change(&self, position: &Position, square: Square) -> Change<'_> {
+    fn forced_row_after(&self, position: &Position, square: Square, after: u16) -> &Lanes {
         let board = square.board();
-        let side = position.side_to_move();
-        let own = position.cells(side, board);
-        let other = position.cells(!side, board);
-        let rows = |other| {
-            let pattern = self.patterns.of_cells(own, other);
-            [pattern, pattern::flipped(pattern)].map(|view| self.row(board.index(), view))
-        };
-        Change { removed: rows(other ^ square.cell_bit()), added: rows(other) }
+        let closing = u16::from(pattern::is_closed(after)) << board.index();
+        let open = grid::FULL & !(position.closed_boards() | closing);
+        let playable = select_unpredictable(open & square.cell_bit() == 0, open, square.cell_bit());
+        let next = Board::first_of(playable);
+        let unchanged = self.patterns.of_board(position, !position.side_to_move(), next);
+        let pattern = select_unpredictable(next == board, after, unchanged);
+        let forced = (9 + next.index()) * PATTERNS + usize::from(pattern);
+        &self.rows[select_unpredictable(grid::has_several(playable), rows::FREE_MOVE, forced)]
+    }
+
+    /// The pattern of the board of `square` before a move there, and after it, as the next `mover`
+    /// sees them. It is the same whether or not `position` has the move.
+    #[inline(always)]
+    fn patterns_around(&self, position: &Position, square: Square, mover: Mark) -> [u16; 2] {
+        let own = position.cells(mover, square.board());
+        let other = position.cells(!mover, square.board());
+        let of = |other| self.patterns.of_cells(own, other);
+        [of(other & !square.cell_bit()), of(other | square.cell_bit())]
+    }
+
+    /// The rows that swap when `board` goes from one pattern to the other.
+    #[inline(always)]
+    fn change(&self, board: Board, [before, after]: [u16; 2]) -> Change<'_> {
+        let rows = |own| [own, pattern::flipped(own)].map(|view| self.row(board.index(), view));
+        Change { removed: rows(before), added: rows(after) }
+    }
+
+    /// The rows that the last move before `position` has swapped.
+    #[inline(always)]
+    fn last_change(&self, position: &Position) -> Change<'_> {
+        let square = position.last_move().expect("a position with a parent has a last move");
+        self.change(square.board(), self.patterns_around(position, square, position.side_to_move()))
     }
 
     /// The accumulator of `position`, from nothing.
@@ -111,8 +137,7 @@ impl Evaluator {
     /// The accumulator of `position`, from that of the position before its last move.
     #[inline(always)]
     pub fn advance(&self, parent: &Accumulator, position: &Position) -> Accumulator {
-        let square = position.last_move().expect("a position with a parent has a last move");
-        self.kernel.advance(parent, &self.change(position, square))
+        self.kernel.advance(parent, &self.last_change(position))
     }
 
     /// The value of `position` to its mover, in centipawns.
@@ -131,22 +156,32 @@ impl Evaluator {
     /// The value of `position`, from its parent's accumulator. Quicker if it needs none of its own.
     #[inline(always)]
     pub fn evaluate_child(&self, parent: &Accumulator, position: &Position) -> i32 {
-        self.assess_child(parent, position).score.into()
-    }
-
-    /// [`Self::evaluate_child`], with the volatility.
-    #[inline(always)]
-    pub fn assess_child(&self, parent: &Accumulator, position: &Position) -> Evaluation {
-        let square = position.last_move().expect("a position with a parent has a last move");
-        let change = &self.change(position, square);
+        let change = &self.last_change(position);
         let forced = self.forced_row(position);
         let head = self.head(position);
-        let [score, volatility] = self.kernel.evaluate_child(parent, change, forced, head);
+        to_centipawns(head, self.kernel.evaluate_child(parent, change, forced, head)[0])
+    }
+
+    /// The evaluation after the legal move `square`, for the mover there, without making the move.
+    /// It means nothing if that ends the game.
+    #[inline(always)]
+    pub fn assess(
+        &self,
+        accumulator: &Accumulator,
+        position: &Position,
+        square: Square,
+    ) -> Evaluation {
+        let patterns @ [_, after] =
+            self.patterns_around(position, square, !position.side_to_move());
+        let change = &self.change(square.board(), patterns);
+        let forced = self.forced_row_after(position, square, after);
+        let head = self.head(position);
+        let [score, volatility] = self.kernel.evaluate_child(accumulator, change, forced, head);
+        let empty = grid::count(position.empty_cells(square.board()));
+        let closing = select_unpredictable(pattern::is_closed(after), empty, 1);
         Evaluation {
             score: to_centipawns(head, score) as i16,
-            volatility: head
-                .volatility
-                .volatility(volatility / HIDDEN_ONE, position.open_squares()),
+            volatility: head.volatility.volatility(volatility, position.open_squares() - closing),
         }
     }
 
@@ -212,6 +247,18 @@ mod tests {
     }
 
     #[test]
+    fn a_move_is_assessed_as_the_position_after_it_is_evaluated() {
+        let evaluator = Evaluator::shared(&Network::embedded()).unwrap();
+        for_each_position(&evaluator, |_, position| {
+            let accumulator = evaluator.accumulate(position);
+            for square in position.legal_moves().filter(|&own| !position.after(own).is_over()) {
+                let score = evaluator.assess(&accumulator, position, square).score;
+                assert_eq!(i32::from(score), evaluator.evaluate_afresh(&position.after(square)));
+            }
+        });
+    }
+
+    #[test]
     fn rows_that_do_not_fit_sixteen_bits_are_refused() {
         let network = Network::embedded();
         let inflated: Vec<f32> = network.to_floats().iter().map(|value| value * 9.0).collect();
@@ -223,7 +270,7 @@ mod tests {
     fn vector_code_matches_portable() {
         let evaluator = Evaluator::shared(&Network::embedded()).unwrap();
         for_each_position(&evaluator, |parent, position| {
-            let change = &evaluator.change(position, position.last_move().unwrap());
+            let change = &evaluator.last_change(position);
             let forced = evaluator.forced_row(position);
             let head = evaluator.head(position);
             let [fast, portable] = [evaluator.kernel, Kernel::Portable].map(|kernel| {

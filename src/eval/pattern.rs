@@ -93,6 +93,11 @@ pub(crate) const fn flipped(pattern: u16) -> u16 {
     pattern ^ 1
 }
 
+#[inline]
+pub(super) const fn is_closed(pattern: u16) -> bool {
+    pattern >= WON
+}
+
 /// The number of places that a move can be owed: nine boards, and anywhere.
 pub(crate) const DESTINATIONS: usize = 10;
 

@@ -11,7 +11,8 @@ use super::{
 
 /// A run of [`PATTERNS`] rows for each board, then one for each board as the forced one, and last
 /// the one row for a free move.
-pub(super) const ROWS: usize = 18 * PATTERNS + 1;
+pub(super) const ROWS: usize = FREE_MOVE + 1;
+pub(super) const FREE_MOVE: usize = 18 * PATTERNS;
 /// Patterns at a time: few enough to stay in the cache.
 const CHUNK: usize = 48;
 /// Adding 1.5 * 2^23 rounds a number to an integer in the low bits, in code that vectorises.

@@ -2,7 +2,7 @@
 
 use bytemuck::Zeroable;
 
-use super::layout::{HIDDEN, LATER_SHIFT};
+use super::layout::{HIDDEN, HIDDEN_ONE, LATER_SHIFT};
 
 /// A volatility is the natural logarithm of a position's likely error over that of the usual
 /// position of its stage and score. This stands for 1, and none is further from zero.
@@ -34,12 +34,13 @@ impl VolatilityWeights {
         std::array::from_fn(|unit| self.0[unit])
     }
 
-    /// The volatility, from the `sum` of the hidden units' terms in units of [`Self::ONE`].
+    /// The volatility, from the `sum` of the hidden units times their weights.
     #[inline(always)]
     pub(super) fn volatility(&self, sum: i32, open_squares: u8) -> i8 {
         let [.., per_squares, bias] = self.0;
-        let stage = i32::from(per_squares) * i32::from(open_squares) / Self::SQUARES;
-        let volatility = (sum + stage + i32::from(bias)) / (Self::ONE / VOLATILITY_ONE);
+        let stage = i32::from(per_squares) * i32::from(open_squares) * (HIDDEN_ONE / Self::SQUARES);
+        let volatility = (sum + stage + i32::from(bias) * HIDDEN_ONE)
+            / (HIDDEN_ONE * Self::ONE / VOLATILITY_ONE);
         volatility.clamp(-VOLATILITY_ONE, VOLATILITY_ONE) as i8
     }
 }

@@ -67,6 +67,12 @@ pub(crate) fn count(mask: u16) -> u8 {
     facts(mask).count
 }
 
+/// Whether `mask` has more than one cell.
+#[inline]
+pub(crate) const fn has_several(mask: u16) -> bool {
+    mask & mask.wrapping_sub(1) != 0
+}
+
 /// The number of values that [`ternary`] takes.
 pub(crate) const TERNARY_CODES: usize = 19_683;
 

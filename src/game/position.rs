@@ -156,11 +156,16 @@ impl Position {
         self.closed & board.bit() != 0
     }
 
+    /// Whether the mover has more than one board to choose from.
+    #[inline]
+    pub(crate) const fn has_free_move(&self) -> bool {
+        grid::has_several(self.playable)
+    }
+
     /// The board that the mover must play in, if only one is playable.
     #[inline]
     pub(crate) fn forced_board(&self) -> Option<Board> {
-        let single = self.playable & self.playable.wrapping_sub(1) == 0;
-        Board::each_of(self.playable).next().filter(|_| single)
+        Board::each_of(self.playable).next().filter(|_| !self.has_free_move())
     }
 
     /// The position after `square`, which must be a legal move.

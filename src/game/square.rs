@@ -36,6 +36,12 @@ impl Board {
         grid::cells(mask & grid::FULL).map(Self)
     }
 
+    /// The first board in a big-board mask, or the last of all if it is empty.
+    #[inline]
+    pub(crate) const fn first_of(mask: u16) -> Self {
+        Self((mask | 1 << 8).trailing_zeros() as u8)
+    }
+
     pub(crate) fn all() -> impl Iterator<Item = Self> {
         (0..9).map(Self)
     }
@@ -145,6 +151,12 @@ impl Square {
     #[inline]
     pub(crate) const fn cell_bit(self) -> u16 {
         1 << self.cell()
+    }
+
+    /// Its [`Self::cell_bit`] if it lies in `board`, and otherwise zero.
+    #[inline]
+    pub(crate) fn bit_in(self, board: Board) -> u16 {
+        u16::from(self.board() == board) << self.cell()
     }
 
     /// A number that is unique to this square, and cheaper than its index.

@@ -10,24 +10,29 @@ impl Position {
     }
 
     /// The empty cells of `board`, less those that plainly let the opponent win with its reply.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn safe_cells(&self, board: Board) -> u16 {
         let fatal = self.decisive_boards(!self.side) & !board.bit();
         let unsafe_cells = std::hint::select_unpredictable(fatal == 0, 0, fatal | self.closed);
         self.empty_cells(board) & !unsafe_cells
     }
 
-    /// Whether the legal move `square` is in one of the [`Self::safe_cells`].
-    #[inline]
-    pub(crate) fn is_safe(&self, square: Square) -> bool {
-        self.safe_cells(square.board()) & square.cell_bit() != 0
-    }
-
     /// Whether `square` sends the opponent where at most one reply avoids giving a free move.
     #[inline]
     pub(crate) fn is_forcing(&self, square: Square) -> bool {
-        let replies = self.empty_cells(square.sends_to()) & !self.closed;
-        !self.is_closed(square.sends_to()) & (replies & replies.wrapping_sub(1) == 0)
+        self.is_narrow(square.sends_to())
+    }
+
+    /// The cells at which a move [`Self::is_forcing`].
+    #[inline]
+    pub(crate) fn forcing_cells(&self) -> u16 {
+        Board::all()
+            .fold(0, |cells, board| cells | u16::from(self.is_narrow(board)) << board.index())
+    }
+
+    #[inline]
+    fn is_narrow(&self, board: Board) -> bool {
+        !self.is_closed(board) & (grid::count(self.empty_cells(board) & !self.closed) <= 1)
     }
 
     /// Whether the opponent wins with its reply to every move, given that none wins at once.
@@ -106,7 +111,9 @@ mod tests {
         let [mut unsafe_moves, mut losses, mut wins] = [0; 3];
         for position in positions() {
             let mover = position.side_to_move();
-            for square in position.legal_moves().filter(|&square| !position.is_safe(square)) {
+            let is_unsafe =
+                |square: &Square| position.safe_cells(square.board()) & square.cell_bit() == 0;
+            for square in position.legal_moves().filter(is_unsafe) {
                 assert!(wins_within(&position.after(square), !mover, 1), "{position:?} {square}");
                 unsafe_moves += 1;
             }

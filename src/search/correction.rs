@@ -27,6 +27,12 @@ impl CorrectionHistory {
     /// The evaluation of `position`, put right by what has been learned.
     #[inline(always)]
     pub fn apply(&self, tuning: &Tuning, position: &Position, eval: i32) -> i32 {
+        (eval + self.correction(tuning, position)).clamp(-MAX_EVAL, MAX_EVAL)
+    }
+
+    /// What the evaluation of `position` probably lacks.
+    #[inline(always)]
+    pub fn correction(&self, tuning: &Tuning, position: &Position) -> i32 {
         let counts = self.0.iter().zip(slots(position)).map(|(table, slot)| i32::from(table[slot]));
         let most = [
             tuning.big_board_correction(),
@@ -34,7 +40,7 @@ impl CorrectionHistory {
             tuning.last_board_correction(),
         ];
         let sum: i32 = counts.zip(most).map(|(count, most)| count * most).sum();
-        (eval + sum / LIMIT).clamp(-MAX_EVAL, MAX_EVAL)
+        sum.div_euclid(LIMIT)
     }
 
     /// Notes that a search to `depth` came out `error` above the corrected evaluation.
@@ -42,7 +48,8 @@ impl CorrectionHistory {
     pub fn record(&mut self, tuning: &Tuning, position: &Position, error: i32, depth: i32) {
         let change = (error * depth * tuning.correction_rate() / 16).clamp(-LIMIT / 4, LIMIT / 4);
         for (table, slot) in self.0.iter_mut().zip(slots(position)) {
-            table[slot] += (change - i32::from(table[slot]) * change.abs() / LIMIT) as i16;
+            table[slot] +=
+                (change - (i32::from(table[slot]) * change.abs()).div_euclid(LIMIT)) as i16;
         }
     }
 }

@@ -4,20 +4,19 @@ use arrayvec::ArrayVec;
 
 use crate::game::MAX_MOVES;
 
-/// Each is a rank above a byte that names the move, so that the largest integer comes next.
+/// Each is a rank above 32 bits that name the move, so that the largest integer comes next.
 #[derive(Default)]
-pub(super) struct Queue(ArrayVec<i32, MAX_MOVES>);
+pub(super) struct Queue(ArrayVec<i64, MAX_MOVES>);
 
 impl Queue {
-    /// Only the low 24 bits of `rank` are kept.
     #[inline(always)]
-    pub fn push(&mut self, name: u8, rank: i32) {
-        self.0.push(rank << 8 | i32::from(name));
+    pub fn push(&mut self, name: u32, rank: i32) {
+        self.0.push(i64::from(rank) << 32 | i64::from(name));
     }
 
     /// The name and the rank of the best move that is left.
     #[inline(always)]
-    pub fn pop(&mut self) -> Option<(u8, i32)> {
+    pub fn pop(&mut self) -> Option<(u32, i32)> {
         // One pass of a bubble sort, which needs no branches, takes out the largest.
         let mut best = self.0.pop()?;
         for slot in &mut self.0 {
@@ -25,6 +24,6 @@ impl Queue {
             *slot = other.min(best);
             best = other.max(best);
         }
-        Some((best as u8, best >> 8))
+        Some((best as u32, (best >> 32) as i32))
     }
 }

@@ -20,34 +20,37 @@ struct Slot {
     word: AtomicU64,
 }
 
-/// One cache line.
+const LINE_SLOTS: usize = 4;
+
 #[derive(Zeroable)]
 #[repr(align(64))]
-struct Bucket([Slot; 4]);
+struct CacheLine([Slot; LINE_SLOTS]);
 
 /// Maps position keys to words, forgetting the least valuable when it is full. Zero is no word.
-pub(crate) struct Table {
-    buckets: Block<Bucket>,
+/// A key may be in any of `WAYS` slots.
+pub(crate) struct Table<const WAYS: usize = LINE_SLOTS> {
+    lines: Block<CacheLine>,
     /// Counts the calls of [`Self::clear`], in units of [`WORD_LIMIT`]. Older slots are empty.
     epoch: u64,
 }
 
-impl Table {
+impl<const WAYS: usize> Table<WAYS> {
     pub fn new(bytes: usize) -> io::Result<Self> {
-        Ok(Self { buckets: Block::zeroed(bytes / size_of::<Bucket>())?, epoch: 0 })
+        Ok(Self { lines: Block::zeroed(bytes / size_of::<CacheLine>())?, epoch: 0 })
     }
 
     /// Makes it behave as a new table does. Only when the epochs run out is any memory written.
     pub fn clear(&mut self) {
         self.epoch = self.epoch.wrapping_add(WORD_LIMIT);
         if self.epoch == 0 {
-            bytemuck::fill_zeroes(&mut self.buckets);
+            bytemuck::fill_zeroes(&mut self.lines);
         }
     }
 
     #[inline]
-    fn bucket(&self, key: u64) -> &Bucket {
-        &self.buckets[((u128::from(key) * self.buckets.len() as u128) >> 64) as usize]
+    fn bucket(&self, key: u64) -> &[Slot; WAYS] {
+        let line = &self.lines[((u128::from(key) * self.lines.len() as u128) >> 64) as usize];
+        &line.0.as_chunks().0[key as usize % (LINE_SLOTS / WAYS)]
     }
 
     #[inline]
@@ -59,7 +62,7 @@ impl Table {
     pub fn get(&self, key: u64) -> Option<u64> {
         let dated_key = key ^ self.epoch;
         // Without branches: which slot matches cannot be predicted.
-        let word = self.bucket(key).0.iter().fold(0, |found, slot| {
+        let word = self.bucket(key).iter().fold(0, |found, slot| {
             let word = slot.word.load(Relaxed);
             std::hint::select_unpredictable(
                 slot.check.load(Relaxed) ^ word == dated_key,
@@ -71,17 +74,17 @@ impl Table {
     }
 
     /// Stores `word` over the key's own slot, or else over the one of least `worth`.
-    #[inline]
+    #[inline(always)]
     pub fn insert(&self, key: u64, word: u64, worth: impl Fn(u64) -> i32) {
         debug_assert!(word < WORD_LIMIT);
-        let slots = &self.bucket(key).0;
+        let slots = self.bucket(key);
         let ranked = slots.iter().zip(0..).map(|(slot, index)| {
             let old = slot.word.load(Relaxed) ^ self.epoch;
             let own = slot.check.load(Relaxed) ^ old == key;
             let old = std::hint::select_unpredictable(old < WORD_LIMIT, old, 0);
             std::hint::select_unpredictable(own, i32::MIN, worth(old) << 2) | index
         });
-        let slot = &slots[ranked.fold(i32::MAX, i32::min) as usize & 3];
+        let slot = &slots[ranked.fold(i32::MAX, i32::min) as usize % WAYS];
         slot.check.store(key ^ word, Relaxed);
         slot.word.store(word | self.epoch, Relaxed);
     }

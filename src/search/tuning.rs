@@ -93,13 +93,11 @@ tunables! {
     /// The least depth at which the transposition table is used. Below it, a search is quicker.
     table_depth = 2, 1..=6 by 1;
     /// The least depth at which the table's large part is used, which is not in the cache.
-    deep_table_depth = 6, 1..=12 by 1;
-    /// The greatest depth at which reverse futility pruning is tried before the table is probed.
-    unprobed_depth = 8, 0..=16 by 1;
+    deep_table_depth = 7, 1..=12 by 1;
     /// Reverse futility pruning: the margin for each ply of depth.
-    cutoff_slope = 9, 0..=200 by 3;
+    cutoff_slope = 8, 0..=200 by 3;
     /// Reverse futility pruning: the margin for the square of the depth, in sixteenths.
-    cutoff_curve = 15, 0..=100 by 4;
+    cutoff_curve = 17, 0..=100 by 4;
     /// Reverse futility pruning: what comes off the margin if the mover may play in any board.
     free_move_bonus = 40, 0..=300 by 12;
     /// Reverse futility pruning: the margin for a volatility of 1.
@@ -120,6 +118,16 @@ tunables! {
     poor_rank_base = 3500, -20_000..=40_000 by 2000;
     /// History pruning: how much further below it is for each ply of depth.
     poor_rank_slope = 3000, 0..=20_000 by 1000;
+    /// History pruning: what comes off that for each centipawn that the node is below alpha.
+    poor_rank_per_shortfall = 40, 0..=200 by 20;
+    /// How far below alpha its evaluation puts a late move that is skipped, at no depth.
+    hopeless_base = 45, -100..=400 by 20;
+    /// How much further below for each ply of depth.
+    hopeless_slope = 18, 0..=100 by 6;
+    /// How much further below if the move's volatility is 1.
+    hope_per_volatility = 72, 0..=300 by 20;
+    /// How much further below for each 16,384 of the move's rank in move ordering.
+    hope_per_rank = 32, 0..=200 by 20;
     /// With no more open squares than this, a node takes nothing from its own evaluation.
     unblended_squares = 30, 0..=81 by 4;
     /// The 64ths of its value that a node at depth 1 takes from it, for each 16 more open squares.
@@ -128,14 +136,10 @@ tunables! {
     tempo = 8, -50..=50 by 5;
     /// Margins and reductions have their nominal size with this many squares open.
     midgame_squares = 50, 20..=81 by 4;
-    /// The 128ths by which both futility margins grow for each 32 squares that close.
+    /// The 128ths by which the margins grow for each 32 squares that close.
     margin_per_square = 195, 0..=500 by 25;
-    /// The 128ths by which both futility margins grow for each 256 centipawns of a lead.
-    margin_per_lead = 18, 0..=200 by 12;
-    /// The lead, for either side, at which the futility margins have their nominal size.
-    nominal_lead = 100, 0..=400 by 30;
-    /// The lead beyond which the futility margins grow no more.
-    max_lead = 600, 100..=2000 by 80;
+    /// The 128ths of their nominal size that the margins keep in the opening.
+    least_margin = 60, 8..=128 by 15;
     /// Delta pruning: quiescence tries no capture in a position that is this far below alpha.
     quiescence_margin = 173, 0..=800 by 30;
 
@@ -148,7 +152,7 @@ tunables! {
     /// Late move reductions: the largest distance from alpha that counts.
     max_shortfall = 200, 0..=800 by 40;
     /// Late move reductions: the part for each 32 open squares.
-    reduction_per_square = 106, 0..=300 by 20;
+    reduction_per_square = 80, 0..=300 by 20;
     /// Late move reductions: what comes off for each 16,384 of the move's rank in move ordering.
     reduction_per_rank = 134, 0..=400 by 20;
     /// Late move reductions: what comes off on the principal variation.
@@ -161,25 +165,23 @@ tunables! {
     singular_depth = 5, 3..=16 by 1;
     /// Singular extensions: how much shallower than the node its table entry may be.
     singular_staleness = 3, 0..=8 by 1;
-    /// Singular extensions: how many other moves the table's move is tested against.
-    singular_rivals = 2, 1..=8 by 1;
-    /// Singular extensions: how far it must beat those moves to gain a ply.
+    /// Singular extensions: how far it must beat the likeliest other move to gain a ply.
     singular_margin = 16, 1..=200 by 5;
-    /// Singular extensions: how much further it must beat them to gain two plies.
+    /// Singular extensions: how much further it must beat that move to gain two plies.
     double_margin = 75, 1..=400 by 10;
 
     /// In move ordering, what winning a board is worth.
     capture_bonus = 4200, 0..=20_000 by 800;
     /// In move ordering, the cost of letting the opponent play anywhere.
-    free_move_penalty = 16_500, 0..=40_000 by 2000;
+    free_move_penalty = 16_500, 0..=32_000 by 2000;
     /// In move ordering, the history that a cutoff earns for each ply of its depth.
     history_bonus = 280, 1..=1000 by 35;
     /// In move ordering, the most history that one cutoff earns.
     max_history_bonus = 1200, 100..=4000 by 200;
-    /// In move ordering, the loss of evaluation that is expected of a move that has had none.
-    usual_loss = 50, -100..=400 by 25;
-    /// In move ordering, what a move's known evaluation is worth, for each centipawn that it does better.
-    gain_weight = 40, 0..=200 by 10;
+    /// In move ordering, the loss of evaluation that is expected of a late move.
+    usual_loss = 30, -100..=400 by 25;
+    /// In move ordering, what a late move's evaluation is worth, for each centipawn that it does better.
+    gain_weight = 50, 0..=200 by 10;
 
     /// Correction history: the most that the big board may add to an evaluation.
     big_board_correction = 229, 0..=600 by 30;
@@ -187,6 +189,9 @@ tunables! {
     next_board_correction = 220, 0..=600 by 30;
     /// Correction history: the most that the board last played may add.
     last_board_correction = 71, 0..=600 by 25;
+    /// Correction history: alpha-beta takes it in full once 32 squares fewer than this are open.
+    /// Before that its errors are mostly the search's own noise.
+    uncorrected_squares = 72, 50..=113 by 6;
     /// Correction history: how fast it follows the errors, in sixteenths.
     correction_rate = 45, 0..=200 by 5;
 

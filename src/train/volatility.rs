@@ -149,15 +149,17 @@ mod tests {
         for (head, rules) in [(0, Rules::Standard), (1, Rules::Codingame)].repeat(10) {
             let mut position = Position::new(rules);
             while let Some(square) = position.random_move(&mut rng) {
-                let parent = evaluator.accumulate(&position);
+                let got = evaluator.assess(&evaluator.accumulate(&position), &position, square);
                 position.make(square);
+                if position.is_over() {
+                    break;
+                }
                 let terms = evaluator.volatility_inputs(&position).into_iter();
                 let sum: f32 =
                     terms.zip(network.volatility[head].0).map(|(x, w)| x * f32::from(w)).sum();
                 let want = (sum / VolatilityWeights::ONE as f32).clamp(-1.0, 1.0);
-                let got = evaluator.assess_child(&parent, &position).volatility;
-                assert!((f32::from(got) - want * VOLATILITY_ONE as f32).abs() < 1.2);
-                seen.insert(got);
+                assert!((f32::from(got.volatility) - want * VOLATILITY_ONE as f32).abs() < 1.2);
+                seen.insert(got.volatility);
             }
         }
         assert!(seen.len() > 30);

@@ -35,7 +35,7 @@ impl Blend {
     }
 
     /// The window for the moves of a node that has `window`.
-    #[inline]
+    #[inline(always)]
     pub fn unblend(self, window: Window) -> Window {
         let beta = self.least_reaching(window.beta);
         let is_null = window.alpha + 1 == window.beta;

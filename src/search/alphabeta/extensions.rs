@@ -1,19 +1,19 @@
 //! What is searched deeper: sharp positions, and a move that stands out from the rest.
 
-use super::{
-    Thread, node::Node, ordering::MovePicker, pruning, transposition::Entry, value::Window,
+use super::{Thread, node::Node, pruning, transposition::Entry, value::Window};
+use crate::{
+    eval::Evaluation,
+    game::{Position, Square, grid},
 };
-use crate::game::{Position, Square};
 
 /// The plies that `position` gains: one for a new threat to win the game, which is this game's
-/// check, and one for having a single safe move.
+/// check, and one if there is no choice among its `safe_cells`.
 #[inline(always)]
-pub(super) fn tactical(parent: &Position, position: &Position) -> i32 {
+pub(super) fn tactical(parent: &Position, position: &Position, safe_cells: u16) -> i32 {
     let opponent = !position.side_to_move();
     let is_check =
         (position.decisive_boards(opponent) != 0) & (parent.decisive_boards(opponent) == 0);
-    let is_forced =
-        position.forced_board().is_some_and(|board| position.safe_cells(board).is_power_of_two());
+    let is_forced = !grid::has_several(safe_cells);
     i32::from(is_check) + i32::from(is_forced)
 }
 
@@ -35,31 +35,29 @@ impl Thread<'_> {
         let Some(best) = entry.best.filter(|_| is_candidate) else { return 0 };
 
         let singular_beta = entry.value - tuning.singular_margin();
-        if self.is_singular(node, best, singular_beta, depth) {
-            let double_beta = singular_beta - tuning.double_margin();
-            return 1 + i32::from(!PV && self.is_singular(node, best, double_beta, depth));
+        let others = |board| node.position.safe_cells(board) & !best.bit_in(board);
+        let rival = self.history.best(tuning, node.position, others);
+        let rival = rival.map(|square| (square, self.assess(node, square)));
+        let mut is_below =
+            |beta| rival.is_none_or(|rival| self.falls_short(node, rival, beta, depth));
+        if is_below(singular_beta) {
+            return 1 + i32::from(!PV && is_below(singular_beta - tuning.double_margin()));
         }
         // Another move is about as good, so a cutoff does not hang on this one.
         let is_likely_cutoff = !PV && entry.value >= window.beta;
         -i32::from(is_likely_cutoff && pruning::is_allowed(node.position, depth, window.beta))
     }
 
-    /// Whether the likeliest moves after `best` stay below `singular_beta`, at less than half the `depth`.
+    /// Whether the likeliest other move, the `rival`, stays below `beta` at less than half the `depth`.
     #[inline(never)]
-    fn is_singular(&mut self, node: &Node, best: Square, singular_beta: i32, depth: i32) -> bool {
-        let tuning = self.task.tuning;
-        let window = Window::just_above(singular_beta - 1);
+    fn falls_short(
+        &mut self,
+        node: &Node,
+        rival: (Square, Evaluation),
+        beta: i32,
+        depth: i32,
+    ) -> bool {
         let depth = ((depth - 3) / 2).max(1);
-        let mut picker = MovePicker::new(node.position, Some(best));
-        for _ in 0..=tuning.singular_rivals() {
-            let next = picker.next(tuning, node, self.history, self.eval_cache);
-            let Some((square, _)) = next else { break };
-            if square != best
-                && self.try_move::<false>(node, square, None, depth, window) >= singular_beta
-            {
-                return false;
-            }
-        }
-        true
+        self.try_move::<false>(node, rival, None, depth, Window::just_above(beta - 1)) < beta
     }
 }

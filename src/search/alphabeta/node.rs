@@ -1,7 +1,7 @@
 //! The search below the root: principal variation search with pruning and reductions.
 //!
-//! A move goes through [`Thread::try_move`], then [`Thread::visit`], where most nodes end, and then
-//! [`Thread::search`], which tries moves of its own in `moves.rs`.
+//! A move is evaluated first. It then goes through [`Thread::try_move`], then [`Thread::visit`],
+//! where most nodes end, and then [`Thread::search`], which tries moves of its own in `moves.rs`.
 //!
 //! Two rules keep proofs sound. A move that is skipped counts as an estimate, so no node is lost
 //! until every move has been refuted. And a node with as much depth as it has open squares is
@@ -12,11 +12,11 @@ use super::{
     blend::Blend,
     extensions,
     moves::NodeInfo,
-    pruning::{self, LateMove},
+    pruning::{self, LateMove, LateMovePruning},
     value::{self, Window},
 };
 use crate::{
-    eval::{Accumulator, MAX_EVAL, VOLATILITY_ONE},
+    eval::{Accumulator, Evaluation, MAX_EVAL, VOLATILITY_ONE},
     game::{Board, Position, Square, grid},
 };
 
@@ -27,7 +27,6 @@ const PROOF_DEPTH: i32 = 3;
 pub(super) struct Node<'a> {
     pub position: &'a Position,
     pub accumulator: &'a Accumulator,
-    pub key: u64,
     pub ply: usize,
     pub eval: Eval,
 }
@@ -44,13 +43,19 @@ pub(super) struct Eval {
 }
 
 impl Thread<'_> {
+    /// The network's evaluation after `square`, for the mover there.
+    #[inline(always)]
+    pub(super) fn assess(&self, node: &Node, square: Square) -> Evaluation {
+        self.task.evaluator.assess(node.accumulator, node.position, square)
+    }
+
     /// The value of `square` to the mover at `node`. A `late` move must beat alpha in a cheap
     /// search to earn a full one.
     #[inline(always)]
     pub(super) fn try_move<const PV: bool>(
         &mut self,
         node: &Node,
-        square: Square,
+        (square, evaluation): (Square, Evaluation),
         late: Option<LateMove>,
         depth: i32,
         window: Window,
@@ -61,15 +66,16 @@ impl Thread<'_> {
             let tuning = self.task.tuning;
             let reduction = late.map_or(0, |l| l.reduction::<PV>(tuning, node.position, depth));
             let scout = -Window::just_above(window.alpha);
-            let mut value = -self.visit::<false>(node, &child, depth - 1 - reduction, scout);
+            let mut value =
+                -self.visit::<false>(node, &child, evaluation, depth - 1 - reduction, scout);
             if value > window.alpha && reduction > 0 {
-                value = -self.visit::<false>(node, &child, depth - 1, scout);
+                value = -self.visit::<false>(node, &child, evaluation, depth - 1, scout);
             }
             if !PV || value <= window.alpha {
                 return value;
             }
         }
-        -self.visit::<true>(node, &child, depth - 1, -window)
+        -self.visit::<true>(node, &child, evaluation, depth - 1, -window)
     }
 
     /// The value of `position`, a child of `parent`, to its own mover.
@@ -78,6 +84,7 @@ impl Thread<'_> {
         &mut self,
         parent: &Node,
         position: &Position,
+        evaluation: Evaluation,
         depth: i32,
         window: Window,
     ) -> i32 {
@@ -92,7 +99,8 @@ impl Thread<'_> {
         if let Some(result) = position.obvious_result() {
             return value::of_obvious(result, ply);
         }
-        if !PV && position.loses_in_two() {
+        let safe = position.forced_board().map_or(grid::FULL, |board| position.safe_cells(board));
+        if !PV && safe == 0 {
             return value::loss_in_two(ply);
         }
         let side = position.side_to_move();
@@ -102,15 +110,13 @@ impl Thread<'_> {
             return 0;
         }
 
-        // 2. Evaluate, which takes about as long as the table does to arrive from memory.
-        let depth = depth + extensions::tactical(parent.position, position) * i32::from(depth > 0);
-        if depth >= tuning.table_depth() {
-            self.table.prefetch(position.key(), depth > tuning.unprobed_depth());
+        // 2. Extend sharp positions, and correct the evaluation.
+        let extension = extensions::tactical(parent.position, position, safe);
+        let depth = depth + extension * i32::from(depth > 0);
+        if depth >= tuning.deep_table_depth() {
+            self.table.prefetch_deep(position.key());
         }
-        if depth > 0 {
-            self.eval_cache.prefetch(position, position.key());
-        }
-        let eval = self.evaluate(parent, position);
+        let eval = self.correct(position, evaluation.score.into(), evaluation.volatility.into());
 
         // 3. Quiescence: at the horizon, only an exchange of boards is played out.
         if depth <= 0 {
@@ -120,10 +126,9 @@ impl Thread<'_> {
             return if is_quiet { value } else { self.quiesce(parent, position, eval, window) };
         }
 
-        // 4. Reverse futility pruning: near the horizon, an evaluation far above beta is enough.
+        // 4. Reverse futility pruning: an evaluation far above beta is enough.
         let depth = depth.min(position.open_squares().into());
         if !PV
-            && depth <= tuning.unprobed_depth()
             && pruning::is_allowed(position, depth, window.beta)
             && let Some(value) =
                 pruning::reverse_futility(tuning, position, eval, window.beta, depth)
@@ -133,20 +138,16 @@ impl Thread<'_> {
         self.search::<PV>(parent, position, eval, depth, window)
     }
 
-    #[inline(always)]
-    fn evaluate(&mut self, parent: &Node, position: &Position) -> Eval {
-        let square = position.last_move().expect("a position with a parent has a last move");
-        let assess = || self.task.evaluator.assess_child(parent.accumulator, position);
-        let evaluation = self.eval_cache.get_or_insert_with(parent.key, square, assess);
-        self.correct(position, evaluation.score.into(), evaluation.volatility.into())
-    }
-
     /// The network's score of `position`, beside that score put right by what has been learned.
     #[inline(always)]
     pub(super) fn correct(&self, position: &Position, raw: i32, volatility: i32) -> Eval {
         let tuning = self.task.tuning;
-        let score = self.corrections.apply(tuning, position, raw + self.tempo);
-        let stretch = score * volatility * tuning.volatile_stretch() / (64 * VOLATILITY_ONE);
+        let trust =
+            (tuning.uncorrected_squares() - i32::from(position.open_squares())).clamp(4, 32);
+        let correction = (self.corrections.correction(tuning, position) * trust).div_euclid(32);
+        let score = raw + self.tempo + correction;
+        let stretch =
+            (score * volatility * tuning.volatile_stretch()).div_euclid(64 * VOLATILITY_ONE);
         let volatility =
             volatility + tuning.capture_volatility() * i32::from(position.can_capture());
         Eval { raw, corrected: (score + stretch).clamp(-MAX_EVAL, MAX_EVAL), volatility }
@@ -163,10 +164,10 @@ impl Thread<'_> {
     ) -> i32 {
         let tuning = self.task.tuning;
         let key = position.key();
-        self.table.prefetch(key, depth >= tuning.deep_table_depth());
+        self.table.prefetch_recent(key);
         self.history.prefetch(position);
         let accumulator = &self.task.evaluator.advance(parent.accumulator, position);
-        let node = Node { position, accumulator, key, ply: parent.ply + 1, eval };
+        let node = Node { position, accumulator, ply: parent.ply + 1, eval };
 
         // 5. Probe the table, which may know the answer.
         let is_tabled = PV || depth >= tuning.table_depth();
@@ -190,6 +191,7 @@ impl Thread<'_> {
         let unsearched = pruning::unsearched_depth(tuning, entry, window.beta, depth);
         let refined = Eval { corrected: estimate, ..eval };
         if may_prune
+            && entry.is_some()
             && let Some(value) =
                 pruning::reverse_futility(tuning, position, refined, window.beta, unsearched)
         {
@@ -201,9 +203,9 @@ impl Thread<'_> {
             estimate,
             table_move: entry.and_then(|entry| entry.best),
             extension: entry.map_or(0, |entry| self.singular::<PV>(&node, entry, depth, window)),
-            least_rank: match may_prune {
-                true => pruning::least_rank(tuning, position, estimate, window.alpha, depth),
-                false => i32::MIN,
+            pruning: match may_prune {
+                true => LateMovePruning::new(tuning, &node, estimate, window.alpha, depth),
+                false => LateMovePruning::NONE,
             },
         };
         let blend = Blend::new(tuning, position, eval.corrected, depth);
@@ -216,7 +218,7 @@ impl Thread<'_> {
         // 8. Update the correction history, unless a capture explains the error. Store the result.
         let is_by_capture =
             found.bound.is_lower() && found.best.is_some_and(|best| position.is_capture(best));
-        if !is_by_capture {
+        if depth > 1 && !is_by_capture {
             let error = found.refine(eval.corrected) - eval.corrected;
             self.corrections.record(tuning, position, error, depth);
         }
@@ -231,14 +233,15 @@ impl Thread<'_> {
     /// that none is judged in the middle of an exchange.
     fn quiesce(&mut self, parent: &Node, position: &Position, eval: Eval, window: Window) -> i32 {
         let accumulator = &self.task.evaluator.advance(parent.accumulator, position);
-        let node = Node { position, accumulator, key: position.key(), ply: parent.ply + 1, eval };
+        let node = Node { position, accumulator, ply: parent.ply + 1, eval };
         let mut best = eval.corrected;
         for board in Board::each_of(position.playable_boards()) {
             for cell in grid::cells(position.capturing_cells(position.side_to_move(), board)) {
+                let evaluation = self.assess(&node, board.square(cell));
                 let mut child = *position;
                 child.make(board.square(cell));
                 let window = Window { alpha: window.alpha.max(best), ..window };
-                best = best.max(-self.visit::<false>(&node, &child, 0, -window));
+                best = best.max(-self.visit::<false>(&node, &child, evaluation, 0, -window));
                 if best >= window.beta {
                     return best;
                 }

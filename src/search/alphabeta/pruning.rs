@@ -1,8 +1,13 @@
 //! When an estimate may stand in for a search, and how much less depth a late move gets.
 //!
 //! Scores swing more as the board fills, so margins grow and reductions shrink with the game.
+//! Fractions are rounded down, with `div_euclid`: for a power of two it is a shift, and `/` is not.
 
-use super::{node::Eval, transposition::Entry, value};
+use super::{
+    node::{Eval, Node},
+    transposition::Entry,
+    value,
+};
 use crate::{
     eval::VOLATILITY_ONE,
     game::{Position, Square},
@@ -17,7 +22,7 @@ pub(super) fn is_allowed(position: &Position, depth: i32, beta: i32) -> bool {
 
 /// The value to return if a search to `depth` is unlikely to bring `eval` below `beta`.
 /// It lies between the two, since the evaluation has not been tested.
-#[inline]
+#[inline(always)]
 pub(super) fn reverse_futility(
     tuning: &Tuning,
     position: &Position,
@@ -25,14 +30,14 @@ pub(super) fn reverse_futility(
     beta: i32,
     depth: i32,
 ) -> Option<i32> {
-    let per_ply = tuning.cutoff_slope() + tuning.cutoff_curve() * depth / 16;
-    let freedom = tuning.free_move_bonus() * i32::from(position.forced_board().is_none());
-    let doubt = tuning.volatile_margin() * volatility / VOLATILITY_ONE;
-    let margin = scaled(tuning, position, estimate, (per_ply * depth - freedom + doubt).max(0));
+    let per_ply = tuning.cutoff_slope() + (tuning.cutoff_curve() * depth).div_euclid(16);
+    let freedom = tuning.free_move_bonus() * i32::from(position.has_free_move());
+    let doubt = (tuning.volatile_margin() * volatility).div_euclid(VOLATILITY_ONE);
+    let margin = scaled(tuning, position, (per_ply * depth - freedom + doubt).max(0));
     // About e to the power of the volatility, in 128ths.
-    let power = volatility * tuning.volatile_growth() / VOLATILITY_ONE;
-    let margin = margin * (128 + power + power * power / 256) / 128;
-    (estimate - margin >= beta).then(|| beta + (estimate - beta) / 2)
+    let power = (volatility * tuning.volatile_growth()).div_euclid(VOLATILITY_ONE);
+    let margin = (margin * (128 + power + (power * power).div_euclid(256))).div_euclid(128);
+    (estimate - margin >= beta).then(|| (estimate + beta).div_euclid(2))
 }
 
 /// The part of `depth` that a margin must stand in for, once a search has found `beta` reached.
@@ -48,28 +53,50 @@ pub(super) fn unsearched_depth(
     depth - cutoff.map_or(0, |entry| entry.depth.min(depth - 1) * tuning.searched_share() / 8)
 }
 
-/// The rank below which a node skips its quiet late moves (history pruning). It skips them all if
-/// one is unlikely to bring `estimate` above `alpha` in `depth` plies (futility pruning).
-#[inline]
-pub(super) fn least_rank(
-    tuning: &Tuning,
-    position: &Position,
-    estimate: i32,
-    alpha: i32,
-    depth: i32,
-) -> i32 {
-    let margin = tuning.futility_base() + tuning.futility_slope() * depth;
-    let is_futile = estimate + scaled(tuning, position, estimate, margin) <= alpha;
-    if is_futile { i32::MAX } else { -tuning.poor_rank_base() - tuning.poor_rank_slope() * depth }
+/// A nominal `margin`, sized for the stage of the game.
+#[inline(always)]
+fn scaled(tuning: &Tuning, position: &Position, margin: i32) -> i32 {
+    let lateness = tuning.midgame_squares() - i32::from(position.open_squares());
+    let growth = (tuning.margin_per_square() * lateness).div_euclid(32);
+    (margin * (128 + growth).max(tuning.least_margin())).div_euclid(128)
 }
 
-/// A nominal `margin`, sized for the stage of the game and for how one-sided `estimate` is.
-#[inline]
-fn scaled(tuning: &Tuning, position: &Position, estimate: i32, margin: i32) -> i32 {
-    let lateness = tuning.midgame_squares() - i32::from(position.open_squares());
-    let lead = estimate.abs().min(tuning.max_lead()) - tuning.nominal_lead();
-    let growth = tuning.margin_per_square() * lateness / 32 + tuning.margin_per_lead() * lead / 256;
-    margin * (128 + growth).max(16) / 128
+/// Which of its late moves a node skips.
+#[derive(Clone, Copy)]
+pub(super) struct LateMovePruning {
+    /// A quiet move of a lower rank is not even evaluated (history pruning). None is, if one is
+    /// unlikely to bring the node above alpha (futility pruning).
+    pub least_rank: i16,
+    /// A move whose evaluation gains less on the node's is not made.
+    least_gain: i32,
+}
+
+impl LateMovePruning {
+    pub const NONE: Self = Self { least_rank: i16::MIN, least_gain: i32::MIN };
+
+    #[inline(always)]
+    pub fn new(tuning: &Tuning, node: &Node, estimate: i32, alpha: i32, depth: i32) -> Self {
+        let scaled = |margin| scaled(tuning, node.position, margin);
+        let shortfall = alpha - estimate;
+        let is_futile =
+            shortfall >= scaled(tuning.futility_base() + tuning.futility_slope() * depth);
+        let poor = tuning.poor_rank_per_shortfall() * shortfall.max(-tuning.max_shortfall() / 2)
+            - tuning.poor_rank_base()
+            - tuning.poor_rank_slope() * depth;
+        let least_rank = if is_futile { i32::MAX } else { poor };
+        let margin = tuning.hopeless_base() + scaled(tuning.hopeless_slope() * depth);
+        Self {
+            least_rank: least_rank.clamp(i16::MIN.into(), i16::MAX.into()) as i16,
+            least_gain: alpha - node.eval.corrected - margin,
+        }
+    }
+
+    /// Whether to skip a move of this `rank`, after which the evaluation has this `volatility`.
+    #[inline(always)]
+    pub fn is_hopeless(&self, tuning: &Tuning, gain: i32, volatility: i32, rank: i32) -> bool {
+        let doubt = (tuning.hope_per_volatility() * volatility).div_euclid(VOLATILITY_ONE);
+        gain + doubt + (tuning.hope_per_rank() * rank).div_euclid(16_384) < self.least_gain
+    }
 }
 
 /// What is known of a move that is not the first at its node.
@@ -98,12 +125,6 @@ impl LateMove {
         Self { tried, rank, shortfall, is_capture, is_forcing: position.is_forcing(square) }
     }
 
-    /// Whether it is skipped at a node that has this [`least_rank`].
-    #[inline]
-    pub fn is_skipped(&self, least_rank: i32) -> bool {
-        !self.is_capture & !self.is_forcing & (self.rank < least_rank)
-    }
-
     /// Late move reduction: the plies to take off its search from `position`, which has `depth` to go.
     #[inline]
     pub fn reduction<const PV: bool>(
@@ -125,12 +146,12 @@ impl LateMove {
         let shortfall = self.shortfall.clamp(-tuning.max_shortfall(), tuning.max_shortfall());
         let hundredths = tuning.reduction_base()
             + tuning.reduction_slope() * ln(depth as usize) * ln(self.tried + 1) / 256
-            + tuning.reduction_per_shortfall() * shortfall / 128
-            + tuning.reduction_per_square() * (open - tuning.midgame_squares()) / 32
-            - tuning.reduction_per_rank() * self.rank / 16_384
+            + (tuning.reduction_per_shortfall() * shortfall).div_euclid(128)
+            + (tuning.reduction_per_square() * (open - tuning.midgame_squares())).div_euclid(32)
+            - (tuning.reduction_per_rank() * self.rank).div_euclid(16_384)
             - tuning.forcing_relief() * i32::from(self.is_forcing)
             - tuning.pv_relief() * i32::from(PV)
             - tuning.capture_relief() * i32::from(self.is_capture);
-        (hundredths / 100).clamp(0, depth - 2)
+        (hundredths.max(0) / 100).min(depth - 2)
     }
 }

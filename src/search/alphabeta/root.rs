@@ -42,7 +42,7 @@ impl Thread<'_> {
         let accumulator = &task.evaluator.accumulate(&task.position);
         let position = &task.position;
         let eval = self.correct(position, task.evaluator.evaluate(accumulator, position), 0);
-        let root = Node { position, accumulator, key: position.key(), ply: 0, eval };
+        let root = Node { position, accumulator, ply: 0, eval };
         let mut root_moves = self.first_depth(&root);
         self.tempo = task.tuning.tempo();
         let report = |depth: i32, root_moves: &[RootMove]| {
@@ -82,7 +82,8 @@ impl Thread<'_> {
     fn first_depth(&mut self, root: &Node) -> Vec<RootMove> {
         let moves = self.task.moves;
         let rate = |&square| {
-            let mut value = self.try_move::<true>(root, square, None, 1, Window::OPEN);
+            let evaluated = (square, self.assess(root, square));
+            let mut value = self.try_move::<true>(root, evaluated, None, 1, Window::OPEN);
             self.extend_line(0, square);
             if let Some((win, line)) = self.table.proven_win(root.position, square) {
                 value = win;
@@ -141,7 +142,8 @@ impl Thread<'_> {
             let before = self.counter.count();
             let late =
                 (tried > 0).then(|| LateMove::new(root.position, root_move.square, tried, 0, 0));
-            let value = self.try_move::<true>(root, root_move.square, late, depth, window);
+            let evaluated = (root_move.square, self.assess(root, root_move.square));
+            let value = self.try_move::<true>(root, evaluated, late, depth, window);
             root_move.nodes += self.counter.count() - before;
             if self.counter.is_spent() {
                 return None;

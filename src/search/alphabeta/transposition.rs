@@ -78,8 +78,8 @@ const RECENT_BYTES: usize = 256 << 10;
 
 /// It has two parts, as most nodes are too shallow to be worth a wait for main memory.
 pub(super) struct TranspositionTable {
-    /// A small table, for entries of every depth.
-    recent: Table,
+    /// A small table, for the latest entries of every depth.
+    recent: Table<1>,
     /// The rest of the memory, for deep entries and proofs.
     deep: Table,
     /// Counts searches, so that entries from earlier moves give way.
@@ -102,19 +102,21 @@ impl TranspositionTable {
         self.age = self.age.wrapping_add(1);
     }
 
-    #[inline]
-    pub fn prefetch(&self, key: u64, is_deep: bool) {
+    #[inline(always)]
+    pub fn prefetch_recent(&self, key: u64) {
         self.recent.prefetch(key);
-        if is_deep {
-            self.deep.prefetch(key);
-        }
+    }
+
+    #[inline(always)]
+    pub fn prefetch_deep(&self, key: u64) {
+        self.deep.prefetch(key);
     }
 
     /// The entry for `key`, from the large table too if the search `is_deep`.
     #[inline(always)]
     pub fn probe(&self, key: u64, ply: usize, is_deep: bool) -> Option<Entry> {
         let deep = if is_deep { self.deep.get(key) } else { None };
-        let word = deep.or(self.recent.get(key))?;
+        let word = deep.or_else(|| self.recent.get(key))?;
         Some(Entry {
             depth: i32::from(word as u8),
             best: Square::from_slot((word >> 16) as u8),
@@ -146,7 +148,7 @@ impl TranspositionTable {
         line
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn store(&self, tuning: &Tuning, key: u64, ply: usize, entry: Entry) {
         let word = entry.depth as u64
             | u64::from(self.age) << 8

@@ -186,7 +186,7 @@ impl<'a> Prover<'a> {
         let mut deferred = ArrayVec::<&Child, MAX_MOVES>::new();
         let mut is_first = true;
         while let Some((index, _)) = queue.pop() {
-            let child = &children[usize::from(index)];
+            let child = &children[index as usize];
             if !is_first && self.has_company && self.table.get(child.key) == Some(BUSY) {
                 deferred.push(child);
             } else if self.prove_child(accumulator, child)? == wanted {
