@@ -4,6 +4,7 @@ use anyhow::{Error, anyhow};
 
 use crate::{
     arena::MatchError,
+    book::OtherRules,
     files::{FileError, Remedy},
     notation::ParseError,
     train::TrainError,
@@ -32,6 +33,10 @@ pub(super) fn for_text(error: ParseError) -> Error {
 
 pub(super) fn for_file(error: FileError) -> Error {
     anyhow!("{error}{}", words(error.remedy))
+}
+
+pub(super) fn for_book(error: &OtherRules) -> String {
+    format!("{error}; pass --rules {}, or name another book", error.book)
 }
 
 pub(super) fn for_training(error: TrainError) -> Error {

@@ -10,6 +10,7 @@ use std::{
 use anyhow::Result;
 
 use super::{
+    advice,
     flags::{self, BookFlags, EngineFlags, LimitFlags},
     input::{Input, Unsuitable},
     terminal,
@@ -107,7 +108,7 @@ fn book_moves(
     position: &Position,
     allowed: &[Square],
 ) -> Result<Vec<BookMove>, Unsuitable> {
-    book.check_rules(position.rules()).map_err(|error| Unsuitable(error.to_string()))?;
+    book.check_rules(position.rules()).map_err(|error| Unsuitable(advice::for_book(&error)))?;
     let mut moves = book.moves(position);
     moves.retain(|own| allowed.is_empty() || allowed.contains(&own.square));
     Ok(moves)

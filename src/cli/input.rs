@@ -63,11 +63,15 @@ impl Single {
 
     pub fn read(&self) -> Result<Record> {
         let text = self.words.join(" ");
+        let is_book = |word: &str| crate::files::book::read(Path::new(word)).is_ok();
         let record = match &self.games {
             Some(path) => GameFile::of_games(path, self.dialect())?
                 .pick(self.game.unwrap_or(1))
                 .map_err(advice::for_file)?,
             None => match Record::read(&text, self.dialect()) {
+                Err(_) if self.words.first().is_some_and(|word| is_book(word)) => {
+                    bail!("{} is a book and not a position; name it with --book", self.words[0])
+                }
                 Err(_) if Path::new(&text).is_file() => bail!(
                     "{text} is a file and not a position; pass --file to read all of it, or \
                      --games for one game"

@@ -114,6 +114,18 @@ fn a_damaged_or_foreign_book_or_one_for_other_rules_is_left_as_it_is() {
 }
 
 #[test]
+fn a_slip_on_the_command_line_gets_advice_and_makes_no_file() {
+    let folder = folder_with_sample();
+    folder.run("book show b e5").fails(1, "b is a book and not a position; name it with --book");
+    folder.run("book grow e5 d4 --positions 1").fails(1, "e5 is a move");
+    assert!(!folder.path("e5").exists());
+    folder.run("analyse --book b e5 --hash 1").fails(1, "pass --rules codingame");
+    folder.run("book export --book b --side o --plies 1").fails(1, "has no move for O");
+    let merged = folder.run("book merge small b --max-bytes 1").ok();
+    assert!(merged.stdout.contains("has 0 of the 13 positions"));
+}
+
+#[test]
 fn shards_search_different_positions_and_their_merger_holds_all() {
     let folder = Folder::new();
     folder.run(&format!("book grow 1 e5 d6 a9 --positions 150 {QUICK}")).ok();

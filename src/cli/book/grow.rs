@@ -19,6 +19,7 @@ use crate::{
     },
     engine::{Engine, Search},
     files::{self, book::BookFile},
+    game::Square,
     grow::{Grown, Growth},
     json::BookJson,
     platform,
@@ -70,6 +71,12 @@ struct GrownJson {
 impl Grow {
     pub fn run(mut self) -> Result<()> {
         let began = Instant::now();
+        let is_move = self.file.to_str().is_some_and(|name| name.parse::<Square>().is_ok());
+        anyhow::ensure!(
+            !is_move || files::book::exists(&self.file),
+            "{} is a move; name the book's file first, as in `book grow my.book {0}`",
+            self.file.display()
+        );
         open(Some(self.file.as_path()).filter(|path| files::book::exists(path)), &mut self.start)?;
         let root = self.start.read()?.position();
         if let Some(outcome) = root.outcome() {

@@ -144,12 +144,14 @@ impl Merge {
             let graph = graph.map_err(|error| name.error(error))?;
             out.graph.merge(graph, network).map_err(|error| name.error(error))?;
         }
+        let joined = out.graph.len();
         self.max_bytes.into_iter().for_each(|bytes| out.graph.trim(bytes));
         out.rewrite()?;
         let positions = out.graph.len();
         let json = serde_json::json!({ "positions": positions, "rules": rules.name() });
         terminal::print(self.json, &json, || {
-            format!("{} has {positions} positions, under {rules} rules.", self.out.display())
+            let cut = if joined > positions { format!(" of the {joined}") } else { String::new() };
+            format!("{} has {positions}{cut} positions, under {rules} rules.", self.out.display())
         })
     }
 }
@@ -199,6 +201,12 @@ impl Export {
         ensure!(!book.moves(start).is_empty(), "this position is not in the book");
         let positions = self.positions.unwrap_or(usize::MAX);
         let repertoire = Repertoire { book, side: self.side, plies: self.plies, positions };
+        ensure!(
+            !Repertoire { positions: 1, ..repertoire }.answers(start).is_empty(),
+            "the book has no move for {} within {} plies; it gives none in a lost position",
+            self.side,
+            self.plies
+        );
         let mut out = BufWriter::new(io::stdout());
         if self.form == As::Pgn && !self.json {
             let (record, is_cut) = repertoire.record(start);
