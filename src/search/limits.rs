@@ -42,7 +42,7 @@ impl Limits {
         Self { depth: Some(depth), ..self }
     }
 
-    /// Visits about this many nodes, over all threads. A node is one move tried inside the search.
+    /// Visits about this many nodes, over all threads. A node is one move that the search weighs.
     /// Every move at the root is tried, however small the limit.
     #[must_use]
     pub fn nodes(self, nodes: u64) -> Self {

@@ -21,11 +21,7 @@ impl<T: Zeroable> PerThread<T> {
     }
 
     pub fn clear(&mut self) {
-        self.iter().for_each(|mut value| bytemuck::write_zeroes(&mut **value));
-    }
-
-    pub fn iter(&self) -> impl Iterator<Item = MutexGuard<'_, Box<T>>> {
-        (0..self.0.len()).map(|thread| self.of(thread))
+        (0..self.0.len()).for_each(|thread| bytemuck::write_zeroes(&mut **self.of(thread)));
     }
 
     pub fn of(&self, thread: usize) -> MutexGuard<'_, Box<T>> {

@@ -149,7 +149,8 @@ tunables! {
     reduction_slope = 69, 0..=300 by 8;
     /// Late move reductions: the part for each 128 centipawns that the node is below alpha.
     reduction_per_shortfall = 50, 0..=200 by 12;
-    /// Late move reductions: the largest distance from alpha that counts.
+    /// Late move reductions: the largest distance from alpha that counts. History pruning counts
+    /// half as far above alpha.
     max_shortfall = 200, 0..=800 by 40;
     /// Late move reductions: the part for each 32 open squares.
     reduction_per_square = 80, 0..=300 by 20;
@@ -190,7 +191,7 @@ tunables! {
     /// Correction history: the most that the board last played may add.
     last_board_correction = 71, 0..=600 by 25;
     /// Correction history: alpha-beta takes it in full once 32 squares fewer than this are open.
-    /// Before that its errors are mostly the search's own noise.
+    /// Earlier it fades to an eighth, as the errors are then mostly the search's own noise.
     uncorrected_squares = 72, 50..=113 by 6;
     /// Correction history: how fast it follows the errors, in sixteenths.
     correction_rate = 45, 0..=200 by 5;

@@ -7,7 +7,7 @@ use crate::{
 };
 
 /// The plies that `position` gains: one for a new threat to win the game, which is this game's
-/// check, and one if there is no choice among its `safe_cells`.
+/// check, and one if there is no choice among its `safe_cells`. A free move has all nine.
 #[inline(always)]
 pub(super) fn tactical(parent: &Position, position: &Position, safe_cells: u16) -> i32 {
     let opponent = !position.side_to_move();

@@ -1,8 +1,8 @@
 //! A node's loop over its moves.
 //!
 //! Four cutoffs in five come from the first move, so that one is found and evaluated alone. If it
-//! fails, the late moves will probably all be needed. So they are all evaluated before any is
-//! searched, and their evaluations order them, and show which to skip.
+//! fails, the late moves will probably all be needed. So those that are not pruned by their rank
+//! are evaluated before any is searched. Their evaluations order them, and prune more.
 
 use super::{
     Moves, Thread,
@@ -17,7 +17,7 @@ use crate::{
     search::queue::Queue,
 };
 
-/// In move ordering, no move counts as gaining or losing more centipawns than this.
+/// In move ordering, no move counts as gaining or has_unsafe more centipawns than this.
 const MAX_GAIN: i32 = 400;
 
 /// What a node knows before it tries its moves.
@@ -61,7 +61,7 @@ impl Thread<'_> {
         if self.counter.is_spent() {
             return None;
         }
-        if self.is_cutoff::<PV>(node, first, value, &mut found, &mut window) {
+        if self.record_value::<PV>(node, first, value, &mut found, &mut window) {
             self.history.record_cutoff(tuning, position, first, &[], depth);
             return Some(found);
         }
@@ -79,7 +79,7 @@ impl Thread<'_> {
             if self.counter.is_spent() {
                 return None;
             }
-            if self.is_cutoff::<PV>(node, square, value, &mut found, &mut window) {
+            if self.record_value::<PV>(node, square, value, &mut found, &mut window) {
                 self.history.record_cutoff(tuning, position, square, &tried, depth);
                 break;
             }
@@ -90,7 +90,7 @@ impl Thread<'_> {
 
     /// Adds the `value` of `square` to what is `found`, and says whether it reaches beta.
     #[inline(always)]
-    fn is_cutoff<const PV: bool>(
+    fn record_value<const PV: bool>(
         &mut self,
         node: &Node,
         square: Square,
@@ -128,13 +128,14 @@ impl Thread<'_> {
         let tuning = self.task.tuning;
         let position = node.position;
         let forcing = position.forcing_cells();
-        let (mut skipped, mut losing) = (false, false);
+        let (mut skipped, mut has_unsafe) = (false, false);
         for board in Board::each_of(position.playable_boards()) {
             let ranks = self.history.rank(tuning, position, board);
             let captures = position.capturing_cells(position.side_to_move(), board);
             let wanted = ranks.at_least(info.pruning.least_rank) | captures | forcing;
-            let cells = candidates::<PV>(position, board) & !first.bit_in(board);
-            losing |= candidates::<PV>(position, board) != position.empty_cells(board);
+            let candidates = candidates::<PV>(position, board);
+            has_unsafe |= candidates != position.empty_cells(board);
+            let cells = candidates & !first.bit_in(board);
             skipped |= cells & !wanted != 0;
             for cell in grid::cells(cells & wanted) {
                 let square = board.square(cell);
@@ -149,7 +150,7 @@ impl Thread<'_> {
                 queue.push(pack(square, evaluation), rank + tuning.gain_weight() * surprise);
             }
         }
-        match (skipped, losing) {
+        match (skipped, has_unsafe) {
             (true, _) => info.estimate.min(alpha),
             (false, true) => value::loss_in_two(node.ply),
             (false, false) => -INFINITE,

@@ -2,6 +2,8 @@
 //!
 //! The nine cells of a board are ranked together, in loops that become vector code.
 
+use std::hint::select_unpredictable;
+
 use bytemuck::Zeroable;
 
 use crate::{
@@ -70,6 +72,7 @@ impl History {
             ranks.iter_mut().zip(&table[slot]).for_each(|(rank, count)| *rank += count);
         }
         for (cell, rank) in ranks.iter_mut().enumerate() {
+            // As a mask, a lane spoils only the low four bits, which are too small to matter.
             let bonus = captures[cell] & tuning.capture_bonus() as i16;
             let penalty = freeing[cell] & tuning.free_move_penalty() as i16;
             *rank = rank.saturating_add(bonus - penalty);
@@ -85,13 +88,13 @@ impl History {
         position: &Position,
         cells: impl Fn(Board) -> u16,
     ) -> Option<Square> {
-        // A rank above the slot of a square. It starts as the slot of none.
-        let mut best = 0xff;
+        let mut best = (0, Board::first_of(0));
         for board in Board::each_of(position.playable_boards()) {
-            let greatest = self.rank(tuning, position, board).greatest(cells(board)) as usize;
-            best = best.max(greatest >> 4 << 8 | board.index() << 4 | greatest & 15);
+            let greatest = self.rank(tuning, position, board).greatest(cells(board));
+            best = select_unpredictable(greatest >= best.0, (greatest, board), best);
         }
-        Square::from_slot(best as u8)
+        let (greatest, board) = best;
+        (greatest > 0).then(|| board.square(greatest as u8 & 15))
     }
 
     /// Rewards the move that caused a cutoff, at the cost of those `tried` before it.

@@ -1,7 +1,7 @@
 //! When an estimate may stand in for a search, and how much less depth a late move gets.
 //!
 //! Scores swing more as the board fills, so margins grow and reductions shrink with the game.
-//! Fractions are rounded down, with `div_euclid`: for a power of two it is a shift, and `/` is not.
+//! Signed numbers are divided with `div_euclid`: for a power of two it is a shift, and `/` is not.
 
 use super::{
     node::{Eval, Node},
@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     eval::VOLATILITY_ONE,
-    game::{Position, Square},
+    game::{Position, Square, grid},
     search::Tuning,
 };
 
@@ -64,8 +64,8 @@ fn scaled(tuning: &Tuning, position: &Position, margin: i32) -> i32 {
 /// Which of its late moves a node skips.
 #[derive(Clone, Copy)]
 pub(super) struct LateMovePruning {
-    /// A quiet move of a lower rank is not even evaluated (history pruning). None is, if one is
-    /// unlikely to bring the node above alpha (futility pruning).
+    /// A quiet move of a lower rank is not even evaluated (history pruning). This is above
+    /// every rank if the node is too far below alpha for any quiet move (futility pruning).
     pub least_rank: i16,
     /// A move whose evaluation gains less on the node's is not made.
     least_gain: i32,
@@ -85,9 +85,11 @@ impl LateMovePruning {
             - tuning.poor_rank_slope() * depth;
         let least_rank = if is_futile { i32::MAX } else { poor };
         let margin = tuning.hopeless_base() + scaled(tuning.hopeless_slope() * depth);
+        // A move in the last open board may end the game, and its evaluation then means nothing.
+        let may_end = !grid::has_several(grid::FULL & !node.position.closed_boards());
         Self {
             least_rank: least_rank.clamp(i16::MIN.into(), i16::MAX.into()) as i16,
-            least_gain: alpha - node.eval.corrected - margin,
+            least_gain: if may_end { i32::MIN } else { alpha - node.eval.corrected - margin },
         }
     }
 
