@@ -69,13 +69,26 @@ impl Thread<'_> {
             let mut value =
                 -self.visit::<false>(node, &child, evaluation, depth - 1 - reduction, scout);
             if value > window.alpha && reduction > 0 {
-                value = -self.visit::<false>(node, &child, evaluation, depth - 1, scout);
+                value = -self.visit_rarely::<false>(node, &child, evaluation, depth - 1, scout);
             }
             if !PV || value <= window.alpha {
                 return value;
             }
         }
-        -self.visit::<true>(node, &child, evaluation, depth - 1, -window)
+        -self.visit_rarely::<true>(node, &child, evaluation, depth - 1, -window)
+    }
+
+    /// [`Self::visit`], for calls that are too few to be worth a copy of it.
+    #[inline(never)]
+    fn visit_rarely<const PV: bool>(
+        &mut self,
+        parent: &Node,
+        position: &Position,
+        evaluation: Evaluation,
+        depth: i32,
+        window: Window,
+    ) -> i32 {
+        self.visit::<PV>(parent, position, evaluation, depth, window)
     }
 
     /// The value of `position`, a child of `parent`, to its own mover.
@@ -241,7 +254,7 @@ impl Thread<'_> {
                 let mut child = *position;
                 child.make(board.square(cell));
                 let window = Window { alpha: window.alpha.max(best), ..window };
-                best = best.max(-self.visit::<false>(&node, &child, evaluation, 0, -window));
+                best = best.max(-self.visit_rarely::<false>(&node, &child, evaluation, 0, -window));
                 if best >= window.beta {
                     return best;
                 }
