@@ -1,6 +1,9 @@
 //! A book in memory, whose values are kept backed up as it changes.
 
-use std::collections::{BTreeSet, HashMap, HashSet, hash_map};
+use std::{
+    cmp::Reverse,
+    collections::{BTreeSet, HashMap, HashSet, hash_map},
+};
 
 use super::{Book, Bounds, Canonical, Edge, Entry, Key, format};
 use crate::{
@@ -145,17 +148,27 @@ impl Graph {
     /// Drops the positions with the fewest under them, until the book has no more than `bytes`.
     /// What they backed up stays with the moves that led to them.
     pub fn trim(&mut self, bytes: usize) {
-        let mut least = 1;
-        while !self.entries.is_empty() && self.to_bytes().len() > bytes {
-            least += 1 + least / 8;
-            self.entries.retain(|_, entry| u64::from(entry.positions()) >= least);
+        let rank = |key: &Key, entry: &Entry| (entry.positions(), Reverse(key.ply()), *key);
+        let entries = self.sorted_entries();
+        let mut ranks: Vec<_> = entries.iter().map(|(key, entry)| rank(key, entry)).collect();
+        ranks.sort_unstable();
+        let dropped = ranks.partition_point(|least| {
+            let kept = entries.iter().filter(|(key, entry)| rank(key, entry) >= *least);
+            format::write_book(self.rules, &kept.copied().collect::<Vec<_>>()).len() > bytes
+        });
+        for (.., key) in &ranks[..dropped] {
+            self.entries.remove(key);
         }
     }
 
-    pub fn to_bytes(&self) -> Vec<u8> {
+    fn sorted_entries(&self) -> Vec<(&Key, &Entry)> {
         let mut entries: Vec<_> = self.entries.iter().collect();
         entries.sort_unstable_by_key(|(key, _)| *key);
-        format::write_book(self.rules, &entries)
+        entries
+    }
+
+    pub fn to_bytes(&self) -> Vec<u8> {
+        format::write_book(self.rules, &self.sorted_entries())
     }
 
     pub fn forget_changes(&mut self) {

@@ -142,7 +142,7 @@ fn shards_search_different_positions_and_their_merger_holds_all() {
     folder.run("book merge small all --max-bytes 2000").ok();
     let [all, small] = ["all", "small"]
         .map(|book| folder.run(&format!("book show e5 d6 a9 --book {book} --json")).json());
-    assert!(folder.bytes("small").len() <= 2000);
+    assert!((1850..=2000).contains(&folder.bytes("small").len()));
     assert_eq!(moves(&all)[0]["score_cp"], moves(&small)[0]["score_cp"]);
 }
 
