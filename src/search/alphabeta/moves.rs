@@ -17,7 +17,7 @@ use crate::{
     search::queue::Queue,
 };
 
-/// In move ordering, no move counts as gaining or has_unsafe more centipawns than this.
+/// In move ordering, no move counts as gaining or losing more centipawns than this.
 const MAX_GAIN: i32 = 400;
 
 /// What a node knows before it tries its moves.

@@ -112,6 +112,7 @@ impl Thread<'_> {
         if let Some(result) = position.obvious_result() {
             return value::of_obvious(result, ply);
         }
+        // This is `loses_in_two`, with its mask kept for the extension.
         let safe = position.forced_board().map_or(grid::FULL, |board| position.safe_cells(board));
         if !PV && safe == 0 {
             return value::loss_in_two(ply);
@@ -228,7 +229,8 @@ impl Thread<'_> {
             return 0;
         };
 
-        // 8. Update the correction history, unless a capture explains the error. Store the result.
+        // 8. Update the correction history, unless the search was of one ply or a capture explains
+        // the error. Store the result.
         let is_by_capture =
             found.bound.is_lower() && found.best.is_some_and(|best| position.is_capture(best));
         if depth > 1 && !is_by_capture {
