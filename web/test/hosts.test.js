@@ -235,7 +235,8 @@ test("the site uses nothing that Safari 16.4 lacks", () => {
     sources,
     /light-dark\(#|checkVisibility|\.groupBy|withResolvers|AbortSignal\.any|popover/,
   );
-  assert.equal(sources.split(" user-select").length, sources.split("-webkit-user-select").length);
+  const count = (pattern) => sources.split(pattern).length - 1;
+  assert.equal(count(/(?<!-)user-select/), count("-webkit-user-select"));
 });
 
 test("WebAssembly searches the same nodes as the native engine", async () => {
