@@ -8,10 +8,10 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, anyhow, ensure};
 
 use super::{
-    flags,
+    advice, flags,
     input::{Input, Single, Unsuitable},
     terminal,
 };
@@ -93,7 +93,8 @@ impl Show {
         self.input.for_each(|record| {
             let position = &record.position();
             let book = own.clone().unwrap_or_else(|| Book::builtin(position.rules()));
-            book.check_rules(position.rules()).map_err(|error| Unsuitable(error.to_string()))?;
+            book.check_rules(position.rules())
+                .map_err(|error| Unsuitable(advice::for_book(&error)))?;
             let text = || describe(&book, position, self.input.dialect().notation);
             terminal::print(self.json, &BookJson::new(&book, position), text)?;
             Ok(ControlFlow::Continue(()))
@@ -114,7 +115,7 @@ struct Merge {
     /// Add the built-in book for these rules
     #[arg(long, value_name = "RULES")]
     builtin: Option<Rules>,
-    /// Leave out the positions with the least under them, until it is this small. OUT must be new
+    /// Leave out the positions that matter least, until it is this small. OUT must be new
     #[arg(long, value_name = "N", value_parser = flags::count(usize::MAX))]
     max_bytes: Option<usize>,
     /// Print one JSON object, and nothing else
@@ -197,7 +198,7 @@ impl Export {
         let own = open(self.book.as_deref(), &mut self.start)?;
         let start = &self.start.read()?.position();
         let book = &own.unwrap_or_else(|| Book::builtin(start.rules()));
-        book.check_rules(start.rules())?;
+        book.check_rules(start.rules()).map_err(|error| anyhow!(advice::for_book(&error)))?;
         ensure!(!book.moves(start).is_empty(), "this position is not in the book");
         let positions = self.positions.unwrap_or(usize::MAX);
         let repertoire = Repertoire { book, side: self.side, plies: self.plies, positions };
