@@ -1,6 +1,6 @@
 //! What a book knows of one position, and the bytes of that.
 
-use super::Key;
+use super::{Key, Outlook};
 use crate::{
     eval::MAX_EVAL,
     game::{Rules, Square},
@@ -9,6 +9,9 @@ use crate::{
 
 /// A search's scores are kept to this many centipawns, so that most take one byte.
 pub(crate) const GRAIN: i16 = 4;
+/// No position is polled more often.
+pub(crate) const MAX_POLLS: u8 = 15;
+const TALLIES: u64 = MAX_POLLS as u64 + 1;
 const VALUES: [Value; 3] = [Value::Loss, Value::Draw, Value::Win];
 
 /// What has been proven of a value.
@@ -21,6 +24,12 @@ pub(crate) struct Bounds {
 impl Bounds {
     pub fn value(self) -> Option<Value> {
         (self.lower == self.upper).then_some(self.lower)
+    }
+
+    /// A `score`, as far as the proofs allow it.
+    pub fn clamp(self, score: i16) -> i32 {
+        let limit = |value| (value as i32 - Value::Draw as i32) * MAX_EVAL;
+        i32::from(score).clamp(limit(self.lower), limit(self.upper))
     }
 
     pub const UNKNOWN: Self = Self { lower: Value::Loss, upper: Value::Win };
@@ -48,20 +57,28 @@ impl Bounds {
 pub(crate) struct Edge {
     /// In the canonical image.
     pub square: Square,
-    /// What the position's own search made of it, which is what an opponent with no book sees.
+    /// What the position's own search made of it.
     pub searched: i16,
     /// The same, until the positions under it back up a better estimate.
     pub score: i16,
+    pub outlook: Outlook,
     pub bounds: Bounds,
     /// The searched positions under it. One that several lines lead to counts for each.
     pub positions: u32,
+    /// How many plain searches chose it. Each is a poll of what a player with no book would do.
+    pub votes: u8,
 }
 
 impl Edge {
-    /// The score, as far as the proofs allow it.
+    /// A move with no position under it.
+    pub const fn new(square: Square, searched: i16, bounds: Bounds) -> Self {
+        let outlook = Outlook { with_book: searched, without: searched };
+        Self { square, searched, score: searched, outlook, bounds, positions: 0, votes: 0 }
+    }
+
+    /// What it is worth against the best reply.
     pub fn estimate(&self) -> i32 {
-        let limit = |value| (value as i32 - Value::Draw as i32) * MAX_EVAL;
-        i32::from(self.score).clamp(limit(self.bounds.lower), limit(self.bounds.upper))
+        self.bounds.clamp(self.score)
     }
 
     /// Greater for a better move. Among proven moves, the search knew which is the quickest.
@@ -117,6 +134,10 @@ impl Entry {
         self.edges.iter().map(|edge| edge.positions).fold(1, u32::saturating_add)
     }
 
+    pub fn polls(&self) -> u8 {
+        self.edges.iter().map(|edge| edge.votes).fold(0, u8::saturating_add)
+    }
+
     /// The best that the position's own search found.
     pub fn searched(&self) -> i16 {
         self.edges.iter().map(|edge| edge.searched).fold(i16::MIN, i16::max)
@@ -135,14 +156,17 @@ impl Edge {
     /// How far the search put it behind the `best`, and then whatever more is known.
     #[cfg(feature = "cli")]
     fn write(&self, best: i16, bytes: &mut Vec<u8>) {
-        let has_more =
-            (self.score, self.bounds, self.positions) != (self.searched, Bounds::UNKNOWN, 0);
+        let has_more = (self.bounds, self.positions, self.votes) != (Bounds::UNKNOWN, 0, 0);
         let gap = best.abs_diff(self.searched) / GRAIN.unsigned_abs();
         write_number(2 * u64::from(gap) + u64::from(has_more), bytes);
         if has_more {
             let bounds = 3 * self.bounds.lower as u64 + self.bounds.upper as u64;
-            write_number(9 * u64::from(self.positions) + bounds, bytes);
-            bytes.extend(self.score.to_le_bytes());
+            let counts = TALLIES * u64::from(self.positions) + u64::from(self.votes);
+            write_number(9 * counts + bounds, bytes);
+        }
+        if self.positions > 0 {
+            let scores = [self.score, self.outlook.with_book, self.outlook.without];
+            bytes.extend(scores.into_iter().flat_map(i16::to_le_bytes));
         }
     }
 
@@ -150,16 +174,20 @@ impl Edge {
         let head = take_number(bytes)?;
         let gap = i16::try_from(head / 2).ok()?.checked_mul(GRAIN)?;
         let searched = best.checked_sub(gap)?;
-        if head % 2 == 0 {
-            let bounds = Bounds::UNKNOWN;
-            return Some(Self { square, searched, score: searched, bounds, positions: 0 });
+        let mut edge = Self::new(square, searched, Bounds::UNKNOWN);
+        if head % 2 == 1 {
+            let more = take_number(bytes)?;
+            let [lower, upper] = [more / 3, more].map(|digit| VALUES[(digit % 3) as usize]);
+            edge.bounds = (lower <= upper).then_some(Bounds { lower, upper })?;
+            edge.votes = (more / 9 % TALLIES) as u8;
+            edge.positions = (more / 9 / TALLIES).try_into().ok()?;
         }
-        let more = take_number(bytes)?;
-        let [lower, upper] = [more / 3, more].map(|digit| VALUES[(digit % 3) as usize]);
-        let positions = (more / 9).try_into().ok()?;
-        let score = i16::from_le_bytes(take(bytes)?);
-        let bounds = Bounds { lower, upper };
-        (lower <= upper).then_some(Self { square, searched, score, bounds, positions })
+        if edge.positions > 0 {
+            let mut score = || take(bytes).map(i16::from_le_bytes);
+            edge.score = score()?;
+            edge.outlook = Outlook { with_book: score()?, without: score()? };
+        }
+        Some(edge)
     }
 }
 

@@ -1,11 +1,8 @@
 //! A book in memory, whose values are kept backed up as it changes.
 
-use std::{
-    cmp::Reverse,
-    collections::{BTreeSet, HashMap, HashSet, hash_map},
-};
+use std::collections::{BTreeSet, HashMap, HashSet, hash_map};
 
-use super::{Book, Bounds, Canonical, Edge, Entry, Key, format};
+use super::{Book, Bounds, Canonical, Edge, Entry, Key, MAX_POLLS, Outlook, format};
 use crate::{
     eval::FormatError,
     game::{Position, Rules, Square},
@@ -27,15 +24,17 @@ pub(crate) struct Graph {
 struct Summary {
     network: u16,
     score: i16,
+    outlook: Outlook,
     bounds: Bounds,
     positions: u32,
 }
 
 impl Summary {
-    fn of(entry: &Entry) -> Self {
+    fn of(entry: &Entry, ply: usize) -> Self {
         Self {
             network: entry.network,
             score: -entry.best().estimate() as i16,
+            outlook: entry.outlook(ply),
             bounds: entry.bounds().for_opponent(),
             positions: entry.positions(),
         }
@@ -45,7 +44,7 @@ impl Summary {
     fn tell(self, edge: &mut Edge, network: u16) -> Result<(), Contradiction> {
         edge.bounds = edge.bounds.and(self.bounds).ok_or(Contradiction)?;
         if network == self.network {
-            (edge.score, edge.positions) = (self.score, self.positions);
+            (edge.score, edge.outlook, edge.positions) = (self.score, self.outlook, self.positions);
         }
         Ok(())
     }
@@ -81,7 +80,7 @@ impl Graph {
         for edge in &mut entry.edges {
             let after = position.after(canonical.original(edge.square));
             if let Some(child) = self.get(Canonical::of(&after).key) {
-                Summary::of(child).tell(edge, entry.network)?;
+                Summary::of(child, after.ply()).tell(edge, entry.network)?;
             }
         }
         self.entries.insert(canonical.key, entry);
@@ -96,10 +95,30 @@ impl Graph {
         square: Square,
         bounds: Bounds,
     ) -> Result<(), Contradiction> {
+        self.amend(position, square, |edge| {
+            edge.bounds = edge.bounds.and(bounds).ok_or(Contradiction)?;
+            Ok(())
+        })
+    }
+
+    /// Adds the vote of a plain search for `square`, in a position that is in the book.
+    pub fn vote(&mut self, position: &Position, square: Square) -> Result<(), Contradiction> {
+        self.amend(position, square, |edge| {
+            edge.votes = MAX_POLLS.min(edge.votes + 1);
+            Ok(())
+        })
+    }
+
+    fn amend(
+        &mut self,
+        position: &Position,
+        square: Square,
+        change: impl FnOnce(&mut Edge) -> Result<(), Contradiction>,
+    ) -> Result<(), Contradiction> {
         let canonical = Canonical::of(position);
         let entry = self.entries.get_mut(&canonical.key);
         if let Some(edge) = entry.and_then(|entry| edge_of(entry, canonical.square(square))) {
-            edge.bounds = edge.bounds.and(bounds).ok_or(Contradiction)?;
+            change(edge)?;
             self.changed.insert(canonical.key);
         }
         self.back_up([canonical.key])
@@ -109,7 +128,9 @@ impl Graph {
     fn back_up(&mut self, keys: impl IntoIterator<Item = Key>) -> Result<(), Contradiction> {
         let mut due: BTreeSet<_> = keys.into_iter().map(|key| (key.ply(), key)).collect();
         while let Some((ply, key)) = due.pop_last() {
-            let Some(summary) = self.get(key).map(Summary::of) else { continue };
+            let Some(summary) = self.get(key).map(|entry| Summary::of(entry, ply)) else {
+                continue;
+            };
             for (parent, square) in key.parents(self.rules) {
                 let Some(entry) = self.entries.get_mut(&parent) else { continue };
                 let network = entry.network;
@@ -138,30 +159,18 @@ impl Graph {
                         std::mem::swap(own, &mut theirs);
                     }
                     add_proofs(own, &theirs)?;
-                    add_backed_up_scores(own, &theirs);
+                    add_estimates(own, &theirs);
                 }
             }
         }
         self.back_up(self.entries.keys().copied().collect::<Vec<_>>())
     }
 
-    /// Drops the positions with the fewest under them, until the book has no more than `bytes`.
-    /// What they backed up stays with the moves that led to them.
-    pub fn trim(&mut self, bytes: usize) {
-        let rank = |key: &Key, entry: &Entry| (entry.positions(), Reverse(key.ply()), *key);
-        let entries = self.sorted_entries();
-        let mut ranks: Vec<_> = entries.iter().map(|(key, entry)| rank(key, entry)).collect();
-        ranks.sort_unstable();
-        let dropped = ranks.partition_point(|least| {
-            let kept = entries.iter().filter(|(key, entry)| rank(key, entry) >= *least);
-            format::write_book(self.rules, &kept.copied().collect::<Vec<_>>()).len() > bytes
-        });
-        for (.., key) in &ranks[..dropped] {
-            self.entries.remove(key);
-        }
+    pub(super) fn remove(&mut self, key: Key) {
+        self.entries.remove(&key);
     }
 
-    fn sorted_entries(&self) -> Vec<(&Key, &Entry)> {
+    pub(super) fn sorted_entries(&self) -> Vec<(&Key, &Entry)> {
         let mut entries: Vec<_> = self.entries.iter().collect();
         entries.sort_unstable_by_key(|(key, _)| *key);
         entries
@@ -195,11 +204,20 @@ fn add_proofs(entry: &mut Entry, other: &Entry) -> Result<(), Contradiction> {
     Ok(())
 }
 
-/// These would be backed up again, but for positions that have been trimmed.
-fn add_backed_up_scores(entry: &mut Entry, other: &Entry) {
+/// Takes the longer poll, and the scores that rest on more positions. Those would be backed up
+/// again, but for positions that have been trimmed.
+fn add_estimates(entry: &mut Entry, other: &Entry) {
+    if entry.network != other.network {
+        return;
+    }
+    let has_fewer_polls = entry.polls() < other.polls();
     for (own, theirs) in entry.edges.iter_mut().zip(&other.edges) {
-        if entry.network == other.network && theirs.positions > own.positions {
-            (own.score, own.positions) = (theirs.score, theirs.positions);
+        if theirs.positions > own.positions {
+            (own.score, own.outlook, own.positions) =
+                (theirs.score, theirs.outlook, theirs.positions);
+        }
+        if has_fewer_polls {
+            own.votes = theirs.votes;
         }
     }
 }

@@ -1,18 +1,21 @@
 //! What the engine has worked out about positions, and keeps: a graph whose values are backed up by
-//! minimax. A [`Book`] reads one from bytes, a `Graph` holds one that is being changed, and
-//! `crate::grow` decides what to add.
+//! minimax, and against a player with no book. A [`Book`] reads one from bytes, a `Graph` holds one
+//! that is being changed, and `crate::grow` decides what to add.
 
 mod entry;
 mod format;
 #[cfg(feature = "cli")]
 mod graph;
 mod key;
+pub(crate) mod outlook;
 #[cfg(feature = "cli")]
 mod play;
 #[cfg(feature = "cli")]
 pub(crate) mod repertoire;
 #[cfg(all(test, feature = "cli"))]
 mod tests;
+#[cfg(feature = "cli")]
+mod trim;
 
 #[cfg(feature = "cli")]
 use std::sync::OnceLock;
@@ -20,27 +23,21 @@ use std::{borrow::Cow, cmp::Reverse, fmt, sync::Arc};
 
 use fastrand::Rng;
 
-use self::format::Stored;
 #[cfg(feature = "cli")]
 pub(crate) use self::{
-    entry::{Bounds, GRAIN},
+    entry::{Bounds, GRAIN, MAX_POLLS},
     graph::{Contradiction, Graph},
 };
 pub(crate) use self::{
     entry::{Edge, Entry},
     key::{Canonical, Key},
 };
+use self::{format::Stored, outlook::Outlook};
 use crate::{
     eval::FormatError,
     game::{Position, Rules, Square},
     search::{Score, Value},
 };
-
-/// In play, a move that only its position's own search speaks for is marked down by this many
-/// centipawns. The best of several noisy scores is partly luck, and less so with each position.
-const CAUTION: f32 = 24.0;
-/// Moves that are this near to the best are played as often.
-const AS_GOOD: i32 = 5;
 
 /// A book that can be read. A clone shares it.
 #[derive(Clone)]
@@ -124,24 +121,15 @@ impl Book {
         BookMove { square, score, positions: edge.positions, pv }
     }
 
-    /// The moves that are as good to play as any, the soundest first. There are none in a lost
-    /// position, where a search finds the longer resistance.
+    /// Each legal move that is one of [`Entry::playable`], in their order.
     fn playable(&self, position: &Position) -> Vec<(Square, Edge)> {
-        let mut edges = self.edges(position);
-        let Some(&(_, best)) = edges.first() else { return edges };
-        let worth = |edge: &Edge| match edge.bounds.value() {
-            Some(_) => edge.estimate(),
-            None => edge.estimate() - (CAUTION / (1.0 + edge.positions as f32).sqrt()) as i32,
-        };
-        // No estimate takes the place of a move that is proven to get at least as much.
-        edges.retain(|(_, edge)| {
-            edge.bounds.upper > best.bounds.lower || edge.rank() == best.rank()
-        });
-        edges.retain(|(_, edge)| edge.bounds.upper > Value::Loss);
-        edges.sort_by_key(|(_, edge)| Reverse(worth(edge)));
-        let least = edges.first().map_or(0, |(_, edge)| worth(edge) - AS_GOOD);
-        edges.retain(|(_, edge)| worth(edge) >= least);
-        edges
+        let Some((canonical, entry)) = self.probe(position) else { return Vec::new() };
+        let mut playable = Vec::new();
+        for edge in entry.playable() {
+            let images = position.legal_moves().filter(|&own| canonical.square(own) == edge.square);
+            playable.extend(images.map(|square| (square, *edge)));
+        }
+        playable
     }
 
     /// A move to play, which differs from game to game where several are as good.

@@ -1,9 +1,9 @@
 use fastrand::Rng;
 use proptest::{prelude::*, sample::Index, test_runner::RngSeed};
 
-use super::{Book, Bounds, Canonical, Edge, Entry, GRAIN, Graph};
+use super::{Book, Bounds, Canonical, Edge, Entry, GRAIN, Graph, MAX_POLLS, outlook::points};
 use crate::{
-    game::{Mark, Position, Rules, Symmetry},
+    game::{Mark, Position, Rules, Square, Symmetry},
     search::{Score, Value},
 };
 
@@ -11,12 +11,46 @@ use crate::{
 const SAMPLE: &[u8] = include_bytes!("../../tests/data/v1.book");
 
 fn random_entry(position: &Position, rng: &mut Rng) -> Entry {
-    let edge = |square| {
-        let searched = GRAIN * rng.i16(-200..200);
-        Edge { square, searched, score: searched, bounds: Bounds::UNKNOWN, positions: 0 }
-    };
-    let edges = Canonical::of(position).key.moves(position.rules()).map(edge).collect();
-    Entry { network: 1, effort: 80, edges }
+    entry_of(position, |_| GRAIN * rng.i16(-200..200))
+}
+
+fn entry_of(position: &Position, mut searched: impl FnMut(Square) -> i16) -> Entry {
+    let canonical = Canonical::of(position);
+    let edge = |square| Edge::new(square, searched(canonical.original(square)), Bounds::UNKNOWN);
+    Entry {
+        network: 1,
+        effort: 80,
+        edges: canonical.key.moves(position.rules()).map(edge).collect(),
+    }
+}
+
+/// A graph of positions, each given by its moves after `e5 d6 a8`, with the scores of its moves that
+/// do not lose.
+fn graph_of(positions: &[(&str, &[(&str, i16)])]) -> Graph {
+    let mut graph = Graph::new(Rules::Standard);
+    for (moves, scores) in positions {
+        let searched = |square: Square| {
+            scores.iter().find(|own| own.0 == square.to_string()).map_or(-1000, |own| own.1)
+        };
+        graph.insert(&after(moves), entry_of(&after(moves), searched)).unwrap();
+    }
+    graph
+}
+
+fn after(moves: &str) -> Position {
+    format!("e5 d6 a8 {moves}").parse().unwrap()
+}
+
+/// O stands badly after a4. After b4, X's search goes wrong, but it could have had `refutation`.
+fn trap(refutation: i16) -> Graph {
+    graph_of(&[
+        ("", &[("a4", -200), ("b4", -200)]),
+        ("a4", &[("a1", 200)]),
+        ("a4 a1", &[("a2", -200)]),
+        ("b4", &[("d1", 200), ("e1", 160)]),
+        ("b4 d1", &[("a1", -100)]),
+        ("b4 e1", &[("d1", -refutation)]),
+    ])
 }
 
 #[test]
@@ -81,6 +115,81 @@ fn values_are_those_of_minimax_in_whatever_order_positions_come_and_books_are_me
     merged.merge(other, 1).unwrap();
     check(&merged);
     assert!(positions.iter().all(|own| merged.get(Canonical::of(own).key).is_some()));
+}
+
+#[test]
+fn the_book_sets_a_trap_unless_that_risks_too_much() {
+    for (refutation, played) in [(240, "b4"), (400, "a4")] {
+        let book = Book::from_bytes(trap(refutation).to_bytes()).unwrap();
+        assert_eq!(book.moves(&after(""))[0].square.to_string(), "a4");
+        let choice = book.choose(&after(""), &mut Rng::with_seed(27)).unwrap();
+        assert_eq!(choice.square.to_string(), played);
+    }
+}
+
+#[test]
+fn a_trap_is_given_up_once_polls_show_that_nobody_falls_for_it() {
+    let mut polled = trap(240);
+    for _ in 0..MAX_POLLS {
+        polled.vote(&after("b4"), "e1".parse().unwrap()).unwrap();
+    }
+    let mut merged = trap(240);
+    merged.merge(Graph::of(&Book::from_bytes(polled.to_bytes()).unwrap()).unwrap(), 1).unwrap();
+    for graph in [polled, merged] {
+        let book = Book::from_bytes(graph.to_bytes()).unwrap();
+        let choice = book.choose(&after(""), &mut Rng::with_seed(27)).unwrap();
+        assert_eq!(choice.square.to_string(), "a4");
+    }
+}
+
+#[test]
+fn a_cut_book_keeps_the_lines_that_it_plays() {
+    let mut graph = trap(240);
+    let longer = after("a4 a1 a2");
+    graph.insert(&longer, entry_of(&longer, |_| 200)).unwrap();
+    while graph.len() > 3 {
+        graph.trim(graph.to_bytes().len() - 1);
+    }
+    for moves in ["", "b4", "b4 d1"] {
+        assert!(graph.get(Canonical::of(&after(moves)).key).is_some(), "{moves}");
+    }
+}
+
+#[test]
+fn an_outlook_is_what_the_book_gets_against_a_noisy_search() {
+    let mut rng = Rng::with_seed(27);
+    let root = after("");
+    let mut graph = Graph::new(Rules::Standard);
+    for _ in 0..600 {
+        let mut position = root;
+        while graph.get(Canonical::of(&position).key).is_some() {
+            position.make(position.random_move(&mut rng).unwrap());
+        }
+        let level = GRAIN * rng.i16(-30..30);
+        graph.insert(&position, entry_of(&position, |_| level + GRAIN * rng.i16(-4..4))).unwrap();
+    }
+    let entry = |position: &Position| graph.get(Canonical::of(position).key);
+    // Its points for the side that has just moved at the root. These plies have a temperature of 8.
+    let mut play = |owner: Mark| {
+        let (mut position, mut result) = (root, 0.0);
+        while let Some(entry) = entry(&position) {
+            let mut noisy = |edge: &Edge| f32::from(edge.searched) - 8.0 * (-rng.f32().ln()).ln();
+            let seen = entry.edges.iter().map(|edge| (noisy(edge), edge));
+            let natural = seen.max_by(|a, b| a.0.total_cmp(&b.0)).unwrap().1;
+            let prepared = entry.sound().max_by_key(|edge| edge.hope()).unwrap();
+            let edge = if position.side_to_move() == owner { prepared } else { natural };
+            let sign = if position.side_to_move() == root.side_to_move() { -1 } else { 1 };
+            result = points(sign * i32::from(edge.searched));
+            position.make(Canonical::of(&position).original(edge.square));
+        }
+        result
+    };
+    let outlook = entry(&root).unwrap().outlook(root.ply());
+    assert!(outlook.with_book > outlook.without + 20, "{outlook:?}");
+    for (owner, score) in [(Mark::X, outlook.with_book), (Mark::O, outlook.without)] {
+        let mean = (0..4000).map(|_| play(owner)).sum::<f32>() / 4000.0;
+        assert!((mean - points(score.into())).abs() < 0.015, "{owner}: {mean} against {score}");
+    }
 }
 
 #[test]

@@ -24,7 +24,7 @@ use crate::{
     book::{Canonical, Contradiction, Entry, Graph},
     engine::{Engine, EngineError},
     files::{FileError, book::BookFile},
-    game::Position,
+    game::{Position, Square},
     search::Limits,
     shard::Shard,
 };
@@ -55,7 +55,7 @@ pub(crate) struct Grown {
     pub searched: u64,
     /// and how many of those the book had from another network.
     pub refreshed: u64,
-    /// The time in those searches, over all threads.
+    /// The time in those searches and in polls, over all threads.
     pub search_time: Duration,
 }
 
@@ -65,6 +65,8 @@ type Progress<'a> = &'a mut (dyn FnMut(Grown, &Graph) + Send);
 struct Run<'a> {
     file: &'a mut BookFile,
     explorer: Explorer,
+    /// The positions whose search has begun.
+    begun: u64,
     grown: Grown,
     failure: Option<GrowError>,
     progress: Progress<'a>,
@@ -86,8 +88,14 @@ impl Growth {
         let began = Instant::now();
         let rng = Rng::with_seed(self.seed ^ (file.graph.len() as u64) << 32);
         let explorer = Explorer::new(self.root, network, self.shard, rng);
-        let run =
-            Mutex::new(Run { file, explorer, grown: Grown::default(), failure: None, progress });
+        let run = Mutex::new(Run {
+            file,
+            explorer,
+            begun: 0,
+            grown: Grown::default(),
+            failure: None,
+            progress,
+        });
         let work = |_thread| {
             let surveyor = Surveyor::new(engine, self.nodes, stop);
             if let Err(error) = self.work(&run, surveyor, began) {
@@ -110,15 +118,21 @@ impl Growth {
         let is_over = || stop.load(Relaxed) || time_left() == Some(Duration::ZERO);
         while !is_over() {
             let next = lock(run).next(self.positions);
+            let limits = Limits { time: time_left(), ..Limits::default().nodes(self.nodes) };
+            let clock = Instant::now();
             match next {
                 Next::Search(position) => {
-                    let limits =
-                        Limits { time: time_left(), ..Limits::default().nodes(self.nodes) };
-                    let clock = Instant::now();
                     let entry = surveyor.survey(&position, &limits)?;
                     let work = clock.elapsed();
                     if !is_over() {
                         lock(run).add(&position, entry, work)?;
+                    }
+                }
+                Next::Poll(position, polls) => {
+                    let choice = surveyor.poll(&position, polls, &limits)?;
+                    let work = clock.elapsed();
+                    if !is_over() {
+                        lock(run).vote(&position, choice, work)?;
                     }
                 }
                 Next::Wait => thread::sleep(Duration::from_millis(2)),
@@ -135,11 +149,23 @@ fn lock<'a, 'b>(run: &'a Mutex<Run<'b>>) -> MutexGuard<'a, Run<'b>> {
 
 impl Run<'_> {
     fn next(&mut self, wanted: Option<u64>) -> Next {
-        let begun = self.grown.searched + self.explorer.busy.len() as u64;
-        if self.failure.is_some() || wanted.is_some_and(|wanted| begun >= wanted) {
+        if self.failure.is_some() || wanted.is_some_and(|wanted| self.begun >= wanted) {
             return Next::Done;
         }
-        self.explorer.next(&self.file.graph)
+        let next = self.explorer.next(&self.file.graph);
+        self.begun += u64::from(matches!(next, Next::Search(_)));
+        next
+    }
+
+    fn vote(
+        &mut self,
+        position: &Position,
+        choice: Square,
+        work: Duration,
+    ) -> Result<(), FileError> {
+        self.explorer.busy.remove(&Canonical::of(position).key);
+        self.grown.search_time += work;
+        change(self.file, work, |graph| graph.vote(position, choice))
     }
 
     fn add(&mut self, position: &Position, entry: Entry, work: Duration) -> Result<(), FileError> {

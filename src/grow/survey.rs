@@ -6,7 +6,7 @@ use crate::{
     book::{Bounds, Canonical, Edge, Entry, GRAIN},
     engine::{Engine, EngineError},
     eval::MAX_EVAL,
-    game::{Outcome, Position, Square},
+    game::{Outcome, Position, Square, Symmetry},
     search::{Limits, Line, Score, Value},
 };
 
@@ -74,6 +74,23 @@ impl<'a> Surveyor<'a> {
         Ok(Entry { network: self.network, effort, edges })
     }
 
+    /// The move that a player with no book makes in poll number `poll`. Each looks at another
+    /// mirror image or takes other nodes, about a quarter of those of a survey.
+    pub fn poll(
+        &mut self,
+        position: &Position,
+        poll: u8,
+        limits: &Limits,
+    ) -> Result<Square, EngineError> {
+        let symmetry = Symmetry::ALL[usize::from(poll) % Symmetry::ALL.len()];
+        let nodes = limits.nodes.unwrap_or(u64::MAX) / 64 * (14 + u64::from(poll) % 7);
+        let (image, limits) = (position.transformed(symmetry), limits.clone().nodes(nodes));
+        self.searcher.new_game();
+        let report = self.searcher.find_lines(&image, &limits, 1, self.stop, &mut |_| {})?;
+        self.nodes += report.nodes();
+        Ok(symmetry.inverse().square(report.lines[0].first_move(), position.rules()))
+    }
+
     /// A line for each of `moves`, best first.
     fn search(
         &mut self,
@@ -132,6 +149,5 @@ fn new_edge(position: &Position, square: Square, score: Score) -> Edge {
         (None, Score::Centipawns(score)) => (None, score.clamp(1 - MAX_EVAL, MAX_EVAL - 1)),
     };
     let searched = centipawns as i16 / GRAIN * GRAIN;
-    let bounds = value.map_or(Bounds::UNKNOWN, Bounds::exact);
-    Edge { square, searched, score: searched, bounds, positions: 0 }
+    Edge::new(square, searched, value.map_or(Bounds::UNKNOWN, Bounds::exact))
 }
