@@ -42,11 +42,14 @@ impl Entry {
     pub fn sound(&self) -> impl Iterator<Item = &Edge> {
         let best = self.best();
         let least = points(best.estimate()) - RISK;
-        // No estimate takes the place of a move that is proven to get at least as much.
-        self.edges.iter().filter(move |edge| {
-            edge.rank() == best.rank()
-                || edge.bounds.upper > best.bounds.lower && points(edge.estimate()) >= least
-        })
+        let secured = self.bounds().lower;
+        // A proven draw is given up only for a move that stands better, and a proven win never.
+        let is_safe = move |edge: &Edge| {
+            edge.bounds.upper > best.bounds.lower
+                && (edge.bounds.lower == secured || edge.estimate() > 0)
+                && points(edge.estimate()) >= least
+        };
+        self.edges.iter().filter(move |edge| edge.rank() == best.rank() || is_safe(edge))
     }
 
     /// The moves that are as good to play as any, the best first. There are none in a lost

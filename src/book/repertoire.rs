@@ -5,7 +5,7 @@ use std::{
     collections::{BinaryHeap, HashSet},
 };
 
-use super::{Book, BookMove, Canonical, Key};
+use super::{Book, BookMove, Canonical, Edge, Key};
 use crate::{
     game::{Game, Mark, Position, Square},
     records::{GameTree, Record},
@@ -61,6 +61,17 @@ impl Repertoire<'_> {
         (record, lines.len() < answers.len())
     }
 
+    /// Each reply with its cost, which is low if it is good or if a search is likely to choose it.
+    fn replies(&self, position: &Position) -> Vec<(Square, i32)> {
+        let Some((_, entry)) = self.book.probe(position) else { return Vec::new() };
+        let likelihood = entry.likelihood(position.ply());
+        let cost = |edge: &Edge| {
+            let surprise = -REPLY_COST as f32 * libm::logf(likelihood(edge));
+            REPLY_COST + (entry.best().estimate() - edge.estimate()).min(surprise as i32)
+        };
+        self.book.edges(position).iter().map(|(square, edge)| (*square, cost(edge))).collect()
+    }
+
     fn walk(&self, start: &Position, mut is_new: impl FnMut(&Position) -> bool) -> Vec<Answer> {
         let mut answers = Vec::new();
         let mut lines: BinaryHeap<Reverse<(i32, Vec<Square>)>> = [Reverse((0, vec![]))].into();
@@ -75,10 +86,8 @@ impl Repertoire<'_> {
                 lines.push(Reverse((cost + more, [&moves[..], &[square]].concat())));
             };
             if position.side_to_move() != self.side {
-                let replies = self.book.edges(&position);
-                let best = replies.first().map_or(0, |(_, edge)| edge.estimate());
-                for (square, edge) in replies {
-                    follow(square, REPLY_COST + best - edge.estimate());
+                for (square, more) in self.replies(&position) {
+                    follow(square, more);
                 }
             } else if let Some((square, edge)) = self.book.playable(&position).first() {
                 follow(*square, 0);

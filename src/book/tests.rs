@@ -143,6 +143,22 @@ fn a_trap_is_given_up_once_polls_show_that_nobody_falls_for_it() {
 }
 
 #[test]
+fn no_trap_is_worth_a_proven_draw_unless_it_stands_better() {
+    for (refutation, played) in [(4, "a4"), (-4, "b4")] {
+        let mut graph = graph_of(&[
+            ("", &[("a4", 0), ("b4", 0)]),
+            ("b4", &[("d1", 40), ("e1", 0)]),
+            ("b4 d1", &[("a1", 300)]),
+            ("b4 e1", &[("d1", -refutation)]),
+        ]);
+        graph.prove(&after(""), "a4".parse().unwrap(), Bounds::exact(Value::Draw)).unwrap();
+        let book = Book::from_bytes(graph.to_bytes()).unwrap();
+        let choice = book.choose(&after(""), &mut Rng::with_seed(27)).unwrap();
+        assert_eq!(choice.square.to_string(), played);
+    }
+}
+
+#[test]
 fn a_cut_book_keeps_the_lines_that_it_plays() {
     let mut graph = trap(240);
     let longer = after("a4 a1 a2");

@@ -14,7 +14,7 @@ mod rows;
 mod volatility;
 
 pub use chances::Wdl;
-#[cfg(feature = "cli")]
+#[cfg(feature = "page")]
 pub(crate) use chances::sigmoid;
 pub(crate) use chances::{Logistic, SCALE, WdlModel, centipawns, expected_points, odds};
 pub use envelope::FormatError;
