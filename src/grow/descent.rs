@@ -28,6 +28,10 @@ const CURIOSITY: f32 = 3.0;
 const ANALYSIS: u32 = 2;
 /// One game in this many begins with any move, so that every move of the root gets its value.
 const ANY_FIRST_MOVE: u32 = 16;
+/// With so few open squares a search needs little help, and narrow lines would take all the effort.
+const ENDGAME_SQUARES: u8 = 44;
+/// So a game that gets that far is played again, up to this many times.
+const REPLAYS: usize = 5;
 /// Every shard searches the positions of this many plies. Those further on have one owner.
 const TRUNK_PLIES: usize = 3;
 /// After this many games that end in others' positions, a shard takes one of those.
@@ -112,6 +116,9 @@ impl Explorer {
     pub fn next(&mut self, graph: &Graph) -> Next {
         for attempt in 1..=PATIENCE {
             let Some(leaf) = self.descend(graph) else { return Next::Done };
+            if leaf.position.open_squares() <= ENDGAME_SQUARES && attempt <= REPLAYS {
+                continue;
+            }
             if let Some(polls) = leaf.polls {
                 self.busy.insert(leaf.key);
                 return Next::Poll(leaf.position, polls);
