@@ -43,7 +43,8 @@ impl Summary {
     /// Passes it to an edge whose own estimates come from `network`. Only proofs hold for all.
     fn tell(self, edge: &mut Edge, network: u16) -> Result<(), Contradiction> {
         edge.bounds = edge.bounds.and(self.bounds).ok_or(Contradiction)?;
-        if network == self.network {
+        // A position that was trimmed and is searched anew must first catch up with what it had told.
+        if network == self.network && self.positions >= edge.positions {
             (edge.score, edge.outlook, edge.positions) = (self.score, self.outlook, self.positions);
         }
         Ok(())

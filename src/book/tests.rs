@@ -172,6 +172,20 @@ fn a_cut_book_keeps_the_lines_that_it_plays() {
 }
 
 #[test]
+fn what_a_cut_book_kept_outlasts_a_new_search_that_rests_on_less() {
+    let mut graph = trap(240);
+    while graph.len() > 1 {
+        graph.trim(graph.to_bytes().len() - 1);
+    }
+    let root = |graph: &Graph| graph.get(Canonical::of(&after("")).key).unwrap().clone();
+    let kept = root(&graph);
+    graph.insert(&after("a4"), entry_of(&after("a4"), |_| 0)).unwrap();
+    assert_eq!(root(&graph), kept);
+    graph.insert(&after("a4 a1"), entry_of(&after("a4 a1"), |_| 0)).unwrap();
+    assert_eq!(root(&graph).best().estimate(), 0);
+}
+
+#[test]
 fn an_outlook_is_what_the_book_gets_against_a_noisy_search() {
     let mut rng = Rng::with_seed(27);
     let root = after("");
