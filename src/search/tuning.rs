@@ -94,6 +94,8 @@ tunables! {
     table_depth = 2, 1..=6 by 1;
     /// The least depth at which the table's large part is used, which is not in the cache.
     deep_table_depth = 7, 1..=12 by 1;
+    /// The least depth at which threads share out a node's late moves.
+    shared_depth = 4, 2..=20 by 1;
     /// Reverse futility pruning: the margin for each ply of depth.
     cutoff_slope = 8, 0..=200 by 3;
     /// Reverse futility pruning: the margin for the square of the depth, in sixteenths.

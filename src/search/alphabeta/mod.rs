@@ -1,7 +1,9 @@
 //! Alpha-beta search. Every thread deepens on its own, and they meet in the table (lazy SMP).
+//! Those that come to the same node share out its moves, as `agenda.rs` tells.
 //!
 //! To follow one search, read `root.rs` and then `node.rs`.
 
+mod agenda;
 mod blend;
 mod extensions;
 mod moves;
@@ -12,11 +14,11 @@ mod root;
 mod transposition;
 mod value;
 
-use std::io;
+use std::{io, sync::OnceLock};
 
 use arrayvec::ArrayVec;
 
-use self::{ordering::History, transposition::TranspositionTable};
+use self::{agenda::Claims, ordering::History, root::Finding, transposition::TranspositionTable};
 use super::{
     Report, Task, budget::NodeCounter, correction::CorrectionHistory, per_thread::PerThread,
 };
@@ -27,6 +29,7 @@ type Moves = ArrayVec<Square, MAX_MOVES>;
 /// What alpha-beta keeps from one move to the next.
 pub(crate) struct AlphaBeta {
     table: TranspositionTable,
+    claims: Box<Claims>,
     histories: PerThread<History>,
     pub(super) corrections: PerThread<CorrectionHistory>,
 }
@@ -36,6 +39,8 @@ struct Thread<'a> {
     task: &'a Task<'a>,
     counter: NodeCounter<'a>,
     table: &'a TranspositionTable,
+    claims: &'a Claims,
+    has_company: bool,
     history: &'a mut History,
     corrections: &'a mut CorrectionHistory,
     /// What the mover gets on top of the network's score, from depth 2 on.
@@ -44,10 +49,19 @@ struct Thread<'a> {
     lines: [Moves; MAX_MOVES + 2],
 }
 
+impl<'a> Thread<'a> {
+    /// The claims to respect at a node of this `depth`, if its moves are worth sharing.
+    #[inline(always)]
+    fn claims(&self, depth: i32) -> Option<&'a Claims> {
+        (self.has_company && depth >= self.task.tuning.shared_depth()).then_some(self.claims)
+    }
+}
+
 impl AlphaBeta {
     pub fn new(bytes: usize) -> io::Result<Self> {
         Ok(Self {
             table: TranspositionTable::new(bytes)?,
+            claims: bytemuck::zeroed_box(),
             histories: PerThread::new(),
             corrections: PerThread::new(),
         })
@@ -59,28 +73,34 @@ impl AlphaBeta {
         self.corrections.clear();
     }
 
-    /// Searches, and calls `progress` after each depth.
+    /// Searches, and calls `progress` after each depth. The lines that it returns are those of
+    /// the thread that has got furthest.
     pub fn search(&mut self, task: &Task, progress: &mut dyn FnMut(&Report)) -> Report {
         self.table.begin_search();
         self.histories.resize(task.pool.size());
         self.corrections.resize(task.pool.size());
-        task.pool.run(
-            |number| drop(self.run_thread(task, number, &mut |_| {})),
+        let helpers: Vec<OnceLock<Finding>> =
+            (1..task.pool.size()).map(|_| OnceLock::new()).collect();
+        let own = task.pool.run(
+            |number| _ = helpers[number - 1].set(self.run_thread(task, number, &mut |_| {})),
             || {
-                let report = self.run_thread(task, 0, progress);
+                let finding = self.run_thread(task, 0, progress);
                 task.budget.finish();
-                report
+                finding
             },
-        )
+        );
+        helpers.into_iter().filter_map(OnceLock::into_inner).fold(own, Finding::merge).report
     }
 
-    fn run_thread(&self, task: &Task, number: usize, progress: &mut dyn FnMut(&Report)) -> Report {
+    fn run_thread(&self, task: &Task, number: usize, progress: &mut dyn FnMut(&Report)) -> Finding {
         let history = &mut **self.histories.of(number);
         let corrections = &mut **self.corrections.of(number);
         let mut thread = Thread {
             task,
             counter: task.budget.counter(),
             table: &self.table,
+            claims: &self.claims,
+            has_company: task.pool.size() > 1,
             history,
             corrections,
             tempo: 0,

@@ -6,6 +6,7 @@
 
 use super::{
     Moves, Thread,
+    agenda::Agenda,
     node::Node,
     pruning::{LateMove, LateMovePruning},
     transposition::{Bound, Entry},
@@ -66,12 +67,13 @@ impl Thread<'_> {
             return Some(found);
         }
 
-        let mut queue = Queue::default();
-        let left_out = self.queue_late_moves::<PV>(node, info, first, window.alpha, &mut queue);
+        let mut agenda = Agenda::default();
+        let left_out =
+            self.queue_late_moves::<PV>(node, info, first, window.alpha, &mut agenda.queue);
         found.value = found.value.max(left_out);
         let mut tried = Moves::new();
         tried.push(first);
-        while let Some((name, rank)) = queue.pop() {
+        while let Some((name, rank)) = agenda.next(position, self.claims(depth)) {
             let evaluated @ (square, _) = unpack(name);
             let shortfall = window.alpha - info.estimate;
             let late = LateMove::new(position, square, tried.len(), rank, shortfall);

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use super::{
     Moves, Thread,
+    agenda::Agenda,
     node::Node,
     pruning::LateMove,
     value::{self, INFINITE, Window},
@@ -18,6 +19,8 @@ use crate::{
 struct RootMove {
     square: Square,
     value: i32,
+    /// The depth of the search that gave `value`.
+    depth: i32,
     /// Whether `value` is exact and comes from a search to the end of the game.
     exhaustive: bool,
     line: Moves,
@@ -31,13 +34,30 @@ impl RootMove {
     }
 }
 
+/// What one thread has found by the end of its search.
+pub(super) struct Finding {
+    pub report: Report,
+    /// How far it has got: its proven lines, and then the depth and the value of its best move.
+    standing: (usize, i32, i32),
+}
+
+impl Finding {
+    /// This finding, but with the lines of `other` if that has got further.
+    pub fn merge(self, other: Self) -> Self {
+        if other.standing <= self.standing {
+            return self;
+        }
+        Self { report: Report { lines: other.report.lines, ..self.report }, ..other }
+    }
+}
+
 impl Thread<'_> {
     /// Searches one ply deeper at a time, until the budget is spent or the lines are proven.
     pub(super) fn iterative_deepening(
         &mut self,
         thread: usize,
         progress: &mut dyn FnMut(&Report),
-    ) -> Report {
+    ) -> Finding {
         let task = self.task;
         let accumulator = &task.evaluator.accumulate(&task.position);
         let position = &task.position;
@@ -52,14 +72,16 @@ impl Thread<'_> {
             task.report(depth as u32, lines)
         };
 
+        let proven_lines = |root_moves: &[RootMove]| {
+            root_moves[..task.lines].iter().filter(|line| line.score().is_proven()).count()
+        };
+
         let mut depth = 1;
         loop {
             self.counter.check();
             progress(&report(depth, &root_moves));
-            let proven =
-                root_moves[..task.lines].iter().all(|root_move| root_move.score().is_proven());
             let is_enough = task.budget.is_enough(depth as u32, self.effort(&root_moves));
-            if proven || thread == 0 && is_enough {
+            if proven_lines(&root_moves) == task.lines || thread == 0 && is_enough {
                 break;
             }
             // Half of the helpers skip every other depth, so that the threads do different work.
@@ -74,7 +96,8 @@ impl Thread<'_> {
             }
             depth = next;
         }
-        report(depth, &root_moves)
+        let standing = (proven_lines(&root_moves), root_moves[0].depth, root_moves[0].value);
+        Finding { report: report(depth, &root_moves), standing }
     }
 
     /// Depth 1, which no limit cuts short: every move with its value, best first. A win that an
@@ -90,7 +113,7 @@ impl Thread<'_> {
                 self.lines[0] = line;
             }
             let exhaustive = root.position.open_squares() == 1;
-            RootMove { square, value, exhaustive, line: self.lines[0].clone(), nodes: 0 }
+            RootMove { square, value, depth: 1, exhaustive, line: self.lines[0].clone(), nodes: 0 }
         };
         let mut root_moves: Vec<RootMove> = moves.iter().map(rate).collect();
         root_moves.sort_by_key(|root_move| Reverse(root_move.value));
@@ -137,8 +160,16 @@ impl Thread<'_> {
         mut window: Window,
     ) -> Option<i32> {
         let mut best_value = -INFINITE;
+        let mut agenda = Agenda::default();
+        for (index, root_move) in (0..).zip(&*root_moves) {
+            agenda.queue.push(root_move.square.slot() as u32, -index);
+        }
         for tried in 0..root_moves.len() {
-            let root_move = &mut root_moves[tried];
+            let claims = self.claims(depth).filter(|_| tried > 0);
+            let (slot, _) = agenda.next(root.position, claims).expect("a move is left");
+            let place = root_moves.iter().position(|other| other.square.slot() as u32 == slot);
+            let place = place.expect("it was named from a root move");
+            let root_move = &mut root_moves[place];
             let before = self.counter.count();
             let late =
                 (tried > 0).then(|| LateMove::new(root.position, root_move.square, tried, 0, 0));
@@ -160,9 +191,10 @@ impl Thread<'_> {
                     root_move.line.clone_from(&self.lines[0]);
                 }
                 root_move.value = value;
+                root_move.depth = depth;
                 root_move.exhaustive =
                     value < window.beta && depth >= root.position.open_squares().into();
-                root_moves[..=tried].rotate_right(1);
+                root_moves[..=place].rotate_right(1);
             }
             window.alpha = window.alpha.max(value);
             if window.alpha >= window.beta {
