@@ -67,6 +67,15 @@ impl Forecast {
     }
 }
 
+/// A proof that is finished, and what its forecast started from.
+#[derive(Clone, Copy)]
+pub(super) struct Lesson {
+    pub node: Node,
+    pub eval: i32,
+    pub answer: bool,
+    pub nodes: u64,
+}
+
 /// What each feature adds to a forecast.
 #[derive(Zeroable)]
 pub(super) struct Forecaster([Forecast; SLOTS]);
@@ -82,9 +91,10 @@ impl Forecaster {
         forecast
     }
 
-    /// Notes that proving the `answer` at `node` took this many `nodes`.
+    /// Moves the forecasts of like positions towards how this one turned out.
     #[inline(always)]
-    pub fn record(&mut self, tuning: &Tuning, node: &Node, eval: i32, answer: bool, nodes: u64) {
+    pub fn record(&mut self, tuning: &Tuning, lesson: &Lesson) {
+        let &Lesson { ref node, eval, answer, nodes } = lesson;
         let expected = self.forecast(tuning, node, eval);
         let work = rough_log2(nodes.max(1) as f32);
         // Large proofs are few, so each teaches more.

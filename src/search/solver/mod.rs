@@ -6,6 +6,7 @@ mod lookahead;
 mod node;
 mod prover;
 mod solution;
+mod team;
 
 use std::{io, sync::OnceLock};
 
@@ -14,6 +15,7 @@ use self::{
     forecast::Forecaster,
     node::Node,
     prover::{Prover, Question},
+    team::Inboxes,
 };
 use super::{Table, Task, per_thread::PerThread};
 use crate::game::{Mark, Position, Square};
@@ -102,14 +104,15 @@ impl Attempt<'_> {
     fn wins(&mut self, position: &Position, attacker: Mark) -> Option<bool> {
         let Self { task, table, forecasters, .. } = *self;
         let root = Node::new(position, attacker);
-        let question = &Question { task, table, root, answer: OnceLock::new() };
+        let inboxes = Inboxes::new(task.pool.size());
+        let question = &Question { task, table, root, inboxes, answer: OnceLock::new() };
         let mut report = || {
             self.note_work();
             (self.progress)(&self.found);
         };
         task.pool.run(
-            |thread| Prover::new(question, forecasters.of(thread), &mut || {}).answer(),
-            || Prover::new(question, forecasters.of(0), &mut report).answer(),
+            |thread| Prover::new(question, thread, forecasters, &mut || {}).answer(),
+            || Prover::new(question, 0, forecasters, &mut report).answer(),
         );
         question.answer.get().copied()
     }

@@ -1,29 +1,29 @@
 //! One thread's depth-first proof that an attacker can, or cannot, force a win.
-//!
-//! Threads share only the table. Each marks the positions that it is working on, and leaves those
-//! that another has marked until last, by when they are often answered.
 
 use std::sync::{MutexGuard, OnceLock};
 
 use arrayvec::ArrayVec;
 
 use super::{
-    forecast::{Forecaster, Outlook},
+    forecast::{Forecaster, Lesson, Outlook},
     node::Node,
+    team::{Inboxes, Member, SHARED_SQUARES},
 };
 use crate::{
     eval::Accumulator,
     game::{Board, MAX_MOVES, grid},
-    search::{Table, Task, budget::NodeCounter, queue::Queue, table::WORD_LIMIT},
+    search::{
+        Table, Task, budget::NodeCounter, per_thread::PerThread, queue::Queue, table::WORD_LIMIT,
+    },
 };
 
 /// The low bits of a word in the table. The rest hold the nodes that the answer took.
 const NO: u64 = 1;
 const YES: u64 = 2;
-const BUSY: u64 = 3;
-/// Positions with fewer open squares are done too soon to be worth marking as busy.
-const SHARED_SQUARES: u8 = 22;
-/// With fewer, no proof is long enough to be worth looking ahead for.
+pub(super) const UNANSWERED: u64 = 3;
+/// The word for a position that a thread is working on.
+pub(super) const BUSY: u64 = 4 | UNANSWERED;
+/// With fewer open squares, no proof is long enough to be worth looking ahead for.
 const LOOKAHEAD_SQUARES: u8 = 20;
 /// The nodes of the first try at a question. Each later one gets half as many again.
 const FIRST_TRY: u64 = 1 << 14;
@@ -35,8 +35,8 @@ pub(super) fn recall(table: &Table, node: &Node) -> Option<bool> {
     node.obvious_answer().or_else(|| stored_answer(table.get(node.key())))
 }
 
-fn stored_answer(word: Option<u64>) -> Option<bool> {
-    word.filter(|word| word & 3 != BUSY).map(|word| word & 3 == YES)
+pub(super) fn stored_answer(word: Option<u64>) -> Option<bool> {
+    word.filter(|word| word & 3 != UNANSWERED).map(|word| word & 3 == YES)
 }
 
 /// The place in a queue of a move of this `cost`.
@@ -50,13 +50,15 @@ pub(super) struct Question<'a> {
     pub task: &'a Task<'a>,
     pub table: &'a Table,
     pub root: Node,
+    pub inboxes: Inboxes,
     pub answer: OnceLock<bool>,
 }
 
 pub(super) struct Prover<'a> {
     pub question: &'a Question<'a>,
     table: &'a Table,
-    forecaster: MutexGuard<'a, Box<Forecaster>>,
+    pub member: Member,
+    pub forecaster: MutexGuard<'a, Box<Forecaster>>,
     pub counter: NodeCounter<'a>,
     /// The count of nodes at which this try ends.
     next_restart: u64,
@@ -80,13 +82,15 @@ pub(super) type Children = ArrayVec<Child, MAX_MOVES>;
 impl<'a> Prover<'a> {
     pub fn new(
         question: &'a Question<'a>,
-        forecaster: MutexGuard<'a, Box<Forecaster>>,
+        thread: usize,
+        forecasters: &'a PerThread<Forecaster>,
         report: &'a mut dyn FnMut(),
     ) -> Self {
         Self {
             question,
             table: question.table,
-            forecaster,
+            member: Member::new(thread),
+            forecaster: forecasters.of(thread),
             counter: question.task.budget.counter(),
             next_restart: 0,
             has_company: question.task.pool.size() > 1,
@@ -100,7 +104,7 @@ impl<'a> Prover<'a> {
     /// The first choices matter most, and are made when the forecasts know least. So it starts again
     /// from time to time, which costs little because the table keeps what has been proven.
     pub fn answer(mut self) {
-        let Question { task, table, root, answer } = self.question;
+        let Question { task, table, root, answer, .. } = self.question;
         let accumulator = task.evaluator.accumulate(&root.position);
         let mut nodes = FIRST_TRY;
         let mut found = recall(table, root);
@@ -124,12 +128,13 @@ impl<'a> Prover<'a> {
         stored_answer(self.table.get(child.key))
     }
 
-    fn store(&self, node: &Node, word: u64) {
+    pub fn store(&self, node: &Node, word: u64) {
         self.table.insert(node.key(), word, |old| (old >> 2).min(1 << 28) as i32);
     }
 
-    /// Whether the attacker wins from `node`, or `None` if this try is to end. The mover has the
-    /// log-odds `hope` of getting the answer that it wants.
+    /// Whether the attacker wins from `node`, or `None` if this try is to end or the answer is no
+    /// longer needed. The mover has the log-odds `hope` of getting the answer that it wants.
+    #[inline(always)]
     fn prove(&mut self, node: &Node, accumulator: &Accumulator, hope: f32) -> Option<bool> {
         let before = self.counter.count();
         if before >= self.next_restart || self.is_over() {
@@ -140,8 +145,14 @@ impl<'a> Prover<'a> {
             (self.report)();
         }
         if self.has_company && node.position.open_squares() >= SHARED_SQUARES {
-            self.store(node, BUSY);
+            return self.settle_together(node, accumulator, hope);
         }
+        self.settle(node, accumulator, hope)
+    }
+
+    /// Searches for the answer, and stores it.
+    pub fn settle(&mut self, node: &Node, accumulator: &Accumulator, hope: f32) -> Option<bool> {
+        let before = self.counter.count();
         let wins = self.has_good_move(node, accumulator, hope)? == node.is_attackers_turn();
         let work = (self.counter.count() - before).min(WORD_LIMIT / 4 - 1);
         self.store(node, work << 2 | if wins { YES } else { NO });
@@ -258,7 +269,12 @@ impl<'a> Prover<'a> {
             false => self.prove(node, parent, hope)?,
         };
         if let Some(eval) = child.eval {
-            self.forecaster.record(tuning, node, eval, wins, self.counter.count() - before);
+            let nodes = self.counter.count() - before;
+            let lesson = &Lesson { node: *node, eval, answer: wins, nodes };
+            self.forecaster.record(tuning, lesson);
+            if self.has_company {
+                self.question.inboxes.tell(self.member.number, lesson);
+            }
         }
         Some(wins)
     }
