@@ -65,7 +65,7 @@ impl Evaluator {
             heads: Box::new([standard, codingame, Head::zeroed()]),
             draws: [network.draws[0], network.draws[1], network.draws[0]],
             patterns: Patterns::get(),
-            kernel: Kernel::detect(),
+            kernel: Kernel::fastest(),
         })
     }
 
@@ -206,7 +206,7 @@ impl Evaluator {
 
 /// The name of the kernel that evaluators use on this machine.
 pub(crate) fn kernel_name() -> &'static str {
-    Kernel::detect().name()
+    Kernel::fastest().name()
 }
 
 #[inline(always)]
@@ -273,15 +273,17 @@ mod tests {
             let change = &evaluator.last_change(position);
             let forced = evaluator.forced_row(position);
             let head = evaluator.head(position);
-            let [fast, portable] = [evaluator.kernel, Kernel::Portable].map(|kernel| {
+            let results = |kernel: Kernel| {
                 let child = kernel.advance(parent, change);
                 (
                     kernel.evaluate(&child, forced, head),
                     kernel.evaluate_child(parent, change, forced, head),
                     child,
                 )
-            });
-            assert_eq!(fast, portable);
+            };
+            for kernel in Kernel::available() {
+                assert_eq!(results(kernel), results(Kernel::Portable), "{}", kernel.name());
+            }
         });
     }
 }

@@ -2,9 +2,12 @@
 //!
 //! [`portable`] defines the numbers in plain loops. [`vector`] gives the same ones from one body of
 //! vector code, which `avx2`, `neon` or `simd128` completes with two steps in its own instructions.
+//! `avx512` has a body of its own, as its vectors are twice as wide.
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
 #[cfg(target_arch = "aarch64")]
 mod neon;
 mod portable;
@@ -51,6 +54,8 @@ pub(super) enum Kernel {
     Portable,
     #[cfg(any(target_arch = "x86_64", target_arch = "aarch64", target_feature = "simd128"))]
     Vector(native::Token),
+    #[cfg(target_arch = "x86_64")]
+    Avx512(fearless_simd::Avx512),
 }
 
 /// Calls the function `$name` of the kernel's module.
@@ -60,18 +65,31 @@ macro_rules! dispatch {
             Kernel::Portable => portable::$name($($argument),*),
             #[cfg(any(target_arch = "x86_64", target_arch = "aarch64", target_feature = "simd128"))]
             Kernel::Vector(simd) => native::$name(simd, $($argument),*),
+            #[cfg(target_arch = "x86_64")]
+            Kernel::Avx512(simd) => avx512::$name(simd, $($argument),*),
         }
     };
 }
 
 impl Kernel {
-    /// The fastest that this CPU can run.
-    pub fn detect() -> Self {
-        #[cfg(any(target_arch = "x86_64", target_arch = "aarch64", target_feature = "simd128"))]
-        if let Some(simd) = native::detect() {
-            return Self::Vector(simd);
-        }
-        Self::Portable
+    /// Those that this CPU can run, fastest first.
+    pub fn available() -> impl Iterator<Item = Self> {
+        let kernels = [
+            #[cfg(target_arch = "x86_64")]
+            avx512::detect().map(Self::Avx512),
+            #[cfg(any(
+                target_arch = "x86_64",
+                target_arch = "aarch64",
+                target_feature = "simd128"
+            ))]
+            native::detect().map(Self::Vector),
+            Some(Self::Portable),
+        ];
+        kernels.into_iter().flatten()
+    }
+
+    pub fn fastest() -> Self {
+        Self::available().next().expect("the portable kernel runs anywhere")
     }
 
     pub const fn name(self) -> &'static str {
@@ -83,6 +101,8 @@ impl Kernel {
                 target_feature = "simd128"
             ))]
             Self::Vector(_) => native::NAME,
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512(_) => "avx512",
         }
     }
 
