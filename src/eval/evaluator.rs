@@ -18,7 +18,7 @@ use super::{
 };
 use crate::{
     game::{Board, Mark, Position, Square, grid},
-    platform::Block,
+    platform::{Block, CAN_PREFETCH, prefetch},
 };
 
 /// Scores positions. It takes 51 MB, so engines that use the same network share one.
@@ -182,6 +182,23 @@ impl Evaluator {
         Evaluation {
             score: to_centipawns(head, score) as i16,
             volatility: head.volatility.volatility(volatility, position.open_squares() - closing),
+        }
+    }
+
+    /// Starts to fetch the new rows for each of `moves`, so that their evaluations wait for memory
+    /// once and not in turn.
+    #[inline(always)]
+    pub fn prefetch(&self, position: &Position, moves: impl Iterator<Item = Square>) {
+        if !CAN_PREFETCH {
+            return;
+        }
+        for square in moves {
+            let patterns @ [_, after] =
+                self.patterns_around(position, square, !position.side_to_move());
+            let [own, other] = self.change(square.board(), patterns).added;
+            for row in [own, other, self.forced_row_after(position, square, after)] {
+                row.0.as_chunks::<32>().0.iter().for_each(prefetch);
+            }
         }
     }
 

@@ -4,7 +4,10 @@
 //! random, so on 4 KB pages most reads also miss the TLB; `Vec` cannot ask for larger ones.
 #![allow(unsafe_code)]
 
-/// Starts to bring `item` into the cache.
+/// Where this is false, [`prefetch`] does nothing, and no address is worth working out for it.
+pub(crate) const CAN_PREFETCH: bool = cfg!(any(target_arch = "x86_64", target_arch = "aarch64"));
+
+/// Starts to bring the first 64 bytes of `item` into the cache.
 #[inline(always)]
 pub(crate) fn prefetch<T>(item: &T) {
     let _address = std::ptr::from_ref(item).cast::<i8>();

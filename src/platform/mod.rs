@@ -21,7 +21,7 @@ pub(crate) use heap::{Block, installed_megabytes};
 pub(crate) use installed::installed_megabytes;
 #[cfg(feature = "hugepages")]
 pub(crate) use memory::mapped::Block;
-pub(crate) use memory::prefetch;
+pub(crate) use memory::{CAN_PREFETCH, prefetch};
 #[cfg(not(feature = "threads"))]
 pub(crate) use one_thread::ThreadPool;
 pub(crate) use seed::fresh_seed;

@@ -139,8 +139,9 @@ impl Thread<'_> {
             has_unsafe |= candidates != position.empty_cells(board);
             let cells = candidates & !first.bit_in(board);
             skipped |= cells & !wanted != 0;
-            for cell in grid::cells(cells & wanted) {
-                let square = board.square(cell);
+            let moves = || grid::cells(cells & wanted).map(|cell| board.square(cell));
+            self.task.evaluator.prefetch(position, moves());
+            for square in moves() {
                 let evaluation = self.assess(node, square);
                 let (rank, gain) = (ranks.of(square), -i32::from(evaluation.score) - node.eval.raw);
                 if info.pruning.is_hopeless(tuning, gain, evaluation.volatility.into(), rank) {

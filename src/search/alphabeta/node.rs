@@ -127,6 +127,7 @@ impl Thread<'_> {
         // 2. Extend sharp positions, and correct the evaluation.
         let extension = extensions::tactical(parent.position, position, safe);
         let depth = depth + extension * i32::from(depth > 0);
+        self.table.prefetch_recent(position.key());
         if depth >= tuning.deep_table_depth() {
             self.table.prefetch_deep(position.key());
         }
@@ -178,7 +179,6 @@ impl Thread<'_> {
     ) -> i32 {
         let tuning = self.task.tuning;
         let key = position.key();
-        self.table.prefetch_recent(key);
         self.history.prefetch(position);
         let accumulator = &self.task.evaluator.advance(parent.accumulator, position);
         let node = Node { position, accumulator, ply: parent.ply + 1, eval };
