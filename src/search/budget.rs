@@ -10,6 +10,8 @@ use crate::{game::Position, platform::Stopwatch};
 
 /// Nodes between looks at the clock: some tens of microseconds.
 const CHECK_INTERVAL: u64 = 512;
+/// More than one thread searches on most machines.
+const NODES_PER_SECOND: f64 = 1e7;
 
 /// What one search may spend, shared by its threads.
 pub(crate) struct Budget<'a> {
@@ -57,6 +59,14 @@ impl<'a> Budget<'a> {
     /// The nodes that all counters have handed in.
     pub fn nodes(&self) -> u64 {
         self.nodes.load(Relaxed)
+    }
+
+    /// A generous guess at the nodes that so many `threads` will have searched by the end.
+    pub fn likely_nodes(&self, threads: usize) -> u64 {
+        let seconds = self.hard.map_or(f64::INFINITY, |hard| hard.as_secs_f64());
+        ((seconds * NODES_PER_SECOND * threads as f64) as u64)
+            .min(self.max_nodes)
+            .min(self.soft_nodes)
     }
 
     /// Whether a searcher that has completed `depth` should end by choice, given that the position

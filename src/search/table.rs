@@ -30,16 +30,19 @@ struct CacheLine([Slot; LINE_SLOTS]);
 /// A key may be in any of `WAYS` slots.
 pub(crate) struct Table<const WAYS: usize = LINE_SLOTS> {
     lines: Block<CacheLine>,
+    /// How many of the lines the keys are spread over. The rest are empty.
+    in_use: usize,
     /// Counts the calls of [`Self::clear`], in units of [`WORD_LIMIT`]. Older slots are empty.
     epoch: u64,
 }
 
 impl<const WAYS: usize> Table<WAYS> {
     pub fn new(bytes: usize) -> io::Result<Self> {
-        Ok(Self { lines: Block::zeroed(bytes / size_of::<CacheLine>())?, epoch: 0 })
+        let in_use = bytes / size_of::<CacheLine>();
+        Ok(Self { lines: Block::zeroed(in_use)?, in_use, epoch: 0 })
     }
 
-    /// Makes it behave as a new table does. Only when the epochs run out is any memory written.
+    /// Empties it. Only when the epochs run out is any memory written.
     pub fn clear(&mut self) {
         self.epoch = self.epoch.wrapping_add(WORD_LIMIT);
         if self.epoch == 0 {
@@ -47,9 +50,37 @@ impl<const WAYS: usize> Table<WAYS> {
         }
     }
 
+    /// Empties it, and keeps to its first `bytes` until it is told to [`Self::grow`].
+    pub fn clear_and_shrink(&mut self, bytes: usize) {
+        self.clear();
+        self.in_use = self.lines_within(bytes);
+    }
+
+    /// Spreads its words over `bytes`, or all that it has, if that is more than is in use.
+    pub fn grow(&mut self, bytes: usize, worth: impl Fn(u64) -> i32) {
+        let (before, after) = (self.in_use, self.lines_within(bytes));
+        if after <= before {
+            return;
+        }
+        self.in_use = after;
+        // No word moves to an earlier line, so from the last line down none is moved twice.
+        for index in (0..before).rev() {
+            for slot in std::mem::replace(&mut self.lines[index], CacheLine::zeroed()).0 {
+                let word = slot.word.into_inner() ^ self.epoch;
+                if (1..WORD_LIMIT).contains(&word) {
+                    self.insert(slot.check.into_inner() ^ word, word, &worth);
+                }
+            }
+        }
+    }
+
+    fn lines_within(&self, bytes: usize) -> usize {
+        (bytes / size_of::<CacheLine>()).min(self.lines.len())
+    }
+
     #[inline]
     fn bucket(&self, key: u64) -> &[Slot; WAYS] {
-        let line = &self.lines[((u128::from(key) * self.lines.len() as u128) >> 64) as usize];
+        let line = &self.lines[((u128::from(key) * self.in_use as u128) >> 64) as usize];
         &line.0.as_chunks().0[key as usize % (LINE_SLOTS / WAYS)]
     }
 
@@ -104,6 +135,27 @@ mod tests {
             found
         };
         (0..500).map(probe_and_store).collect()
+    }
+
+    #[test]
+    fn a_table_that_grows_keeps_its_words_and_revives_none() {
+        let mut rng = fastrand::Rng::with_seed(3);
+        let keys: Vec<u64> = (0..300).map(|_| rng.u64(..)).collect();
+        let (old, new) = keys.split_at(200);
+        let mut table: Table = Table::new(10_000).unwrap();
+        old.iter().for_each(|&key| table.insert(key, 1, |_| 0));
+        table.clear_and_shrink(1024);
+        (1..).zip(new).for_each(|(word, &key)| table.insert(key, word, |word| word as i32));
+        let words = |table: &Table| keys.iter().map(|&key| table.get(key)).collect::<Vec<_>>();
+        let expected = words(&table);
+        assert!(expected[..200].iter().all(Option::is_none));
+        assert!((50..=64).contains(&expected.iter().flatten().count()));
+
+        for bytes in [2048, 512, 8192, usize::MAX] {
+            table.grow(bytes, |word| word as i32);
+            assert_eq!(words(&table), expected, "{bytes}");
+        }
+        assert_eq!(table.in_use, 10_000 / 64);
     }
 
     #[test]

@@ -104,20 +104,17 @@ kernel!(
     #[inline(always)]
     fn output(simd: Avx512, products: [i32; LANES / 4], head: &Head) -> Outputs {
         let zero = _mm512_setzero_si512();
-        // Four sums, so that no dot product waits long for the one before it.
-        let mut sums = [cast(head.first_bias), zero, zero, zero];
+        // Eight sums, so that no dot product waits long for the one before it.
+        let mut sums = [cast(head.first_bias), zero, zero, zero, zero, zero, zero, zero];
         // Kept in memory, an input reaches every lane by one load; from a register it takes shuffles.
-        let inputs = black_box(&products).as_chunks::<4>().0;
-        for (inputs, tiles) in inputs.iter().zip(head.first.as_chunks::<4>().0) {
+        let inputs = black_box(&products).as_chunks::<8>().0;
+        for (inputs, tiles) in inputs.iter().zip(head.first.as_chunks::<8>().0) {
             for (index, sum) in sums.iter_mut().enumerate() {
                 let weights = cast([tiles[index][0].0, tiles[index][1].0]);
                 *sum = _mm512_dpbusd_epi32(*sum, _mm512_set1_epi32(inputs[index]), weights);
             }
         }
-        let first = _mm512_add_epi32(
-            _mm512_add_epi32(sums[0], sums[1]),
-            _mm512_add_epi32(sums[2], sums[3]),
-        );
+        let first = sums.into_iter().fold(zero, |total, sum| _mm512_add_epi32(total, sum));
         let first = _mm256_max_epi16(_mm512_cvtsepi32_epi16(first), _mm256_setzero_si256());
 
         let mut second: [__m512i; 2] = cast(head.second_bias);

@@ -76,7 +76,7 @@ impl AlphaBeta {
     /// Searches, and calls `progress` after each depth. The lines that it returns are those of
     /// the thread that has got furthest.
     pub fn search(&mut self, task: &Task, progress: &mut dyn FnMut(&Report)) -> Report {
-        self.table.begin_search();
+        self.table.begin_search(task.budget.likely_nodes(task.pool.size()));
         self.histories.resize(task.pool.size());
         self.corrections.resize(task.pool.size());
         let helpers: Vec<OnceLock<Finding>> =
@@ -89,6 +89,7 @@ impl AlphaBeta {
                 finding
             },
         );
+        self.table.end_search(task.budget.nodes());
         helpers.into_iter().filter_map(OnceLock::into_inner).fold(own, Finding::merge).report
     }
 

@@ -75,6 +75,11 @@ impl Entry {
 
 /// The memory for recent entries: little enough to stay in a core's own cache.
 const RECENT_BYTES: usize = 256 << 10;
+/// What is in use of the rest at first. A short search that spread its few entries over all of it
+/// would wait for main memory at each one.
+const LEAST_DEEP_BYTES: usize = 1 << 20;
+/// What a search gets of it for each node that it may take, beside a byte for each of earlier ones.
+const BYTES_PER_NODE: u64 = 4;
 
 /// It has two parts, as most nodes are too shallow to be worth a wait for main memory.
 pub(super) struct TranspositionTable {
@@ -84,22 +89,40 @@ pub(super) struct TranspositionTable {
     deep: Table,
     /// Counts searches, so that entries from earlier moves give way.
     age: u8,
+    /// The nodes of the searches since it was cleared.
+    nodes: u64,
+}
+
+/// How much an entry's `word` is worth keeping in the search of this `age`.
+#[inline(always)]
+fn worth(age: u8, word: u64) -> i32 {
+    i32::from(word as u8) - 4 * i32::from(age.wrapping_sub((word >> 8) as u8))
 }
 
 impl TranspositionTable {
     pub fn new(bytes: usize) -> io::Result<Self> {
-        let rest = bytes - RECENT_BYTES;
-        Ok(Self { recent: Table::new(RECENT_BYTES)?, deep: Table::new(rest)?, age: 0 })
+        let mut deep = Table::new(bytes - RECENT_BYTES)?;
+        deep.clear_and_shrink(LEAST_DEEP_BYTES);
+        Ok(Self { recent: Table::new(RECENT_BYTES)?, deep, age: 0, nodes: 0 })
     }
 
     pub fn clear(&mut self) {
         self.recent.clear();
-        self.deep.clear();
-        self.age = 0;
+        self.deep.clear_and_shrink(LEAST_DEEP_BYTES);
+        (self.age, self.nodes) = (0, 0);
     }
 
-    pub fn begin_search(&mut self) {
+    /// Makes room for a search of at most about so many `nodes`.
+    pub fn begin_search(&mut self, nodes: u64) {
         self.age = self.age.wrapping_add(1);
+        let wanted = nodes.saturating_mul(BYTES_PER_NODE).saturating_add(self.nodes);
+        // It grows by doubling, and so seldom.
+        let bytes = usize::try_from(wanted).ok().and_then(usize::checked_next_power_of_two);
+        self.deep.grow(bytes.unwrap_or(usize::MAX), |word| worth(self.age, word));
+    }
+
+    pub fn end_search(&mut self, nodes: u64) {
+        self.nodes += nodes;
     }
 
     #[inline(always)]
@@ -155,8 +178,7 @@ impl TranspositionTable {
             | entry.best.map_or(0xff, |square| square.slot() as u64) << 16
             | (entry.bound as u64) << 24
             | u64::from(value::to_table(entry.value, ply) as u16) << 32;
-        let staleness = |old: u64| i32::from(self.age.wrapping_sub((old >> 8) as u8));
-        let worth = |old: u64| i32::from(old as u8) - 4 * staleness(old);
+        let worth = |old| worth(self.age, old);
         self.recent.insert(key, word, worth);
         if entry.depth >= tuning.deep_table_depth() || entry.is_proof() {
             self.deep.insert(key, word, worth);

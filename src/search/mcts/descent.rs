@@ -228,6 +228,9 @@ impl<'a> Worker<'a> {
         accumulator: &Accumulator,
     ) -> Result<&'a [Node], Full> {
         let Self { task, tree, counter, reservation, corrections, playouts, .. } = self;
+        if playouts.is_none() {
+            task.evaluator.prefetch(position, position.legal_moves());
+        }
         tree.attach(node, position.move_count(), reservation, |children| {
             let mut weights = ArrayVec::<f32, MAX_MOVES>::new();
             for (child, square) in children.iter().zip(position.legal_moves()) {
