@@ -234,7 +234,7 @@ tunables! {
     sketch_doubt_cost = 350, 0..=800 by 50;
 
     /// MCTS hands a position to alpha-beta once no more than this many squares are open.
-    handover_squares = 48, 0..=60 by 3;
+    handover_squares = 52, 0..=60 by 3;
     /// MCTS: PUCT's exploration constant on the empty board, in ten-thousandths.
     exploration_base = 350, 1..=5000 by 80;
     /// MCTS: what each closed square adds to the exploration constant, as values draw apart.
