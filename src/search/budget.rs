@@ -10,7 +10,7 @@ use crate::{game::Position, platform::Stopwatch};
 
 /// Nodes between looks at the clock: some tens of microseconds.
 const CHECK_INTERVAL: u64 = 512;
-/// More than one thread searches on most machines.
+/// A generous guess at the speed of one thread.
 const NODES_PER_SECOND: f64 = 1e7;
 
 /// What one search may spend, shared by its threads.
@@ -67,6 +67,10 @@ impl<'a> Budget<'a> {
         ((seconds * NODES_PER_SECOND * threads as f64) as u64)
             .min(self.max_nodes)
             .min(self.soft_nodes)
+    }
+
+    pub fn limits_depth(&self) -> bool {
+        self.max_depth < u32::MAX
     }
 
     /// Whether a searcher that has completed `depth` should end by choice, given that the position

@@ -74,6 +74,10 @@ impl<const WAYS: usize> Table<WAYS> {
         }
     }
 
+    pub fn bytes_in_use(&self) -> usize {
+        self.in_use * size_of::<CacheLine>()
+    }
+
     fn lines_within(&self, bytes: usize) -> usize {
         (bytes / size_of::<CacheLine>()).min(self.lines.len())
     }
@@ -155,7 +159,7 @@ mod tests {
             table.grow(bytes, |word| word as i32);
             assert_eq!(words(&table), expected, "{bytes}");
         }
-        assert_eq!(table.in_use, 10_000 / 64);
+        assert_eq!(table.bytes_in_use(), 10_000 / 64 * 64);
     }
 
     #[test]

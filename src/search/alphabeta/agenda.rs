@@ -1,7 +1,7 @@
 //! The order in which a thread takes a node's late moves, so that threads at one node share them.
 //!
 //! A thread claims the move that it is searching. Another puts that move off until last, by when
-//! the table usually has its value. A claim that is lost or mistaken only changes the order.
+//! the table usually has its value. A claim that is lost or mistaken only moves it down the list.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 

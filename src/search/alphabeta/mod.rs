@@ -6,6 +6,7 @@
 mod agenda;
 mod blend;
 mod extensions;
+mod finding;
 mod moves;
 mod node;
 mod ordering;
@@ -18,7 +19,9 @@ use std::{io, sync::OnceLock};
 
 use arrayvec::ArrayVec;
 
-use self::{agenda::Claims, ordering::History, root::Finding, transposition::TranspositionTable};
+use self::{
+    agenda::Claims, finding::Finding, ordering::History, transposition::TranspositionTable,
+};
 use super::{
     Report, Task, budget::NodeCounter, correction::CorrectionHistory, per_thread::PerThread,
 };
@@ -73,10 +76,9 @@ impl AlphaBeta {
         self.corrections.clear();
     }
 
-    /// Searches, and calls `progress` after each depth. The lines that it returns are those of
-    /// the thread that has got furthest.
+    /// Searches, and calls `progress` after each depth.
     pub fn search(&mut self, task: &Task, progress: &mut dyn FnMut(&Report)) -> Report {
-        self.table.begin_search(task.budget.likely_nodes(task.pool.size()));
+        self.table.begin_search(task.budget, task.pool.size());
         self.histories.resize(task.pool.size());
         self.corrections.resize(task.pool.size());
         let helpers: Vec<OnceLock<Finding>> =
@@ -90,7 +92,11 @@ impl AlphaBeta {
             },
         );
         self.table.end_search(task.budget.nodes());
-        helpers.into_iter().filter_map(OnceLock::into_inner).fold(own, Finding::merge).report
+        // A helper keeps to no depth, and may have been stopped among several lines.
+        if task.pool.size() == 1 || task.lines > 1 || task.budget.limits_depth() {
+            return own.report;
+        }
+        own.merge(&helpers.into_iter().filter_map(OnceLock::into_inner).collect::<Vec<_>>())
     }
 
     fn run_thread(&self, task: &Task, number: usize, progress: &mut dyn FnMut(&Report)) -> Finding {

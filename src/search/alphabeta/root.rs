@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use super::{
     Moves, Thread,
     agenda::Agenda,
+    finding::Finding,
     node::Node,
     pruning::LateMove,
     value::{self, INFINITE, Window},
@@ -16,11 +17,11 @@ use crate::{
 
 /// A move at the root, and the latest that is known about it.
 #[derive(Clone)]
-struct RootMove {
-    square: Square,
-    value: i32,
+pub(super) struct RootMove {
+    pub square: Square,
+    pub value: i32,
     /// The depth of the search that gave `value`.
-    depth: i32,
+    pub depth: i32,
     /// Whether `value` is exact and comes from a search to the end of the game.
     exhaustive: bool,
     line: Moves,
@@ -29,25 +30,14 @@ struct RootMove {
 }
 
 impl RootMove {
-    fn score(&self) -> Score {
-        value::to_score(self.value, self.exhaustive)
+    #[cfg(test)]
+    pub fn new(square: &str, value: i32, depth: i32) -> Self {
+        let square = square.parse().unwrap();
+        Self { square, value, depth, exhaustive: false, line: Moves::new(), nodes: 0 }
     }
-}
 
-/// What one thread has found by the end of its search.
-pub(super) struct Finding {
-    pub report: Report,
-    /// How far it has got: its proven lines, and then the depth and the value of its best move.
-    standing: (usize, i32, i32),
-}
-
-impl Finding {
-    /// This finding, but with the lines of `other` if that has got further.
-    pub fn merge(self, other: Self) -> Self {
-        if other.standing <= self.standing {
-            return self;
-        }
-        Self { report: Report { lines: other.report.lines, ..self.report }, ..other }
+    pub fn score(&self) -> Score {
+        value::to_score(self.value, self.exhaustive)
     }
 }
 
@@ -72,16 +62,14 @@ impl Thread<'_> {
             task.report(depth as u32, lines)
         };
 
-        let proven_lines = |root_moves: &[RootMove]| {
-            root_moves[..task.lines].iter().filter(|line| line.score().is_proven()).count()
-        };
-
         let mut depth = 1;
         loop {
             self.counter.check();
             progress(&report(depth, &root_moves));
+            let proven =
+                root_moves[..task.lines].iter().all(|root_move| root_move.score().is_proven());
             let is_enough = task.budget.is_enough(depth as u32, self.effort(&root_moves));
-            if proven_lines(&root_moves) == task.lines || thread == 0 && is_enough {
+            if proven || thread == 0 && is_enough {
                 break;
             }
             // Half of the helpers skip every other depth, so that the threads do different work.
@@ -96,8 +84,7 @@ impl Thread<'_> {
             }
             depth = next;
         }
-        let standing = (proven_lines(&root_moves), root_moves[0].depth, root_moves[0].value);
-        Finding { report: report(depth, &root_moves), standing }
+        Finding { report: report(depth, &root_moves), root_moves }
     }
 
     /// Depth 1, which no limit cuts short: every move with its value, best first. A win that an

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     game::{Position, Square},
-    search::{Table, Tuning},
+    search::{Budget, Table, Tuning},
 };
 
 /// What a value that a search returned says of the true one. Each number is a pair of bits.
@@ -78,8 +78,11 @@ const RECENT_BYTES: usize = 256 << 10;
 /// What is in use of the rest at first. A short search that spread its few entries over all of it
 /// would wait for main memory at each one.
 const LEAST_DEEP_BYTES: usize = 1 << 20;
-/// What a search gets of it for each node that it may take, beside a byte for each of earlier ones.
+/// The bytes wanted for each node of the coming search. Each node of an earlier one counts as one.
 const BYTES_PER_NODE: u64 = 4;
+/// The most bytes that growing may move, for each node that one thread would search. This keeps it
+/// to a few percent of the search's time.
+const MOVED_BYTES_PER_NODE: u64 = 16;
 
 /// It has two parts, as most nodes are too shallow to be worth a wait for main memory.
 pub(super) struct TranspositionTable {
@@ -112,9 +115,13 @@ impl TranspositionTable {
         (self.age, self.nodes) = (0, 0);
     }
 
-    /// Makes room for a search of at most about so many `nodes`.
-    pub fn begin_search(&mut self, nodes: u64) {
+    /// Makes room for a search on so many `threads`, if its `budget` can spare the time.
+    pub fn begin_search(&mut self, budget: &Budget, threads: usize) {
         self.age = self.age.wrapping_add(1);
+        if self.deep.bytes_in_use() as u64 / MOVED_BYTES_PER_NODE > budget.likely_nodes(1) {
+            return;
+        }
+        let nodes = budget.likely_nodes(threads);
         let wanted = nodes.saturating_mul(BYTES_PER_NODE).saturating_add(self.nodes);
         // It grows by doubling, and so seldom.
         let bytes = usize::try_from(wanted).ok().and_then(usize::checked_next_power_of_two);
