@@ -19,7 +19,7 @@ use crate::{
     files::whole,
     train::{
         Schedule,
-        run::{Event, State, Training},
+        run::{Event, Sizes, State, Training},
     },
 };
 
@@ -54,9 +54,12 @@ pub(super) struct Args {
     /// Memory for positions, at 24 bytes each; any more are read in turns
     #[arg(long, value_name = "MB", default_value_t = Training::MEGABYTES, value_parser = flags::count(1 << 20))]
     memory: usize,
-    /// The width of the encoder's hidden layer [default: that of --init, or 96]
+    /// The width of the encoder's hidden layers [default: that of --init, or 96]
     #[arg(long, value_name = "N")]
     encoder: Option<usize>,
+    /// The number of those layers [default: that of --init, or 2]
+    #[arg(long, value_name = "N", value_parser = flags::count(Shape::MAX.layers))]
+    layers: Option<usize>,
     /// The numbers that the encoder gives for a small board [default: that of --init, or 32]
     #[arg(long, value_name = "N")]
     embedding: Option<usize>,
@@ -102,13 +105,9 @@ impl Args {
 
     fn training(&self) -> Result<Training> {
         let init = self.init.as_deref().map(whole::read_network).transpose()?;
-        let usual = init.as_ref().map_or(Shape::FIRST, |network| network.shape);
-        let shape = Shape {
-            encoder: self.encoder.unwrap_or(usual.encoder),
-            embedding: self.embedding.unwrap_or(usual.embedding),
-        };
-        if !shape.is_valid() {
-            let Shape { encoder, embedding } = Shape::MAX;
+        let widths = [(self.encoder, Shape::MAX.encoder), (self.embedding, Shape::MAX.embedding)];
+        if widths.iter().any(|&(width, max)| width.is_some_and(|own| !Shape::is_width(own, max))) {
+            let Shape { encoder, embedding, .. } = Shape::MAX;
             let unit = Shape::UNIT;
             return Err(usage(format!(
                 "--encoder and --embedding are multiples of {unit}, up to {encoder} and {embedding}"
@@ -119,7 +118,7 @@ impl Args {
             out: self.out.clone(),
             mode: flags::open_mode(self.resume),
             init,
-            shape,
+            sizes: Sizes { encoder: self.encoder, layers: self.layers, embedding: self.embedding },
             schedule: Schedule {
                 steps: self.steps,
                 batch: self.batch,

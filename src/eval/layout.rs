@@ -1,10 +1,11 @@
 //! The shape of the network: its tensors, where each lies in one flat array, and its fixed point.
 
-use std::ops::Range;
+use std::{iter, ops::Range};
 
 use super::{
     envelope::{Body, FormatError},
-    pattern::{DESTINATIONS, FEATURES},
+    features::FEATURES,
+    pattern::DESTINATIONS,
 };
 #[cfg(feature = "cli")]
 use crate::game::Rules;
@@ -34,46 +35,67 @@ pub(crate) const HIDDEN_MAX: f32 = i16::MAX as f32 / HIDDEN_ONE as f32;
 #[cfg(feature = "cli")]
 pub(crate) const RULE_SETS: [Rules; 2] = [Rules::Standard, Rules::Codingame];
 
-/// The widths that may differ from network to network. They cost nothing during a search.
+/// The sizes that may differ from network to network. They cost nothing during a search.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Shape {
-    /// The width of the encoder's hidden layer.
+    /// How many of a pattern's features the encoder reads.
+    pub features: usize,
+    /// The width of each of the encoder's hidden layers.
     pub encoder: usize,
+    /// The number of those layers.
+    pub layers: usize,
     /// The numbers that the encoder gives for a pattern.
     pub embedding: usize,
 }
 
 impl Shape {
     /// The shape of every file of version 1, which does not state it.
-    pub const FIRST: Self = Self { encoder: 96, embedding: 32 };
-    pub const MAX: Self = Self { encoder: 1024, embedding: 128 };
+    const FIRST: Self = Self { features: 48, encoder: 96, layers: 1, embedding: 32 };
+    /// The shape of a network that is trained from random weights.
+    #[cfg(feature = "cli")]
+    pub const USUAL: Self = Self { features: FEATURES, layers: 2, ..Self::FIRST };
+    pub const MAX: Self = Self { features: FEATURES, encoder: 1024, layers: 4, embedding: 128 };
     /// Each width is a multiple of this.
     pub const UNIT: usize = 16;
 
-    pub fn is_valid(self) -> bool {
-        let fits =
-            |width: usize, max| width.is_multiple_of(Self::UNIT) && (1..=max).contains(&width);
-        fits(self.encoder, Self::MAX.encoder) && fits(self.embedding, Self::MAX.embedding)
+    pub fn is_width(width: usize, max: usize) -> bool {
+        width.is_multiple_of(Self::UNIT) && (1..=max).contains(&width)
     }
 
-    /// Whether no part of `other` is wider.
+    fn is_valid(self) -> bool {
+        let mut widths = self.widths().into_iter().zip(Self::MAX.widths());
+        widths.all(|(width, max)| Self::is_width(width, max))
+            && (1..=Self::MAX.layers).contains(&self.layers)
+    }
+
+    /// Whether no part of `other` is larger.
     #[cfg(feature = "cli")]
     pub const fn holds(self, other: Self) -> bool {
-        self.encoder >= other.encoder && self.embedding >= other.embedding
+        self.features >= other.features
+            && self.encoder >= other.encoder
+            && self.layers >= other.layers
+            && self.embedding >= other.embedding
     }
 
     /// The width of every stage, from the inputs to the last hidden layer.
     const fn widths(self) -> [usize; 6] {
-        [FEATURES, self.encoder, self.embedding, LANES, HIDDEN[0], HIDDEN[1]]
+        [self.features, self.encoder, self.embedding, LANES, HIDDEN[0], HIDDEN[1]]
     }
 
     pub fn to_bytes(self) -> Vec<u8> {
-        self.widths().into_iter().flat_map(|width| (width as u16).to_le_bytes()).collect()
+        let sizes = self.widths().into_iter().chain([self.layers]);
+        sizes.flat_map(|size| (size as u16).to_le_bytes()).collect()
     }
 
-    pub fn read(body: &mut Body) -> Result<Self, FormatError> {
-        let widths = body.take_many(6, |bytes| usize::from(u16::from_le_bytes(bytes)))?;
-        let shape = Self { encoder: widths[1], embedding: widths[2] };
+    /// Reads a shape from a kind of file that states its layers from version `layers_since` on.
+    pub fn read(body: &mut Body, layers_since: u32) -> Result<Self, FormatError> {
+        if body.version == 1 {
+            return Ok(Self::FIRST);
+        }
+        let size = |bytes| usize::from(u16::from_le_bytes(bytes));
+        let widths = body.take_many(6, size)?;
+        let layers = if body.version >= layers_since { body.take(size)? } else { 1 };
+        let shape = Self { features: widths[0], encoder: widths[1], layers, embedding: widths[2] };
         let is_known = shape.is_valid() && widths == shape.widths();
         if is_known { Ok(shape) } else { Err(FormatError::UnknownShape) }
     }
@@ -148,11 +170,13 @@ impl HeadLayout {
 }
 
 /// Where each tensor of a network lies.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Layout {
     pub shape: Shape,
-    /// From a pattern's features to its embedding.
-    pub encoder: [Layer; 2],
+    /// The encoder's hidden layers, of which the first reads a pattern's features.
+    pub encoder: Vec<Layer>,
+    /// From the last of those to the pattern's embedding.
+    pub embedding: Layer,
     /// From each board's embedding to its row.
     pub boards: Tensor,
     /// From the embedding of the board that must be played in to a further row.
@@ -163,18 +187,22 @@ pub(crate) struct Layout {
 }
 
 impl Layout {
-    pub const fn new(shape: Shape) -> Self {
+    pub fn new(shape: Shape) -> Self {
         const FINE: (i32, f32) = (4096, 7.5);
         const START: Tensor = Tensor { start: 0, rows: 0, cols: 0, one: 0.0, limit: 0.0 };
-        let hidden = Layer::after(START, FEATURES, shape.encoder, FINE);
-        let embedding = Layer::after(hidden.bias, shape.encoder, shape.embedding, FINE);
+        let first = Layer::after(START, shape.features, shape.encoder, FINE);
+        let next = |last: &Layer| Some(Layer::after(last.bias, shape.encoder, shape.encoder, FINE));
+        let encoder: Vec<Layer> = iter::successors(Some(first), next).take(shape.layers).collect();
+        let last = encoder[shape.layers - 1];
+        let embedding = Layer::after(last.bias, shape.encoder, shape.embedding, FINE);
         let boards = embedding.bias.then(9 * shape.embedding, LANES, FINE);
         let forced = boards.then(DESTINATIONS * shape.embedding, LANES, FINE);
         let standard = HeadLayout::after(forced);
         let codingame = HeadLayout::after(standard.layers[2].bias);
         Self {
             shape,
-            encoder: [hidden, embedding],
+            encoder,
+            embedding,
             boards,
             forced,
             heads: [standard, codingame],
@@ -201,12 +229,12 @@ impl Layout {
     }
 
     /// Every tensor, in order.
-    pub fn tensors(&self) -> impl Iterator<Item = Tensor> + use<> {
+    pub fn tensors(&self) -> impl Iterator<Item = Tensor> {
         let of_layer = |layer: Layer| [layer.weights, layer.bias];
         let of_head = move |head: HeadLayout| {
             [head.lanes].into_iter().chain(head.layers.into_iter().flat_map(of_layer))
         };
-        let encoder = self.encoder.into_iter().flat_map(of_layer);
+        let encoder = self.encoder.iter().copied().chain([self.embedding]).flat_map(of_layer);
         encoder.chain([self.boards, self.forced]).chain(self.heads.into_iter().flat_map(of_head))
     }
 }

@@ -4,6 +4,7 @@ pub(crate) mod benchmark;
 mod chances;
 pub(crate) mod envelope;
 mod evaluator;
+mod features;
 mod head;
 mod kernel;
 pub(crate) mod layout;

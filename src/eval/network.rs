@@ -10,7 +10,7 @@ use super::{
     layout::{Layout, Shape, Tensor},
 };
 
-const ENVELOPE: Envelope = Envelope { kind: "network", magic: b"NINEFOLDNNUE", version: 3 };
+const ENVELOPE: Envelope = Envelope { kind: "network", magic: b"NINEFOLDNNUE", version: 4 };
 
 /// The weights that positions are scored with. A clone shares them.
 ///
@@ -36,7 +36,7 @@ pub struct Network {
 impl Network {
     /// No file of a shape that can be run is larger.
     #[cfg(feature = "cli")]
-    pub(crate) const MAX_BYTES: u64 = 4 << 20;
+    pub(crate) const MAX_BYTES: u64 = 8 << 20;
 
     /// The network that is built into the program.
     pub fn embedded() -> Self {
@@ -46,10 +46,10 @@ impl Network {
     /// Reads the contents of a network file, of this release or an earlier one.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, FormatError> {
         let mut body = ENVELOPE.open(bytes)?;
-        let shape = if body.version == 1 { Shape::FIRST } else { Shape::read(&mut body)? };
+        let shape = Shape::read(&mut body, 4)?;
         let draws = [read_chances(&mut body)?, read_chances(&mut body)?];
         let volatility = [read_volatility(&mut body)?, read_volatility(&mut body)?];
-        let parameters = body.take_many(Layout::new(shape).size, i16::from_le_bytes)?;
+        let parameters = read_parameters(&mut body, Layout::new(shape).size)?;
         body.close_file()?;
 
         let network = Self { shape, parameters: parameters.into(), draws, volatility };
@@ -65,7 +65,10 @@ impl Network {
         let mut body = self.shape.to_bytes();
         body.extend(self.chances().flat_map(f32::to_le_bytes));
         body.extend(self.volatility_weights().flat_map(i16::to_le_bytes));
-        body.extend(self.parameters.iter().copied().flat_map(i16::to_le_bytes));
+        // Low bytes and high bytes are so unlike that they compress a tenth better apart.
+        for byte in 0..2 {
+            body.extend(self.parameters.iter().map(|parameter| parameter.to_le_bytes()[byte]));
+        }
         ENVELOPE.wrap(&body)
     }
 
@@ -115,6 +118,15 @@ fn read_volatility(body: &mut Body) -> Result<VolatilityWeights, FormatError> {
         weights.0.copy_from_slice(&body.take_many(VolatilityWeights::COUNT, i16::from_le_bytes)?);
     }
     Ok(weights)
+}
+
+/// Reads `count` parameters. Before version 4 the two bytes of each are together.
+fn read_parameters(body: &mut Body, count: usize) -> Result<Vec<i16>, FormatError> {
+    if body.version < 4 {
+        return body.take_many(count, i16::from_le_bytes);
+    }
+    let bytes = body.take_many(2 * count, u8::from_le_bytes)?;
+    Ok((0..count).map(|index| i16::from_le_bytes([bytes[index], bytes[count + index]])).collect())
 }
 
 impl fmt::Debug for Network {

@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use super::features::Features;
 #[cfg(feature = "cli")]
 use crate::game::Symmetry;
 use crate::game::{Board, Mark, Position, grid};
@@ -13,8 +14,6 @@ const LOST: u16 = WON + 1;
 const DRAWN: u16 = WON + 2;
 /// The open patterns, and then won, lost, and drawn twice.
 pub(crate) const PATTERNS: usize = OPEN + 4;
-/// The number of features that describe a pattern to the encoder.
-pub(crate) const FEATURES: usize = 48;
 
 /// The numbering of the patterns. It keeps together in memory what a search needs together: the two
 /// views of a board are neighbours, and patterns go by their number of marks.
@@ -72,18 +71,15 @@ impl Patterns {
         self.cells.get(usize::from(pattern)).map_or(pattern, image)
     }
 
-    /// [`FEATURES`] zeroes and ones for each pattern: the viewer's cells, the opponent's, the empty
-    /// ones, those at which each of the two would win the board, and how the board closed.
-    pub fn features(&self) -> Vec<f32> {
-        let open = self.cells.iter().map(|&(own, other)| {
-            let empty = grid::FULL & !(own | other);
-            let masks =
-                [own, other, empty, grid::completing(own) & empty, grid::completing(other) & empty];
-            masks.iter().rev().fold(0, |bits, &mask| bits << 9 | u64::from(mask))
-        });
-        let all = open.chain([1 << 45, 1 << 46, 1 << 47, 1 << 47]);
-        all.flat_map(|bits| (0..FEATURES).map(move |index| f32::from(bits >> index & 1 == 1)))
-            .collect()
+    /// The encoder's inputs: the first `width` features of each pattern, as zeroes and ones.
+    pub fn features(&self, width: usize) -> Vec<f32> {
+        let open = self.cells.iter().map(|&(own, other)| Features::open(own, other));
+        let [won, lost, drawn] = Features::CLOSED;
+        let mut inputs = vec![0.0; PATTERNS * width];
+        for (features, row) in open.chain([won, lost, drawn, drawn]).zip(inputs.chunks_mut(width)) {
+            features.write(row);
+        }
+        inputs
     }
 }
 

@@ -6,7 +6,7 @@ use super::{
     kernel::Lanes,
     layout::{LANE_ONE, LANES, Layout},
     matrix::{self, EXACT, LINEAR, RELU},
-    pattern::{FEATURES, PATTERNS, Patterns},
+    pattern::{PATTERNS, Patterns},
 };
 
 /// A run of [`PATTERNS`] rows for each board, then one for each board as the forced one, and last
@@ -58,14 +58,16 @@ fn project(embeddings: &[f32], projection: &[f32], rows: &mut [Lanes]) -> bool {
 /// The embedding of each pattern, in the units of a lane.
 fn embed(layout: &Layout, parameters: &[f32]) -> Vec<f32> {
     let shape = layout.shape;
-    let mut hidden = vec![0.0; CHUNK * shape.encoder];
     let mut embeddings = vec![0.0; PATTERNS * shape.embedding];
-    let features = Patterns::get().features();
+    let features = Patterns::get().features(shape.features);
     let outputs = embeddings.chunks_mut(CHUNK * shape.embedding);
-    for (input, output) in features.chunks(CHUNK * FEATURES).zip(outputs) {
-        let hidden = &mut hidden[..input.len() / FEATURES * shape.encoder];
-        layout.encoder[0].apply::<EXACT>(parameters, input, RELU, hidden);
-        layout.encoder[1].apply::<EXACT>(parameters, hidden, LINEAR, output);
+    for (features, output) in features.chunks(CHUNK * shape.features).zip(outputs) {
+        let hidden = layout.encoder.iter().fold(features.to_vec(), |input, layer| {
+            let mut hidden = vec![0.0; features.len() / shape.features * shape.encoder];
+            layer.apply::<EXACT>(parameters, &input, RELU, &mut hidden);
+            hidden
+        });
+        layout.embedding.apply::<EXACT>(parameters, &hidden, LINEAR, output);
     }
     embeddings.iter_mut().for_each(|value| *value *= f32::from(LANE_ONE));
     embeddings

@@ -29,7 +29,7 @@ use crate::{
         Schedule, TrainError,
         book::Book,
         recipe::Recipe,
-        run::{self, OtherRun, Training},
+        run::{self, OtherRun, Sizes, Training},
         selfplay::SelfPlay,
     },
 };
@@ -190,7 +190,7 @@ impl<'a> Learning<'a> {
             files: folder::training_files(&self.root, self.history.generations.len() + 1)?,
             out: files.candidate.clone(),
             mode: OpenMode::Resume,
-            shape: incumbent.shape,
+            sizes: Sizes::default(),
             init: Some(incumbent),
             schedule: Schedule {
                 steps: settings.steps,

@@ -7,7 +7,7 @@ use crate::eval::{
     layout::{Layout, Shape},
 };
 
-const ENVELOPE: Envelope = Envelope { kind: "checkpoint", magic: b"NINEFOLDCKPT", version: 2 };
+const ENVELOPE: Envelope = Envelope { kind: "checkpoint", magic: b"NINEFOLDCKPT", version: 3 };
 
 pub(super) struct Checkpoint {
     pub version: u32,
@@ -33,14 +33,14 @@ impl Checkpoint {
     pub fn read(bytes: &[u8]) -> Result<Self, FormatError> {
         let mut body = ENVELOPE.open(bytes)?;
         let version = body.version;
-        let layout = Layout::new(if version == 1 { Shape::FIRST } else { Shape::read(&mut body)? });
+        let layout = Layout::new(Shape::read(&mut body, 3)?);
         let fingerprint = body.take(u32::from_le_bytes)?;
         let optimiser = Optimiser {
-            layout,
             steps: body.take(u64::from_le_bytes)?,
             parameters: body.take_many(layout.size, f32::from_le_bytes)?,
             momentum: body.take_many(layout.size, f32::from_le_bytes)?,
             variance: body.take_many(layout.size, f32::from_le_bytes)?,
+            layout,
         };
         body.close_file()?;
 

@@ -4,9 +4,9 @@ use rayon::prelude::*;
 
 use super::weights::{Weights, back_through_clamp};
 use crate::eval::{
-    layout::Shape,
+    layout::{Layout, Shape},
     matrix::{FUSED, LINEAR, RELU},
-    pattern::{FEATURES, PATTERNS, Patterns},
+    pattern::{PATTERNS, Patterns},
 };
 
 /// Patterns in one parallel job.
@@ -15,37 +15,34 @@ pub(super) const CHUNKS: usize = PATTERNS.div_ceil(CHUNK);
 
 pub(super) struct Encoder {
     shape: Shape,
-    features: Vec<f32>,
-    hidden: Vec<f32>,
+    /// For each chunk of patterns: their features, and then the values of each hidden layer.
+    chunks: Vec<Vec<Vec<f32>>>,
     pub embeddings: Vec<f32>,
-}
-
-/// The rows of chunk number `chunk`, in a matrix with `width` numbers for each pattern.
-fn rows(matrix: &[f32], chunk: usize, width: usize) -> &[f32] {
-    &matrix[chunk * CHUNK * width..PATTERNS.min((chunk + 1) * CHUNK) * width]
 }
 
 impl Encoder {
     pub fn new(shape: Shape) -> Self {
+        let stages = |features: &[f32]| {
+            let hidden = vec![0.0; features.len() / shape.features * shape.encoder];
+            [vec![features.to_vec()], vec![hidden; shape.layers]].concat()
+        };
+        let features = Patterns::get().features(shape.features);
         Self {
             shape,
-            features: Patterns::get().features(),
-            hidden: vec![0.0; PATTERNS * shape.encoder],
+            chunks: features.chunks(CHUNK * shape.features).map(stages).collect(),
             embeddings: vec![0.0; PATTERNS * shape.embedding],
         }
     }
 
-    pub fn forward(&mut self, weights: &Weights) {
-        let [first, second] = weights.layout.encoder;
-        let features = self.features.par_chunks(CHUNK * FEATURES);
-        let hidden = self.hidden.par_chunks_mut(CHUNK * self.shape.encoder);
+    pub fn forward(&mut self, Weights { layout, values, .. }: &Weights) {
         let embeddings = self.embeddings.par_chunks_mut(CHUNK * self.shape.embedding);
-        (features, hidden, embeddings).into_par_iter().for_each(
-            |(features, hidden, embeddings)| {
-                first.apply::<FUSED>(weights.values, features, RELU, hidden);
-                second.apply::<FUSED>(weights.values, hidden, LINEAR, embeddings);
-            },
-        );
+        (&mut self.chunks, embeddings).into_par_iter().for_each(|(stages, embeddings)| {
+            for (number, layer) in layout.encoder.iter().enumerate() {
+                let (done, rest) = stages.split_at_mut(number + 1);
+                layer.apply::<FUSED>(values, &done[number], RELU, &mut rest[0]);
+            }
+            layout.embedding.apply::<FUSED>(values, &stages[self.shape.layers], LINEAR, embeddings);
+        });
     }
 
     /// Adds to `gradient` what these `chunks` of patterns contribute.
@@ -56,16 +53,19 @@ impl Encoder {
         chunks: impl Iterator<Item = usize>,
         gradient: &mut [f32],
     ) {
-        let [first, second] = weights.layout.encoder;
-        let mut d_hidden = vec![0.0; CHUNK * self.shape.encoder];
+        let Layout { encoder, embedding, .. } = weights.layout;
+        let d_embeddings: Vec<&[f32]> = d_embeddings.chunks(CHUNK * self.shape.embedding).collect();
         for chunk in chunks {
-            let features = rows(&self.features, chunk, FEATURES);
-            let hidden = rows(&self.hidden, chunk, self.shape.encoder);
-            let d_output = rows(d_embeddings, chunk, self.shape.embedding);
-            let d_hidden = &mut d_hidden[..hidden.len()];
-            weights.backward_layer(second, hidden, d_output, gradient, d_hidden);
-            back_through_clamp(hidden, RELU.1, d_hidden);
-            weights.backward_layer(first, features, d_hidden, gradient, &mut []);
+            let (features, hidden) = (&self.chunks[chunk][0], &self.chunks[chunk][1..]);
+            let mut d_output = d_embeddings[chunk].to_vec();
+            let readers = encoder[1..].iter().chain([embedding]);
+            for (&layer, input) in readers.rev().zip(hidden.iter().rev()) {
+                let mut d_input = vec![0.0; input.len()];
+                weights.backward_layer(layer, input, &d_output, gradient, &mut d_input);
+                back_through_clamp(input, RELU.1, &mut d_input);
+                d_output = d_input;
+            }
+            weights.backward_layer(encoder[0], features, &d_output, gradient, &mut []);
         }
     }
 }

@@ -30,8 +30,10 @@ use crate::{engine::EngineError, eval::EvaluatorError, files::FileError};
 pub(crate) enum TrainError {
     #[error("there are no positions in those files")]
     NoPositions,
-    #[error("a network can be made wider, but not narrower than the one that it starts from")]
-    Narrower,
+    #[error(
+        "a network can be made wider or deeper, but not smaller than the one that it starts from"
+    )]
+    Smaller,
     #[error("cannot start the threads: {0}")]
     Threads(#[from] rayon::ThreadPoolBuildError),
     #[error(transparent)]

@@ -28,11 +28,11 @@ pub(super) struct Optimiser {
 impl Optimiser {
     pub fn new(layout: Layout, parameters: Vec<f32>) -> Self {
         Self {
-            layout,
             parameters,
             momentum: vec![0.0; layout.size],
             variance: vec![0.0; layout.size],
             steps: 0,
+            layout,
         }
     }
 

@@ -9,7 +9,7 @@ use std::{
 use super::{Schedule, TrainError, checkpoint::Checkpoint, dataset::Dataset, trainer::Trainer};
 use crate::{
     eval::{Evaluator, Network, layout::Shape},
-    files::{FileName, Lock, OpenMode, Refusal, Remedy, whole},
+    files::{FileError, FileName, Lock, OpenMode, Refusal, Remedy, whole},
 };
 
 const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(60);
@@ -20,13 +20,21 @@ pub(crate) struct Training {
     pub mode: OpenMode,
     /// The network to start from, in place of random weights.
     pub init: Option<Network>,
-    pub shape: Shape,
+    pub sizes: Sizes,
     pub schedule: Schedule,
     /// The λ of TD(λ).
     pub lambda: f32,
     /// The most memory for positions.
     pub megabytes: usize,
     pub threads: usize,
+}
+
+/// The parts of the network's shape that were asked for.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Sizes {
+    pub encoder: Option<usize>,
+    pub layers: Option<usize>,
+    pub embedding: Option<usize>,
 }
 
 /// How a run is getting on.
@@ -80,9 +88,10 @@ impl Training {
         }
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads).build()?;
         pool.install(|| {
-            let mut trainer = self.trainer()?;
-            if checkpoint.exists() {
-                resume(&mut trainer, &checkpoint)?;
+            let saved = checkpoint.exists().then(|| read_checkpoint(&checkpoint)).transpose()?;
+            let mut trainer = self.trainer(self.shape(saved.as_ref()))?;
+            if let Some(saved) = saved {
+                resume(&mut trainer, saved).map_err(|why| FileName::of(&checkpoint).error(why))?;
             }
             self.train(&mut trainer, &checkpoint, stop, progress)?;
             if trainer.steps_done() < self.schedule.steps {
@@ -107,16 +116,31 @@ impl Training {
         Ok(network)
     }
 
-    fn trainer(&self) -> Result<Trainer, TrainError> {
-        if self.init.as_ref().is_some_and(|init| !self.shape.holds(init.shape)) {
-            return Err(TrainError::Narrower);
+    /// The sizes that were not asked for are those of the interrupted run, or else of the first
+    /// network. A new run reads every feature.
+    fn shape(&self, saved: Option<&Checkpoint>) -> Shape {
+        let Sizes { encoder, layers, embedding } = self.sizes;
+        let first = self.init.as_ref().map_or(Shape::USUAL, |init| init.shape);
+        let fresh = Shape { features: Shape::MAX.features, ..first };
+        let usual = saved.map_or(fresh, |saved| saved.optimiser.layout.shape);
+        Shape {
+            features: usual.features,
+            encoder: encoder.unwrap_or(usual.encoder),
+            layers: layers.unwrap_or(usual.layers),
+            embedding: embedding.unwrap_or(usual.embedding),
+        }
+    }
+
+    fn trainer(&self, shape: Shape) -> Result<Trainer, TrainError> {
+        if self.init.as_ref().is_some_and(|init| !shape.holds(init.shape)) {
+            return Err(TrainError::Smaller);
         }
         let start = self.init.as_ref().map(Evaluator::shared).transpose()?;
         let data = Dataset::read(&self.files, self.megabytes, self.lambda, start)?;
         if data.total == 0 {
             return Err(TrainError::NoPositions);
         }
-        Ok(Trainer::new(data, self.schedule, self.shape, self.init.as_ref()))
+        Ok(Trainer::new(data, self.schedule, shape, self.init.as_ref()))
     }
 
     fn train(
@@ -161,16 +185,18 @@ fn state(trainer: &mut Trainer) -> State {
     State { step: trainer.steps_done(), held_out_loss: trainer.held_out_loss() }
 }
 
-fn resume(trainer: &mut Trainer, path: &Path) -> Result<(), TrainError> {
-    let name = FileName::of(path);
+fn read_checkpoint(path: &Path) -> Result<Checkpoint, FileError> {
     let checkpoint = Checkpoint::read(&whole::read(path, Checkpoint::MAX_BYTES)?);
-    let checkpoint = checkpoint.map_err(|error| name.error(error))?;
+    checkpoint.map_err(|error| FileName::of(path).error(error))
+}
+
+fn resume(trainer: &mut Trainer, checkpoint: Checkpoint) -> Result<(), OtherRun> {
     // Version 1 kept a random share of data that did not fit, and its fingerprint is of that share.
     let is_comparable = checkpoint.version > 1 || trainer.data.slices == 1;
     let is_same_run = checkpoint.optimiser.layout.shape == trainer.optimiser.layout.shape
         && (checkpoint.fingerprint == trainer.fingerprint() || !is_comparable);
     if !is_same_run {
-        return Err(name.error(OtherRun).into());
+        return Err(OtherRun);
     }
     trainer.optimiser = checkpoint.optimiser;
     Ok(())
@@ -190,7 +216,7 @@ mod tests {
                 out: folder.path().join(name),
                 mode: OpenMode::Resume,
                 init: None,
-                shape: Shape { encoder: 16, embedding: 16 },
+                sizes: Sizes { encoder: Some(16), layers: Some(2), embedding: Some(16) },
                 schedule: Schedule { steps: 6, batch: 96, rate: 0.01, seed: 1 },
                 lambda: Training::LAMBDA,
                 megabytes: 1,

@@ -65,7 +65,7 @@ pub(super) struct Trainer {
 }
 
 impl Trainer {
-    /// Starts from `network`, which may be narrower than `shape`, or from random weights.
+    /// Starts from `network`, which may be smaller than `shape`, or from random weights.
     pub fn new(data: Dataset, schedule: Schedule, shape: Shape, network: Option<&Network>) -> Self {
         let layout = Layout::new(shape);
         let mut parameters = weights::random(&layout, &mut Rng::with_seed(schedule.seed));
@@ -79,7 +79,6 @@ impl Trainer {
         };
         Self {
             data,
-            optimiser: Optimiser::new(layout, parameters),
             schedule,
             draws: network.map_or([WdlModel::UNTRAINED; 2], |network| network.draws),
             encoder: Encoder::new(shape),
@@ -87,6 +86,7 @@ impl Trainer {
             images: Images::new(),
             d_sums: Vec::new(),
             parts: (0..rayon::current_num_threads()).map(part).collect(),
+            optimiser: Optimiser::new(layout, parameters),
         }
     }
 
@@ -232,7 +232,7 @@ mod tests {
         game::Position,
     };
 
-    const WIDER: Shape = Shape { encoder: 1008, embedding: 48 };
+    const LARGER: Shape = Shape { encoder: 208, layers: 4, embedding: 48, ..Shape::MAX };
 
     fn random_positions(head: usize, rng: &mut Rng) -> Vec<Position> {
         let next = |position: &Position| Some(position.after(position.random_move(rng)?));
@@ -254,7 +254,7 @@ mod tests {
 
     #[test]
     fn the_gradient_matches_finite_differences() {
-        let mut trainer = trainer(Shape::FIRST, None);
+        let mut trainer = trainer(Shape { layers: 3, ..Shape::USUAL }, None);
         let mut rng = Rng::with_seed(5);
         let chunks = [0, 1].map(|head| chunk(head, &random_positions(head, &mut rng), &mut rng));
         let batch = Batch(chunks.into());
@@ -264,7 +264,7 @@ mod tests {
 
         // Along each tensor's own gradient, the slope of the loss must be that gradient's length.
         // A random part is added, so that a gradient that is wrongly zero shows as well.
-        for tensor in trainer.optimiser.layout.tensors() {
+        for tensor in trainer.optimiser.layout.clone().tensors() {
             let own = tensor.of(&gradient);
             let noise: Vec<f32> = own.iter().map(|_| rng.f32() - 0.5).collect();
             let own_length = length(own);
@@ -329,11 +329,11 @@ mod tests {
     }
 
     #[test]
-    fn a_widened_network_gives_the_same_scores_from_its_file() {
+    fn an_enlarged_network_gives_the_same_scores_from_its_file() {
         let narrow = Network::embedded();
         let wide =
-            Network::from_bytes(&trainer(WIDER, Some(&narrow)).network().to_bytes()).unwrap();
-        assert_eq!(wide.shape, WIDER);
+            Network::from_bytes(&trainer(LARGER, Some(&narrow)).network().to_bytes()).unwrap();
+        assert_eq!(wide.shape, LARGER);
         let [narrow, wide] = [narrow, wide].map(|network| Evaluator::shared(&network).unwrap());
         for position in random_positions(1, &mut Rng::with_seed(8)) {
             assert_eq!(wide.evaluate_afresh(&position), narrow.evaluate_afresh(&position));

@@ -4,7 +4,7 @@ use fastrand::Rng;
 
 use crate::eval::{
     Network,
-    layout::{Layer, Layout, RUNS, Tensor},
+    layout::{Layer, Layout, RUNS, Shape, Tensor},
     matrix::{self, FUSED},
 };
 
@@ -26,16 +26,27 @@ pub(super) fn random(layout: &Layout, rng: &mut Rng) -> Vec<f32> {
     parameters
 }
 
-/// Writes `network` over the random `parameters` of a `layout` that may be wider. No old unit reads
-/// a new one at first, so the scores stay as they were.
+/// Writes `network` over the random `parameters` of a `layout` that may be larger. At first no old
+/// unit reads a new one, and a new layer passes the old units on, so the scores stay as they were.
 pub(super) fn transplant(network: &Network, layout: &Layout, parameters: &mut [f32]) {
+    let Shape { encoder: width, layers, .. } = network.shape;
     let floats = network.to_floats();
-    for (old, new) in Layout::new(network.shape).blocks().zip(layout.blocks()) {
-        let mut old_rows = old.of(&floats).chunks(old.cols);
+    let mut blocks: Vec<(Vec<f32>, usize)> = Layout::new(network.shape)
+        .blocks()
+        .map(|old| (old.of(&floats).to_vec(), old.cols))
+        .collect();
+
+    let identity = (0..width * width).map(|index| f32::from(index / width == index % width));
+    let new_layer = [(identity.collect(), width), (vec![0.0; width], width)];
+    let new_layers = std::iter::repeat_n(new_layer, layout.shape.layers - layers).flatten();
+    blocks.splice(2 * layers..2 * layers, new_layers);
+
+    for ((old, cols), new) in blocks.into_iter().zip(layout.blocks()) {
+        let mut old_rows = old.chunks(cols);
         for row in new.of_mut(parameters).chunks_mut(new.cols) {
             match old_rows.next() {
-                Some(old_row) => row[..old.cols].copy_from_slice(old_row),
-                None => row[..old.cols].fill(0.0),
+                Some(old_row) => row[..cols].copy_from_slice(old_row),
+                None => row[..cols].fill(0.0),
             }
         }
     }
@@ -51,8 +62,8 @@ pub(super) struct Weights<'a> {
 impl<'a> Weights<'a> {
     pub fn new(layout: &'a Layout, values: &'a [f32]) -> Self {
         let mut transposed = vec![0.0; layout.size];
-        let layers =
-            layout.heads.iter().flat_map(|head| &head.layers[..2]).chain(&layout.encoder[1..]);
+        let heads = layout.heads.iter().flat_map(|head| &head.layers[..2]);
+        let layers = heads.chain(&layout.encoder[1..]).chain([&layout.embedding]);
         let projections = (0..RUNS).map(|run| layout.projection(run));
         for tensor in layers.map(|layer| layer.weights).chain(projections) {
             matrix::transpose(tensor.of(values), tensor.cols, tensor.of_mut(&mut transposed));

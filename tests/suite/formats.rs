@@ -73,6 +73,7 @@ fn random_damage_never_causes_a_panic() {
         ("v1-tune.jsonl", "review --games bad --player plus --nodes 1"),
         ("v1.games", "train bad --steps 0 --out a"),
         ("v1.nnue", "analyse --nodes 1 --eval-file bad"),
+        ("v4.nnue", "analyse --nodes 1 --eval-file bad"),
     ] {
         let (folder, good) = with_sample(sample);
         for _ in 0..40 {
@@ -117,7 +118,7 @@ fn a_seed_gives_the_same_random_openings_for_good() {
 
 #[test]
 fn checkpoints_of_every_version_resume() {
-    for version in ["v1", "v2"] {
+    for version in ["v1", "v2", "v3"] {
         let (folder, _) = with_sample("v1.games");
         let checkpoint = std::fs::read(path(&format!("tests/data/{version}.checkpoint"))).unwrap();
         folder.write("a.nnue.checkpoint", &checkpoint);
@@ -125,7 +126,8 @@ fn checkpoints_of_every_version_resume() {
         let train = format!("train v1.games --steps 60 --batch 96 --threads 1 {shape} --resume");
         folder.run(&format!("{train} --out a.nnue")).ok();
 
-        let nan = resealed(checkpoint, 100, &f32::NAN.to_le_bytes());
+        // However the numbers are aligned, one of them is now not a number.
+        let nan = resealed(checkpoint, 100, &[0xff; 8]);
         folder.write("b.nnue.checkpoint", nan);
         folder.run(&format!("{train} --out b.nnue")).fails(1, "b.nnue.checkpoint: ");
     }
@@ -147,12 +149,26 @@ fn version_2_training_files_and_networks_open() {
 #[test]
 fn version_3_networks_open() {
     let (folder, bytes) = with_sample("v3.nnue");
-    assert!(ninefold::Network::from_bytes(&bytes).unwrap().to_bytes() == bytes);
     let analysis = folder.run("analyse e5 d6 b9 --depth 1 --eval-file v3.nnue --json").json();
     assert_eq!(analysis["lines"][0]["score_cp"], 8);
     // Its volatility begins after the shape and the chances.
     folder.write("huge", resealed(bytes, 268, &i16::MIN.to_le_bytes()));
     folder.run("analyse --eval-file huge").fails(1, "out of range");
+}
+
+#[test]
+fn version_4_networks_open() {
+    let (folder, bytes) = with_sample("v4.nnue");
+    assert!(ninefold::Network::from_bytes(&bytes).unwrap().to_bytes() == bytes);
+    // Its boards are full enough for the score to depend on the order of the features.
+    let fen = "xo1x1o1x1/2o1o1ox1/2o3oo1/3o1x2x/o3o1xx1/oxoo1xx2/x1x2o1x1/xx1x1o2o/ox1o3x1 x 20 a5";
+    let analysis = folder.run(&format!("analyse {fen} --depth 1 --eval-file v4.nnue --json"));
+    assert_eq!(analysis.json()["lines"][0]["score_cp"], -10);
+    // Too many features, no layer, and too many layers.
+    for (at, size) in [(16, 144), (28, 0), (28, 5)] {
+        folder.write("odd", resealed(bytes.clone(), at, &[size]));
+        folder.run("analyse --eval-file odd").fails(1, "a shape that this Ninefold cannot run");
+    }
 }
 
 #[test]

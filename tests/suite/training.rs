@@ -150,11 +150,13 @@ fn two_trainings_cannot_share_a_file() {
 }
 
 #[test]
-fn a_widened_network_starts_with_the_same_scores() {
+fn an_enlarged_network_starts_with_the_same_scores() {
     let folder = Folder::new();
     folder.write("old", std::fs::read(crate::support::path("tests/data/v1.nnue")).unwrap());
     folder.run(&format!("{SELFPLAY} --games 2 --out a.games")).ok();
-    folder.run("train a.games --init old --encoder 128 --embedding 48 --steps 0 --out new").ok();
+    let sizes = "--encoder 128 --layers 3 --embedding 48";
+    folder.run(&format!("train a.games --init old {sizes} --steps 0 --out new")).ok();
+    folder.run("train a.games --init new --layers 2 --out less").fails(1, "but not smaller");
     let [old, new] = ["old", "new"].map(|network| {
         let command = format!("analyse e5 --depth 3 --threads 1 --json --eval-file {network}");
         folder.run(&command).json()["lines"][0]["score_cp"].clone()
