@@ -5,7 +5,7 @@ use crate::game::grid::{self, completing, count, has_several};
 /// The number of features that describe a pattern. A network may read only the first ones.
 pub(crate) const FEATURES: usize = 128;
 
-/// A pattern's features, from the lowest bit up.
+/// A pattern's features, from the lowest bit up. Stored networks depend on their order.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Features {
     bits: u128,
@@ -13,7 +13,7 @@ pub(super) struct Features {
 }
 
 impl Features {
-    /// The features of a board that is won, lost and drawn.
+    /// The features of a board that is won, lost and drawn. They follow five sets of nine cells.
     pub const CLOSED: [Self; 3] = [Self::only(45), Self::only(46), Self::only(47)];
 
     const fn only(feature: usize) -> Self {
@@ -58,7 +58,7 @@ impl Features {
         }
     }
 
-    /// Fills `inputs` with the first features, as zeroes and ones.
+    /// Fills `inputs`, a multiple of 8 long, with the first features, as zeroes and ones.
     pub fn write(self, inputs: &mut [f32]) {
         for (inputs, byte) in inputs.as_chunks_mut::<8>().0.iter_mut().zip(self.bits.to_le_bytes())
         {

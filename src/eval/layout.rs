@@ -50,7 +50,7 @@ pub(crate) struct Shape {
 
 impl Shape {
     /// The shape of every file of version 1, which does not state it.
-    const FIRST: Self = Self { features: 48, encoder: 96, layers: 1, embedding: 32 };
+    pub const FIRST: Self = Self { features: 48, encoder: 96, layers: 1, embedding: 32 };
     /// The shape of a network that is trained from random weights.
     #[cfg(feature = "cli")]
     pub const USUAL: Self = Self { features: FEATURES, layers: 2, ..Self::FIRST };

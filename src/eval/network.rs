@@ -11,6 +11,8 @@ use super::{
 };
 
 const ENVELOPE: Envelope = Envelope { kind: "network", magic: b"NINEFOLDNNUE", version: 4 };
+/// The first version that states its encoder's layers.
+const WITH_LAYERS: u32 = 4;
 
 /// The weights that positions are scored with. A clone shares them.
 ///
@@ -46,7 +48,7 @@ impl Network {
     /// Reads the contents of a network file, of this release or an earlier one.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, FormatError> {
         let mut body = ENVELOPE.open(bytes)?;
-        let shape = Shape::read(&mut body, 4)?;
+        let shape = Shape::read(&mut body, WITH_LAYERS)?;
         let draws = [read_chances(&mut body)?, read_chances(&mut body)?];
         let volatility = [read_volatility(&mut body)?, read_volatility(&mut body)?];
         let parameters = read_parameters(&mut body, Layout::new(shape).size)?;

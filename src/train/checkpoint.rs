@@ -19,6 +19,8 @@ pub(super) struct Checkpoint {
 impl Checkpoint {
     /// It has three numbers for each of a network's, and each is twice as long.
     pub const MAX_BYTES: u64 = 6 * Network::MAX_BYTES;
+    /// The first version that states its encoder's layers.
+    pub const WITH_LAYERS: u32 = 3;
 
     pub fn write(fingerprint: u32, optimiser: &Optimiser) -> Vec<u8> {
         let mut body = optimiser.layout.shape.to_bytes();
@@ -33,7 +35,7 @@ impl Checkpoint {
     pub fn read(bytes: &[u8]) -> Result<Self, FormatError> {
         let mut body = ENVELOPE.open(bytes)?;
         let version = body.version;
-        let layout = Layout::new(Shape::read(&mut body, 3)?);
+        let layout = Layout::new(Shape::read(&mut body, Self::WITH_LAYERS)?);
         let fingerprint = body.take(u32::from_le_bytes)?;
         let optimiser = Optimiser {
             steps: body.take(u64::from_le_bytes)?,

@@ -11,6 +11,7 @@ mod loss;
 mod optimiser;
 mod pass;
 pub(crate) mod recipe;
+mod rounding;
 mod rows;
 pub(crate) mod run;
 mod sample;

@@ -43,7 +43,7 @@ impl Optimiser {
             *momentum += (1.0 - MOMENTUM) * (gradient - *momentum);
             *variance += (1.0 - VARIANCE_DECAY) * (gradient * gradient - *variance);
         }
-        // A head that has had no samples is left as it is.
+        // A head that has had no samples, or a layer that is settled, is left as it is.
         let has_gradient = |tensor: &Tensor| tensor.of(gradient).iter().any(|&value| value != 0.0);
         let tensors: Vec<Tensor> = self.layout.tensors().filter(has_gradient).collect();
         let direction = |&tensor: &Tensor| match (tensor.rows, tensor.cols) {

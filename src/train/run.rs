@@ -116,15 +116,16 @@ impl Training {
         Ok(network)
     }
 
-    /// The sizes that were not asked for are those of the interrupted run, or else of the first
-    /// network. A new run reads every feature.
+    /// The sizes that were not asked for are those of the first network. A run that learns anything
+    /// reads every feature, unless its checkpoint is from before an encoder could have more.
     fn shape(&self, saved: Option<&Checkpoint>) -> Shape {
         let Sizes { encoder, layers, embedding } = self.sizes;
-        let first = self.init.as_ref().map_or(Shape::USUAL, |init| init.shape);
-        let fresh = Shape { features: Shape::MAX.features, ..first };
-        let usual = saved.map_or(fresh, |saved| saved.optimiser.layout.shape);
+        let is_early = saved.is_some_and(|saved| saved.version < Checkpoint::WITH_LAYERS);
+        let blank = if is_early { Shape::FIRST } else { Shape::USUAL };
+        let usual = self.init.as_ref().map_or(blank, |init| init.shape);
+        let gains_features = !is_early && self.schedule.steps > 0;
         Shape {
-            features: usual.features,
+            features: if gains_features { Shape::MAX.features } else { usual.features },
             encoder: encoder.unwrap_or(usual.encoder),
             layers: layers.unwrap_or(usual.layers),
             embedding: embedding.unwrap_or(usual.embedding),
@@ -217,7 +218,7 @@ mod tests {
                 mode: OpenMode::Resume,
                 init: None,
                 sizes: Sizes { encoder: Some(16), layers: Some(2), embedding: Some(16) },
-                schedule: Schedule { steps: 6, batch: 96, rate: 0.01, seed: 1 },
+                schedule: Schedule { steps: 20, batch: 96, rate: 0.06, seed: 1 },
                 lambda: Training::LAMBDA,
                 megabytes: 1,
                 threads: 1,
@@ -236,8 +237,8 @@ mod tests {
             training.run(&stop, &mut follow).unwrap();
             first
         };
-        assert_eq!([1, 4, 6].map(|last| train("broken", last)), [0, 1, 4]);
-        train("whole", 6);
+        assert_eq!([1, 4, 19, 20].map(|last| train("broken", last)), [0, 1, 4, 19]);
+        train("whole", 20);
         let [broken, whole] =
             ["broken", "whole"].map(|name| std::fs::read(folder.path().join(name)).unwrap());
         assert!(broken == whole && !checkpoint_of(&folder.path().join("broken")).exists());

@@ -9,6 +9,7 @@ use super::{
     encoder::{self, Encoder},
     optimiser::Optimiser,
     pass::{Inputs, Pass},
+    rounding,
     rows::{Rows, Sums},
     sample::{Batch, Chunk, Images, Sample},
     weights::{self, Weights, add_rows},
@@ -40,7 +41,11 @@ impl Schedule {
 
     /// A short warm-up, and then a straight line down to zero.
     fn rate_at(&self, step: u64) -> f32 {
-        self.rate * ((step + 1) as f32 / WARM_UP_STEPS).min(1.0 - step as f32 / self.steps as f32)
+        self.rate * ((step + 1) as f32 / WARM_UP_STEPS).min(self.share_left(step))
+    }
+
+    fn share_left(&self, step: u64) -> f32 {
+        1.0 - step as f32 / self.steps as f32
     }
 }
 
@@ -99,8 +104,15 @@ impl Trainer {
         self.data.load(self.due_slice())?;
         let batch = self.draw_batch();
         let loss = self.find_gradient(&batch);
-        let rate = self.schedule.rate_at(self.steps_done());
-        self.optimiser.step(&self.parts[0].gradient, rate);
+        let Self { optimiser, schedule, parts, .. } = self;
+        let gradient = &mut parts[0].gradient;
+        if schedule.share_left(optimiser.steps) <= rounding::SETTLED_SHARE {
+            rounding::settle_heads(&optimiser.layout, &mut optimiser.parameters, gradient);
+        }
+        optimiser.step(gradient, schedule.rate_at(optimiser.steps));
+        if optimiser.steps == schedule.steps && rounding::is_worth_coarsening(schedule) {
+            rounding::coarsen(&optimiser.layout, &mut optimiser.parameters);
+        }
         Ok(loss / batch.stands_for())
     }
 

@@ -36,6 +36,7 @@ pub(super) fn transplant(network: &Network, layout: &Layout, parameters: &mut [f
         .map(|old| (old.of(&floats).to_vec(), old.cols))
         .collect();
 
+    // Each layer is two blocks: its weights and its bias.
     let identity = (0..width * width).map(|index| f32::from(index / width == index % width));
     let new_layer = [(identity.collect(), width), (vec![0.0; width], width)];
     let new_layers = std::iter::repeat_n(new_layer, layout.shape.layers - layers).flatten();
