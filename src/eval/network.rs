@@ -67,9 +67,8 @@ impl Network {
         let mut body = self.shape.to_bytes();
         body.extend(self.chances().flat_map(f32::to_le_bytes));
         body.extend(self.volatility_weights().flat_map(i16::to_le_bytes));
-        // Low bytes and high bytes are so unlike that they compress a tenth better apart.
         for byte in 0..2 {
-            body.extend(self.parameters.iter().map(|parameter| parameter.to_le_bytes()[byte]));
+            body.extend(self.parameters.iter().map(|&parameter| pack(parameter)[byte]));
         }
         ENVELOPE.wrap(&body)
     }
@@ -122,13 +121,23 @@ fn read_volatility(body: &mut Body) -> Result<VolatilityWeights, FormatError> {
     Ok(weights)
 }
 
-/// Reads `count` parameters. Before version 4 the two bytes of each are together.
+/// A parameter's bytes in a file. Most are small multiples of 8, and then the second byte is zero.
+/// Those bytes are kept together, so the file compresses to little more than half.
+const fn pack(parameter: i16) -> [u8; 2] {
+    parameter.wrapping_add(1024).rotate_right(3).to_le_bytes()
+}
+
+const fn unpack(bytes: [u8; 2]) -> i16 {
+    i16::from_le_bytes(bytes).rotate_left(3).wrapping_sub(1024)
+}
+
+/// Reads `count` parameters. Before version 4 they are not packed.
 fn read_parameters(body: &mut Body, count: usize) -> Result<Vec<i16>, FormatError> {
     if body.version < 4 {
         return body.take_many(count, i16::from_le_bytes);
     }
     let bytes = body.take_many(2 * count, u8::from_le_bytes)?;
-    Ok((0..count).map(|index| i16::from_le_bytes([bytes[index], bytes[count + index]])).collect())
+    Ok((0..count).map(|index| unpack([bytes[index], bytes[count + index]])).collect())
 }
 
 impl fmt::Debug for Network {
