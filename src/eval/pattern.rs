@@ -71,15 +71,17 @@ impl Patterns {
         self.cells.get(usize::from(pattern)).map_or(pattern, image)
     }
 
-    /// The encoder's inputs: the first `width` features of each pattern, as zeroes and ones.
-    pub fn features(&self, width: usize) -> Vec<f32> {
+    /// The encoder's inputs for each `chunk` of patterns in turn: the first `width` features of
+    /// each, as zeroes and ones.
+    pub fn features(&self, width: usize, chunk: usize) -> impl Iterator<Item = Vec<f32>> {
         let open = self.cells.iter().map(|&(own, other)| Features::open(own, other));
         let [won, lost, drawn] = Features::CLOSED;
-        let mut inputs = vec![0.0; PATTERNS * width];
-        for (features, row) in open.chain([won, lost, drawn, drawn]).zip(inputs.chunks_mut(width)) {
-            features.write(row);
-        }
-        inputs
+        let mut all = open.chain([won, lost, drawn, drawn]);
+        (0..PATTERNS).step_by(chunk).map(move |first| {
+            let mut inputs = vec![0.0; chunk.min(PATTERNS - first) * width];
+            inputs.chunks_mut(width).zip(&mut all).for_each(|(row, features)| features.write(row));
+            inputs
+        })
     }
 }
 

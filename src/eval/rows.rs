@@ -59,11 +59,11 @@ fn project(embeddings: &[f32], projection: &[f32], rows: &mut [Lanes]) -> bool {
 fn embed(layout: &Layout, parameters: &[f32]) -> Vec<f32> {
     let shape = layout.shape;
     let mut embeddings = vec![0.0; PATTERNS * shape.embedding];
-    let features = Patterns::get().features(shape.features);
+    let features = Patterns::get().features(shape.features, CHUNK);
     let outputs = embeddings.chunks_mut(CHUNK * shape.embedding);
-    for (features, output) in features.chunks(CHUNK * shape.features).zip(outputs) {
-        let hidden = layout.encoder.iter().fold(features.to_vec(), |input, layer| {
-            let mut hidden = vec![0.0; features.len() / shape.features * shape.encoder];
+    for (features, output) in features.zip(outputs) {
+        let hidden = layout.encoder.iter().fold(features, |input, layer| {
+            let mut hidden = vec![0.0; output.len() / shape.embedding * shape.encoder];
             layer.apply::<EXACT>(parameters, &input, RELU, &mut hidden);
             hidden
         });

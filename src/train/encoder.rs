@@ -22,14 +22,13 @@ pub(super) struct Encoder {
 
 impl Encoder {
     pub fn new(shape: Shape) -> Self {
-        let stages = |features: &[f32]| {
+        let stages = |features: Vec<f32>| {
             let hidden = vec![0.0; features.len() / shape.features * shape.encoder];
-            [vec![features.to_vec()], vec![hidden; shape.layers]].concat()
+            [vec![features], vec![hidden; shape.layers]].concat()
         };
-        let features = Patterns::get().features(shape.features);
         Self {
             shape,
-            chunks: features.chunks(CHUNK * shape.features).map(stages).collect(),
+            chunks: Patterns::get().features(shape.features, CHUNK).map(stages).collect(),
             embeddings: vec![0.0; PATTERNS * shape.embedding],
         }
     }
