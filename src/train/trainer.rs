@@ -244,7 +244,7 @@ mod tests {
         game::Position,
     };
 
-    const LARGER: Shape = Shape { encoder: 208, layers: 4, embedding: 48, ..Shape::MAX };
+    const LARGER: Shape = Shape { encoder: 1008, layers: 4, embedding: 48, ..Shape::MAX };
 
     fn random_positions(head: usize, rng: &mut Rng) -> Vec<Position> {
         let next = |position: &Position| Some(position.after(position.random_move(rng)?));
