@@ -20,7 +20,7 @@ impl Checkpoint {
     /// It has three numbers for each of a network's, and each is twice as long.
     pub const MAX_BYTES: u64 = 6 * Network::MAX_BYTES;
     /// The first version that states its encoder's layers.
-    pub const WITH_LAYERS: u32 = 3;
+    const WITH_LAYERS: u32 = 3;
 
     pub fn write(fingerprint: u32, optimiser: &Optimiser) -> Vec<u8> {
         let mut body = optimiser.layout.shape.to_bytes();

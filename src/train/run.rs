@@ -117,10 +117,11 @@ impl Training {
     }
 
     /// The sizes that were not asked for are those of the first network. A run that learns anything
-    /// reads every feature, unless its checkpoint is from before an encoder could have more.
+    /// reads every feature, unless it began before an encoder could have more.
     fn shape(&self, saved: Option<&Checkpoint>) -> Shape {
         let Sizes { encoder, layers, embedding } = self.sizes;
-        let is_early = saved.is_some_and(|saved| saved.version < Checkpoint::WITH_LAYERS);
+        let saved_features = saved.map(|saved| saved.optimiser.layout.shape.features);
+        let is_early = saved_features == Some(Shape::FIRST.features);
         let blank = if is_early { Shape::FIRST } else { Shape::USUAL };
         let usual = self.init.as_ref().map_or(blank, |init| init.shape);
         let gains_features = !is_early && self.schedule.steps > 0;

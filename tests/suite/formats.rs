@@ -134,6 +134,17 @@ fn checkpoints_of_every_version_resume() {
 }
 
 #[test]
+fn a_run_of_an_earlier_release_resumes_after_a_second_interruption() {
+    let (folder, _) = with_sample("v1.games");
+    let early = std::fs::read(path("tests/data/v2.checkpoint")).unwrap();
+    // By then it has been saved as version 3, which states its one layer.
+    let saved = resealed([&early[..28], &[1, 0], &early[28..]].concat(), 12, &[3]);
+    folder.write("a.nnue.checkpoint", saved);
+    let train = "train v1.games --steps 60 --batch 96 --threads 1 --encoder 16 --embedding 16";
+    folder.run(&format!("{train} --resume --out a.nnue")).ok();
+}
+
+#[test]
 fn version_2_training_files_and_networks_open() {
     let (folder, _) = with_sample("v2.games");
     assert!(
