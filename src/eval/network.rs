@@ -13,6 +13,8 @@ use super::{
 const ENVELOPE: Envelope = Envelope { kind: "network", magic: b"NINEFOLDNNUE", version: 4 };
 /// The first version that states its encoder's layers.
 const WITH_LAYERS: u32 = 4;
+/// The first version whose parameters are packed.
+const PACKED: u32 = 4;
 
 /// The weights that positions are scored with. A clone shares them.
 ///
@@ -131,9 +133,8 @@ const fn unpack(bytes: [u8; 2]) -> i16 {
     i16::from_le_bytes(bytes).rotate_left(3).wrapping_sub(1024)
 }
 
-/// Reads `count` parameters. Before version 4 they are not packed.
 fn read_parameters(body: &mut Body, count: usize) -> Result<Vec<i16>, FormatError> {
-    if body.version < 4 {
+    if body.version < PACKED {
         return body.take_many(count, i16::from_le_bytes);
     }
     let bytes = body.take_many(2 * count, u8::from_le_bytes)?;

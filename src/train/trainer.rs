@@ -342,13 +342,16 @@ mod tests {
 
     #[test]
     fn an_enlarged_network_gives_the_same_scores_from_its_file() {
-        let narrow = Network::embedded();
-        let wide =
-            Network::from_bytes(&trainer(LARGER, Some(&narrow)).network().to_bytes()).unwrap();
-        assert_eq!(wide.shape, LARGER);
-        let [narrow, wide] = [narrow, wide].map(|network| Evaluator::shared(&network).unwrap());
-        for position in random_positions(1, &mut Rng::with_seed(8)) {
-            assert_eq!(wide.evaluate_afresh(&position), narrow.evaluate_afresh(&position));
+        let shallow = Network::from_bytes(include_bytes!("../../tests/data/v3.nnue")).unwrap();
+        assert!(shallow.shape.features < LARGER.features);
+        for narrow in [shallow, Network::embedded()] {
+            let file = trainer(LARGER, Some(&narrow)).network().to_bytes();
+            let wide = Network::from_bytes(&file).unwrap();
+            assert_eq!(wide.shape, LARGER);
+            let [narrow, wide] = [narrow, wide].map(|network| Evaluator::shared(&network).unwrap());
+            for position in random_positions(1, &mut Rng::with_seed(8)) {
+                assert_eq!(wide.evaluate_afresh(&position), narrow.evaluate_afresh(&position));
+            }
         }
     }
 }
