@@ -7,7 +7,7 @@ use crate::game::MAX_MOVES;
 /// The weight of a position is 1 with this many squares open,
 const NOMINAL_SQUARES: f32 = 40.0;
 /// and doubles with each span of this many more,
-const DOUBLING_SQUARES: f32 = 8.0;
+const DOUBLING_SQUARES: f32 = 32.0;
 /// between these two counts.
 const WEIGHTED_SQUARES: (f32, f32) = (28.0, 62.0);
 /// Until this many squares have closed, positions are much alike, and so count for less.
@@ -40,8 +40,8 @@ impl Loss {
     }
 }
 
-/// How much an error counts with this many squares open. Late positions hang on tactics that no
-/// small network sees, and their large errors would drown the small ones that decide the middlegame.
+/// How much an error counts with this many squares open. Late errors are far larger, so they count
+/// for less. But not much less: the searches that decide the middlegame have their leaves there.
 pub(super) fn weight(open_squares: u8) -> f32 {
     static WEIGHTS: LazyLock<[f32; MAX_MOVES + 1]> = LazyLock::new(|| {
         std::array::from_fn(|open| {

@@ -115,7 +115,7 @@ fn show_and_perft() {
 fn bench_has_its_signature() {
     let output = run("bench").ok().stdout;
     let last: Vec<&str> = output.lines().last().unwrap().split(' ').collect();
-    assert_eq!([last[0], last[1], last[3]], ["720109", "nodes", "nps"]);
+    assert_eq!([last[0], last[1], last[3]], ["884340", "nodes", "nps"]);
 }
 
 #[test]
