@@ -304,20 +304,23 @@ mod tests {
         let mut trainer = trainer(network.shape, Some(&network));
         let mut rng = Rng::with_seed(7);
         let evaluator = Evaluator::shared(&network).unwrap();
+        let (mut whole, mut thinned) = (Vec::new(), Vec::new());
         for position in (0..100).flat_map(|seed| random_positions(0, &mut Rng::with_seed(seed))) {
             let expected = expected_points(evaluator.evaluate_afresh(&position));
             let error = 0.2 * rng.f32().powi(4);
             let sample = Sample::new(&position, (expected + error).min(1.0));
-            trainer.data.held_out[0].push(sample);
-            trainer.data.training[0].push(sample.thinned(expected));
+            whole.push(sample);
+            thinned.push(sample.thinned(expected));
         }
-        let rare = trainer.data.training[0].iter().filter(|sample| sample.rarity > 4).count();
-        assert!(rare > trainer.data.training[0].len() / 2);
+        assert!(thinned.iter().filter(|sample| sample.rarity > 4).count() > thinned.len() / 2);
 
+        // Both are drawn, as a batch's mirror images have errors of their own.
         trainer.schedule.batch = 20_000;
-        let whole = trainer.held_out_loss().unwrap();
-        let batch = trainer.draw_batch();
-        let thinned = trainer.find_gradient(&batch) / batch.stands_for();
+        let [whole, thinned] = [whole, thinned].map(|samples| {
+            trainer.data.training[0] = samples;
+            let batch = trainer.draw_batch();
+            trainer.find_gradient(&batch) / batch.stands_for()
+        });
         assert!((thinned / whole - 1.0).abs() < 0.1, "{thinned} against {whole}");
     }
 
