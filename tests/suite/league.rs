@@ -43,7 +43,7 @@ fn a_league_finds_a_known_order_and_places_a_bot_among_the_levels() {
     assert!(later["games"] == 73 && later["players"][0]["games"] == table["players"][0]["games"]);
 }
 
-fn row<'a>(table: &'a Value, name: &str) -> &'a Value {
+pub fn row<'a>(table: &'a Value, name: &str) -> &'a Value {
     table["players"].as_array().unwrap().iter().find(|row| row["name"] == name).unwrap()
 }
 

@@ -2,6 +2,7 @@
 
 use crate::{
     arena::{RANDOM, games},
+    league::row,
     support::{BINARY, Folder, run},
 };
 
@@ -39,10 +40,8 @@ fn repeats_add_nothing_to_a_match_a_pool_or_a_league() {
         }
     }
     // A league lists the best first, and either bot may win these two games.
-    let ratings = [&once, &often, &pool, &league].map(|figures| {
-        let mut players = figures["players"].as_array().unwrap().iter();
-        players.find(|player| player["name"] == "a").unwrap()["rating"].as_f64().unwrap()
-    });
+    let ratings =
+        [&once, &often, &pool, &league].map(|table| row(table, "a")["rating"].as_f64().unwrap());
     assert_eq!(ratings, [ratings[0]; 4]);
     assert!(league["players"][0]["error"].is_null() && league["repeats"] == 38);
 }
