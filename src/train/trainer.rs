@@ -325,6 +325,17 @@ mod tests {
     }
 
     #[test]
+    fn the_held_out_loss_is_the_mean_loss_of_training() {
+        let mut trainer = trainer(Shape::USUAL, None);
+        let mut rng = Rng::with_seed(9);
+        let chunks = [0, 1].map(|head| chunk(head, &random_positions(head, &mut rng), &mut rng));
+        trainer.data.held_out = chunks.each_ref().map(|chunk| chunk.samples.clone());
+        let batch = Batch(chunks.into());
+        let mean = trainer.find_gradient(&batch) / batch.stands_for();
+        assert!((trainer.held_out_loss().unwrap() / mean - 1.0).abs() < 1e-6);
+    }
+
+    #[test]
     fn the_quantised_network_is_close_to_the_float_one() {
         let network = Network::embedded();
         let mut trainer = trainer(network.shape, Some(&network));
