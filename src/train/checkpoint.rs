@@ -11,7 +11,7 @@ const ENVELOPE: Envelope = Envelope { kind: "checkpoint", magic: b"NINEFOLDCKPT"
 
 pub(super) struct Checkpoint {
     pub version: u32,
-    /// Tells its run from one with other data or another schedule.
+    /// Tells its run from one with other data or other settings.
     pub fingerprint: u32,
     pub optimiser: Optimiser,
 }

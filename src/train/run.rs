@@ -91,7 +91,8 @@ impl Training {
             let saved = checkpoint.exists().then(|| read_checkpoint(&checkpoint)).transpose()?;
             let mut trainer = self.trainer(self.shape(saved.as_ref()))?;
             if let Some(saved) = saved {
-                resume(&mut trainer, saved).map_err(|why| FileName::of(&checkpoint).error(why))?;
+                self.resume(&mut trainer, saved)
+                    .map_err(|why| FileName::of(&checkpoint).error(why))?;
             }
             self.train(&mut trainer, &checkpoint, stop, progress)?;
             if trainer.steps_done() < self.schedule.steps {
@@ -103,17 +104,40 @@ impl Training {
         })
     }
 
-    /// The trained network, with its volatility. That is fitted anew unless no weight has changed.
+    /// The trained network, with its volatility. A head keeps that of the first network
+    /// if no weight has changed, or if it has too few games for a fit.
     fn finish(&self, trainer: &Trainer) -> Result<Network, TrainError> {
-        let mut network = trainer.network();
-        network.volatility = match &self.init {
-            Some(init) if self.schedule.steps == 0 => init.volatility,
-            _ => {
-                let [standard, codingame] = &trainer.data.probes;
-                [standard.fit(&network)?, codingame.fit(&network)?]
+        let trained = trainer.network();
+        let mut volatility = self.init.as_ref().unwrap_or(&trained).volatility;
+        if self.init.is_none() || self.schedule.steps > 0 {
+            for (weights, probes) in volatility.iter_mut().zip(&trainer.data.probes) {
+                *weights = probes.fit(&trained)?.unwrap_or(*weights);
             }
+        }
+        Ok(Network { volatility, ..trained })
+    }
+
+    /// Tells this run from one with other data, another schedule or another first network.
+    fn fingerprint(&self, trainer: &Trainer) -> u32 {
+        let mut hasher = crc32fast::Hasher::new_with_initial(trainer.fingerprint());
+        let parameters = self.init.iter().flat_map(|init| init.parameters.iter());
+        parameters.for_each(|value| hasher.update(&value.to_le_bytes()));
+        hasher.finalize()
+    }
+
+    fn resume(&self, trainer: &mut Trainer, checkpoint: Checkpoint) -> Result<(), OtherRun> {
+        let is_same_run = match checkpoint.version {
+            // It kept a random share of data that did not fit, and its fingerprint is of that share.
+            1 if trainer.data.slices > 1 => true,
+            // Theirs leave out the first network.
+            1 | 2 => checkpoint.fingerprint == trainer.fingerprint(),
+            _ => checkpoint.fingerprint == self.fingerprint(trainer),
         };
-        Ok(network)
+        if !is_same_run || checkpoint.optimiser.layout.shape != trainer.optimiser.layout.shape {
+            return Err(OtherRun);
+        }
+        trainer.optimiser = checkpoint.optimiser;
+        Ok(())
     }
 
     /// The sizes that were not asked for are those of the first network. A run that learns anything
@@ -155,7 +179,7 @@ impl Training {
         let save = |trainer: &Trainer| {
             whole::replace(
                 checkpoint,
-                &Checkpoint::write(trainer.fingerprint(), &trainer.optimiser),
+                &Checkpoint::write(self.fingerprint(trainer), &trainer.optimiser),
             )
         };
         let Dataset { total: positions, slices, .. } = trainer.data;
@@ -190,18 +214,6 @@ fn state(trainer: &mut Trainer) -> State {
 fn read_checkpoint(path: &Path) -> Result<Checkpoint, FileError> {
     let checkpoint = Checkpoint::read(&whole::read(path, Checkpoint::MAX_BYTES)?);
     checkpoint.map_err(|error| FileName::of(path).error(error))
-}
-
-fn resume(trainer: &mut Trainer, checkpoint: Checkpoint) -> Result<(), OtherRun> {
-    // Version 1 kept a random share of data that did not fit, and its fingerprint is of that share.
-    let is_comparable = checkpoint.version > 1 || trainer.data.slices == 1;
-    let is_same_run = checkpoint.optimiser.layout.shape == trainer.optimiser.layout.shape
-        && (checkpoint.fingerprint == trainer.fingerprint() || !is_comparable);
-    if !is_same_run {
-        return Err(OtherRun);
-    }
-    trainer.optimiser = checkpoint.optimiser;
-    Ok(())
 }
 
 #[cfg(test)]

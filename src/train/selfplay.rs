@@ -122,7 +122,7 @@ impl SelfPlay {
         Ok(engine)
     }
 
-    /// A checksum of all that decides the games, but for the seed.
+    /// A checksum of the settings but for the seed. A network goes by its parameters.
     fn checksum(&self) -> u32 {
         let Recipe { rules, nodes, randomness, .. } = self.recipe;
         let rules = rules.map_or("both", |rules| rules.name());

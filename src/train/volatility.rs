@@ -12,6 +12,8 @@ use crate::{
     search::Limits,
 };
 
+/// A fit to fewer would be mostly noise.
+const MIN_POSITIONS: usize = 2000;
 const MAX_POSITIONS: usize = 40_000;
 /// Earlier positions repeat, and with fewer open squares a short search is a proof.
 const LEAST_PLY: usize = 10;
@@ -60,7 +62,11 @@ impl Probes {
         }
     }
 
-    pub fn fit(&self, network: &Network) -> Result<VolatilityWeights, TrainError> {
+    /// `None` if there are too few positions.
+    pub fn fit(&self, network: &Network) -> Result<Option<VolatilityWeights>, TrainError> {
+        if self.positions.len() < MIN_POSITIONS {
+            return Ok(None);
+        }
         let mut engine = Engine::new();
         engine.set_hash(1)?;
         engine.use_network(network)?;
@@ -81,7 +87,7 @@ impl Probes {
                 log_error: libm::logf(error as f32 + ERROR_FLOOR),
             });
         }
-        Ok(fit(&observations))
+        Ok(Some(fit(&observations)))
     }
 }
 

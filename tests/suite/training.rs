@@ -116,6 +116,8 @@ fn an_interrupted_training_says_how_to_go_on() {
     crate::support::signal(&child, "INT");
     crate::support::finish(child).fails(130, "--resume");
     folder.run(&format!("{train} --resume --seed 2")).fails(1, "other settings");
+    folder.run("train a.games --steps 0 --seed 2 --out same-shape.nnue").ok();
+    folder.run(&format!("{train} --resume --init same-shape.nnue")).fails(1, "other settings");
 }
 
 #[test]
@@ -147,6 +149,22 @@ fn two_trainings_cannot_share_a_file() {
     folder.run(&format!("{train} --resume")).fails(1, "another run is writing to it");
     first.kill().unwrap();
     first.wait().unwrap();
+}
+
+#[test]
+fn volatility_is_fitted_anew_only_for_a_head_that_has_learnt_from_games() {
+    let folder = Folder::new();
+    folder.write("old", ninefold::Network::embedded().to_bytes());
+    folder.run(&format!("{SELFPLAY} --rules standard --games 120 --out a.games")).ok();
+    folder.run("train a.games --init old --steps 0 --out refitted").ok();
+    folder.run("train a.games --init old --steps 1 --batch 96 --out trained").ok();
+    // The envelope, the shape and the chances come first, as docs/network.md says.
+    let [old, refitted, trained] = ["old", "refitted", "trained"].map(|name| {
+        let heads = folder.bytes(name).split_off(16 + 14 + 240);
+        [heads[..68].to_vec(), heads[68..136].to_vec()]
+    });
+    assert_eq!(refitted, old);
+    assert!(trained[0] != old[0] && trained[1] == old[1]);
 }
 
 #[test]
