@@ -93,23 +93,22 @@ fn play(
         players,
         ..Plan::default()
     };
-    // The plan names the networks by their paths, so a folder that has moved begins its test again.
-    if MatchFile::open(&records).is_ok_and(|file| file.header.plan != plan) {
+    let outputs = Outputs { records: Some(records.clone()), resume: true, ..Outputs::default() };
+    let contest = Match { plan, openings, shard: Shard::WHOLE, outputs };
+    // The test begins again with another engine, or in a folder that has moved, as its plan has paths.
+    if MatchFile::open(&records).is_ok_and(|file| file.header.conflict(&contest.header()).is_some())
+    {
         whole::remove(&records)?;
     }
 
-    let outputs = Outputs { records: Some(records), resume: true, ..Outputs::default() };
-    let played = Match { plan, openings, shard: Shard::WHOLE, outputs }.play(
-        runner,
-        &mut |scoreboard, _| {
-            progress(Event {
-                stage: Stage::Testing(rules),
-                done: scoreboard.games_seen,
-                total: 2 * rounds,
-            });
-            ControlFlow::Continue(())
-        },
-    )?;
+    let played = contest.play(runner, &mut |scoreboard, _| {
+        progress(Event {
+            stage: Stage::Testing(rules),
+            done: scoreboard.games_seen,
+            total: 2 * rounds,
+        });
+        ControlFlow::Continue(())
+    })?;
     played.failure.map_or(Ok(()), Err)?;
     let Standings { games, estimate, verdict, .. } = Standings::of_first(&played.scoreboard);
     let test = Test {
@@ -186,9 +185,12 @@ mod tests {
     }
 
     fn judge(incumbent: [f32; 2], candidate: [f32; 2], games: u64) -> Generation {
-        let root = tempfile::tempdir().unwrap();
-        let files = Files::of(root.path(), 1);
-        fs::create_dir(&files.folder).unwrap();
+        judge_in(tempfile::tempdir().unwrap().path(), incumbent, candidate, games)
+    }
+
+    fn judge_in(root: &Path, incumbent: [f32; 2], candidate: [f32; 2], games: u64) -> Generation {
+        let files = Files::of(root, 1);
+        fs::create_dir_all(&files.folder).unwrap();
         fs::write(&files.incumbent, network(incumbent)).unwrap();
         fs::write(&files.candidate, network(candidate)).unwrap();
         let never = &AtomicBool::new(false);
@@ -210,5 +212,12 @@ mod tests {
         assert_eq!(worse_at_standard, (vec![Some(true), Some(false)], false));
         let hardly_tested = verdicts(judge([-1.0, -1.0], [1.0, 1.0], 1));
         assert_eq!(hardly_tested, (vec![None], false));
+    }
+
+    #[test]
+    fn a_test_begins_again_if_its_players_have_changed() {
+        let root = tempfile::tempdir().unwrap();
+        let elo = |sign: f32| judge_in(root.path(), [-sign; 2], [sign; 2], 1).elo;
+        assert!(elo(1.0) > 0.0 && elo(-1.0) < 0.0);
     }
 }

@@ -48,6 +48,11 @@ pub(crate) struct Played {
 pub(crate) type Progress<'a> = &'a mut dyn FnMut(&Scoreboard, Option<&Record>) -> ControlFlow<()>;
 
 impl Match {
+    pub fn header(&self) -> Header {
+        let programs = self.plan.players.iter().map(program::checksum).collect();
+        Header::new(self.plan.clone(), self.shard, programs)
+    }
+
     /// Plays the games that its file does not hold yet. An error means that it could not begin.
     pub fn play(self, runner: &Runner, progress: Progress) -> Result<Played, MatchError> {
         let rules = self.plan.rules;
@@ -57,9 +62,7 @@ impl Match {
             return Err(MatchError::FenForCodingame);
         }
         runner.check_players(rules, &self.plan.with_distinct_names().players)?;
-        let programs = self.plan.players.iter().map(program::checksum).collect();
-        let header = Header::new(self.plan, self.shard, programs);
-        let (archive, scoreboard) = Archive::open(header, &self.outputs)?;
+        let (archive, scoreboard) = Archive::open(self.header(), &self.outputs)?;
 
         let is_wanted = progress(&scoreboard, None).is_continue() && scoreboard.verdict.is_none();
         let mut schedule = Rounds {

@@ -41,7 +41,7 @@ impl Header {
     }
 
     /// What keeps `other` from being another shard of the same match.
-    fn conflict(&self, other: &Self) -> Option<String> {
+    pub fn conflict(&self, other: &Self) -> Option<String> {
         if self.plan != other.plan {
             return Some(format!("other {}", self.plan.differences(&other.plan)));
         }
