@@ -190,6 +190,9 @@ fn version_1_learning_folders_open() {
         folder.run("learn . --generations 1 --json").json()["generations"][0]["test_games"],
         16
     );
+    folder.write("learn.json", std::fs::read(path("tests/data/v1-learn-tested.json")).unwrap());
+    let learned = folder.run("learn . --generations 2 --json").json();
+    assert_eq!(learned["generations"][1]["tests"][0]["rules"], "codingame");
 }
 
 /// A file with `new` written at `at`, and its checksum put right.
