@@ -76,6 +76,28 @@ fn a_search_cut_short_claims_nothing_false() {
 }
 
 #[test]
+fn a_search_cut_short_does_not_hope_for_a_move_that_it_has_refuted() {
+    let mut engine = engine(Search::AlphaBeta, 1);
+    let mut estimates = 0;
+    for row in table("solved") {
+        let position: Position = row[0].parse().unwrap();
+        for count in (0..7).map(|doublings| 100 << doublings) {
+            engine.new_game();
+            let report = engine.search(&position, &nodes(count)).unwrap();
+            if !matches!(report.lines()[0].score(), Score::Centipawns(_)) {
+                continue;
+            }
+            // The opponent may not think, so a win can only be one that the first search proved.
+            let after = position.play(report.best_move().unwrap()).unwrap();
+            let reply = engine.search(&after, &nodes(1)).unwrap().lines()[0].score();
+            assert!(!matches!(reply, Score::Win(_)), "{position} at {count} nodes");
+            estimates += 1;
+        }
+    }
+    assert!(estimates > 500);
+}
+
+#[test]
 fn the_smallest_limit_takes_a_win_in_one() {
     let position: Position =
         "2x3o2/1oo3o1o/o8/2xx1x3/o1xx3o1/2xx2x1x/x5x2/oo5o1/8o x 13 c8".parse().unwrap();

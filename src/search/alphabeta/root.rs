@@ -39,6 +39,15 @@ impl RootMove {
     pub fn score(&self) -> Score {
         value::to_score(self.value, self.exhaustive)
     }
+
+    /// Keeps a loss that is only an upper bound. It is a proof all the same, though without a line.
+    fn refute(&mut self, loss: i32, depth: i32) {
+        if !value::is_decisive(self.value) {
+            self.value = loss;
+            self.depth = depth;
+            self.line.truncate(1);
+        }
+    }
 }
 
 impl Thread<'_> {
@@ -79,7 +88,7 @@ impl Thread<'_> {
                 .all(|line| self.aspiration_search(&root, &mut root_moves[line..], next));
             root_moves[..task.lines].sort_by_key(|root_move| Reverse(root_move.value));
             if !complete {
-                settle_unfinished(&mut root_moves, before);
+                settle_unfinished(&mut root_moves, before, task.lines);
                 break;
             }
             depth = next;
@@ -182,6 +191,8 @@ impl Thread<'_> {
                 root_move.exhaustive =
                     value < window.beta && depth >= root.position.open_squares().into();
                 root_moves[..=place].rotate_right(1);
+            } else if value <= window.alpha && value <= -value::PROVEN {
+                root_move.refute(value, depth);
             }
             window.alpha = window.alpha.max(value);
             if window.alpha >= window.beta {
@@ -192,13 +203,18 @@ impl Thread<'_> {
     }
 }
 
-/// Keeps what can be trusted of a depth that was cut short. `before` is how several lines stood.
-fn settle_unfinished(root_moves: &mut Vec<RootMove>, before: Option<Vec<RootMove>>) {
-    let proofs = |all: &[RootMove]| {
-        all.iter().filter(|root_move| value::is_decisive(root_move.value)).count()
+/// Keeps what can be trusted of a depth that was cut short. `before` is how several `lines` stood.
+fn settle_unfinished(root_moves: &mut Vec<RootMove>, before: Option<Vec<RootMove>>, lines: usize) {
+    // Lines from two depths do not compare, so only a new win or a refuted line is worth mixing them.
+    let has_new_proof = |before: &[RootMove]| {
+        let proofs = |all: &[RootMove]| {
+            let was_line = |square| before[..lines].iter().any(|line| line.square == square);
+            let decisive = all.iter().filter(|root_move| value::is_decisive(root_move.value));
+            decisive.filter(|root_move| root_move.value > 0 || was_line(root_move.square)).count()
+        };
+        proofs(before) != proofs(root_moves)
     };
-    // Lines from two depths do not compare, so only a new proof is worth mixing them.
-    if let Some(before) = before.filter(|before| proofs(before) == proofs(root_moves)) {
+    if let Some(before) = before.filter(|before| !has_new_proof(before)) {
         *root_moves = before;
         return;
     }
