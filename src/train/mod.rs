@@ -10,6 +10,7 @@ mod encoder;
 mod loss;
 mod optimiser;
 mod pass;
+mod range;
 pub(crate) mod recipe;
 mod rounding;
 mod rows;

@@ -9,7 +9,7 @@ use super::{
     encoder::{self, Encoder},
     optimiser::Optimiser,
     pass::{Inputs, Pass},
-    rounding,
+    range, rounding,
     rows::{Rows, Sums},
     sample::{Batch, Chunk, Images, Sample},
     weights::{self, Weights, add_rows},
@@ -104,14 +104,18 @@ impl Trainer {
         self.data.load(self.due_slice())?;
         let batch = self.draw_batch();
         let loss = self.find_gradient(&batch);
-        let Self { optimiser, schedule, parts, .. } = self;
+        let Self { optimiser, schedule, encoder, parts, .. } = self;
         let gradient = &mut parts[0].gradient;
         if schedule.share_left(optimiser.steps) <= rounding::SETTLED_SHARE {
             rounding::settle_heads(&optimiser.layout, &mut optimiser.parameters, gradient);
         }
         optimiser.step(gradient, schedule.rate_at(optimiser.steps));
-        if optimiser.steps == schedule.steps && rounding::is_worth_coarsening(schedule) {
+        let is_last = optimiser.steps == schedule.steps;
+        if is_last && rounding::is_worth_coarsening(schedule) {
             rounding::coarsen(&optimiser.layout, &mut optimiser.parameters);
+        }
+        if is_last || optimiser.steps.is_multiple_of(range::INTERVAL) {
+            range::restrain(&optimiser.layout, &mut optimiser.parameters, encoder);
         }
         Ok(loss / batch.stands_for())
     }

@@ -33,6 +33,16 @@ fn self_play_trains_a_network_that_beats_a_random_mover() {
 }
 
 #[test]
+fn the_highest_rate_gives_a_network_that_can_be_used() {
+    let folder = Folder::new();
+    folder.run(&format!("{SELFPLAY} --games 20 --out a.games")).ok();
+    folder.run("train a.games --steps 30 --batch 96 --rate 1 --threads 1 --out a.nnue").ok();
+    assert!(
+        folder.run("analyse --depth 2 --eval-file a.nnue --json").json()["bestmove"].is_string()
+    );
+}
+
+#[test]
 fn shards_hold_the_games_of_the_whole() {
     let folder = Folder::new();
     let games = |flags: &str, name: &str| {
