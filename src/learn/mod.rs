@@ -119,6 +119,10 @@ impl<'a> Learning<'a> {
             self.history.settings = settings;
             self.history.under_way = true;
             self.save()?;
+        } else if settings != self.settings() {
+            log::warn!(
+                "generation {number} is under way, and keeps the settings that it began with"
+            );
         }
         let seed =
             Rng::with_seed(Rng::with_seed(self.settings().seed).u64(..) ^ number as u64).u64(..);
