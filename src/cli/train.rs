@@ -54,13 +54,13 @@ pub(super) struct Args {
     /// Memory for positions, at 24 bytes each; any more are read in turns
     #[arg(long, value_name = "MB", default_value_t = Training::MEGABYTES, value_parser = flags::count(1 << 20))]
     memory: usize,
-    /// The width of the encoder's hidden layers [default: that of --init, or 96]
+    /// The width of the encoder's hidden layers, a multiple of 16 [default: that of --init, or 96]
     #[arg(long, value_name = "N")]
     encoder: Option<usize>,
     /// The number of those layers [default: that of --init, or 2]
     #[arg(long, value_name = "N", value_parser = flags::count(Shape::MAX.layers))]
     layers: Option<usize>,
-    /// The numbers that the encoder gives for a small board [default: that of --init, or 32]
+    /// The numbers that the encoder gives for a small board, a multiple of 16 [default: that of --init, or 32]
     #[arg(long, value_name = "N")]
     embedding: Option<usize>,
     /// Seeds the first weights and the batches

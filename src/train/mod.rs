@@ -25,7 +25,11 @@ mod writer;
 
 pub(crate) use trainer::Schedule;
 
-use crate::{engine::EngineError, eval::EvaluatorError, files::FileError};
+use crate::{
+    engine::EngineError,
+    eval::{EvaluatorError, layout::Shape},
+    files::FileError,
+};
 
 /// Why self-play or training cannot begin, or cannot go on.
 #[derive(Debug, thiserror::Error)]
@@ -33,9 +37,10 @@ pub(crate) enum TrainError {
     #[error("there are no positions in those files")]
     NoPositions,
     #[error(
-        "a network can be made wider or deeper, but not smaller than the one that it starts from"
+        "a network can be made wider or deeper, but not smaller than the one that it starts from, \
+         which has encoder {}, layers {} and embedding {}", .0.encoder, .0.layers, .0.embedding
     )]
-    Smaller,
+    Smaller(Shape),
     #[error("cannot start the threads: {0}")]
     Threads(#[from] rayon::ThreadPoolBuildError),
     #[error(transparent)]

@@ -158,8 +158,8 @@ impl Training {
     }
 
     fn trainer(&self, shape: Shape) -> Result<Trainer, TrainError> {
-        if self.init.as_ref().is_some_and(|init| !shape.holds(init.shape)) {
-            return Err(TrainError::Smaller);
+        if let Some(init) = self.init.as_ref().filter(|init| !shape.holds(init.shape)) {
+            return Err(TrainError::Smaller(init.shape));
         }
         let start = self.init.as_ref().map(Evaluator::shared).transpose()?;
         let data = Dataset::read(&self.files, self.megabytes, self.lambda, start)?;
