@@ -14,6 +14,8 @@ pub(crate) const FUSED: bool = true;
 pub(crate) const EXACT: bool = false;
 /// The rows of 16 sums that the vector registers hold at once.
 const TILE_ROWS: usize = if cfg!(target_family = "wasm") { 2 } else { 6 };
+/// The same for [`EXACT`] sums, whose products need registers too.
+const EXACT_TILE_ROWS: usize = if cfg!(target_family = "wasm") { 2 } else { 4 };
 
 /// `out += a * b`. All are row-major, and `cols`, the width of `b`, is a multiple of 16.
 pub(crate) fn add_product<const FUSE: bool>(a: &[f32], b: &[f32], cols: usize, out: &mut [f32]) {
@@ -67,9 +69,13 @@ fn product<S: Simd, const FUSE: bool, const TURN: bool>(
     let rows = out.len() / cols;
     assert!(cols.is_multiple_of(16) && a.len() == rows * (b.len() / cols));
     let mut row = 0;
-    while row + TILE_ROWS <= rows {
+    while FUSE && row + TILE_ROWS <= rows {
         strip::<S, FUSE, TURN, TILE_ROWS>(simd, a, b, cols, row, out);
         row += TILE_ROWS;
+    }
+    while !FUSE && row + EXACT_TILE_ROWS <= rows {
+        strip::<S, FUSE, TURN, EXACT_TILE_ROWS>(simd, a, b, cols, row, out);
+        row += EXACT_TILE_ROWS;
     }
     while row + 2 <= rows {
         strip::<S, FUSE, TURN, 2>(simd, a, b, cols, row, out);
