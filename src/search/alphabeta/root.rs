@@ -206,15 +206,11 @@ impl Thread<'_> {
 /// Keeps what can be trusted of a depth that was cut short. `before` is how several `lines` stood.
 fn settle_unfinished(root_moves: &mut Vec<RootMove>, before: Option<Vec<RootMove>>, lines: usize) {
     // Lines from two depths do not compare, so only a new win or a refuted line is worth mixing them.
-    let has_new_proof = |before: &[RootMove]| {
-        let proofs = |all: &[RootMove]| {
-            let was_line = |square| before[..lines].iter().any(|line| line.square == square);
-            let decisive = all.iter().filter(|root_move| value::is_decisive(root_move.value));
-            decisive.filter(|root_move| root_move.value > 0 || was_line(root_move.square)).count()
-        };
-        proofs(before) != proofs(root_moves)
-    };
-    if let Some(before) = before.filter(|before| !has_new_proof(before)) {
+    let before = before.filter(|before| {
+        let shown = &before[..lines];
+        wins_and_refuted(before, shown) == wins_and_refuted(root_moves, shown)
+    });
+    if let Some(before) = before {
         *root_moves = before;
         return;
     }
@@ -223,6 +219,13 @@ fn settle_unfinished(root_moves: &mut Vec<RootMove>, before: Option<Vec<RootMove
     if root_moves[0].value <= -value::PROVEN {
         root_moves.sort_by_key(|root_move| Reverse(root_move.value));
     }
+}
+
+/// How many of `root_moves` are proven to win, or are among those `shown` and proven to lose.
+fn wins_and_refuted(root_moves: &[RootMove], shown: &[RootMove]) -> usize {
+    let is_shown = |square| shown.iter().any(|line| line.square == square);
+    let decisive = root_moves.iter().filter(|root_move| value::is_decisive(root_move.value));
+    decisive.filter(|root_move| root_move.value > 0 || is_shown(root_move.square)).count()
 }
 
 /// One edge of an aspiration window. Near a proof it opens all the way.
