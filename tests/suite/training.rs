@@ -184,7 +184,10 @@ fn an_enlarged_network_starts_with_the_same_scores() {
     folder.run(&format!("{SELFPLAY} --games 2 --out a.games")).ok();
     let sizes = "--encoder 128 --layers 3 --embedding 48";
     folder.run(&format!("train a.games --init old {sizes} --steps 0 --out new")).ok();
-    folder.run("train a.games --init new --layers 2 --out less").fails(1, "128, layers 3 and");
+    folder
+        .run("train a.games --init new --layers 2 --out less")
+        .fails(1, "but not smaller")
+        .fails(1, "128, layers 3 and");
     let [old, new] = ["old", "new"].map(|network| {
         let command = format!("analyse e5 --depth 3 --threads 1 --json --eval-file {network}");
         folder.run(&command).json()["lines"][0]["score_cp"].clone()
